@@ -1,6 +1,7 @@
-"""A client for Turnbook's API. Values are the wire's JSON; `turnbook_client.types` describes them."""
+"""A client for Turnbook's API. Values are plain JSON, and `turnbook_client.types` describes them."""
 
-from turnbook_client._clients import AsyncClient, Client
+from turnbook_client._async.client import AsyncClient
 from turnbook_client._errors import ApiError, TurnbookError, Unreachable
+from turnbook_client._sync.client import Client
 
 __all__ = ["ApiError", "AsyncClient", "Client", "TurnbookError", "Unreachable"]

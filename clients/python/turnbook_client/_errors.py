@@ -8,7 +8,7 @@ from turnbook_client.types import Fault
 
 
 class TurnbookError(Exception):
-    """A call failed."""
+    """The base class of `ApiError` and `Unreachable`."""
 
 
 class Unreachable(TurnbookError):
@@ -29,9 +29,9 @@ class ApiError(TurnbookError):
         super().__init__(status, code, detail, errors, retry_after)
         self.status = status
         self.code = code
-        """Stable, such as `bid_too_low`. It is `http_error` if a proxy or the like gave the answer."""
+        """Stable, such as `bid_too_low`. It is `http_error` if the response came from a proxy, not Turnbook."""
         self.detail = detail
-        """A sentence for a person."""
+        """An explanation that can be shown to the user. Its wording may change."""
         self.errors = errors or []
         """With `invalid_request`: each thing that is wrong."""
         self.retry_after = retry_after
@@ -42,6 +42,7 @@ class ApiError(TurnbookError):
 
 
 def error_of(response: httpx.Response) -> ApiError:
+    """The error that a failed response describes, or an `http_error` if its body is not one of Turnbook's."""
     wait = response.headers.get("retry-after", "")
     seconds = int(wait) if re.fullmatch("[0-9]{1,9}", wait) else None
     with suppress(ValueError, LookupError, TypeError):

@@ -1,25 +1,23 @@
-"""Requests with their retries, pages, and streams that resume."""
+"""What both clients share because it does no I/O: building requests, parsing responses, and timing retries."""
 
 import json
 import logging
 import random
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from time import monotonic
 from typing import Any, Final
 from urllib.parse import quote
+from uuid import uuid4
 
 import httpx
 
-from turnbook_client._errors import ApiError, TurnbookError, Unreachable, error_of
-from turnbook_client._steps import Emit, Items, Next, Steps
+from turnbook_client._errors import ApiError, TurnbookError, Unreachable
 from turnbook_client.types import GameRef, Json
 
 log = logging.getLogger("turnbook_client")
-_NEVER_SENT: Final = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 _LONGEST_PAUSE: Final = 5.0
-# Our own, so that retries leave a bot's seeded `random` alone.
+# A separate generator, so that retries do not disturb a bot that seeds the global one.
 _jitter = random.Random()
 
 
@@ -27,51 +25,58 @@ def id_of(game: GameRef) -> str:
     return game if isinstance(game, str) else str(game["id"])
 
 
-def path_to(collection: str, item: GameRef, rest: str = "") -> str:
+def path_to(collection: str, item: GameRef, suffix: str = "") -> str:
+    """The path of one item. Its id is escaped, dots included, so that it cannot reach another route."""
     name = quote(id_of(item), safe="").replace(".", "%2E")
     if not name:
         raise ValueError("An id cannot be empty.")
-    return f"/v1/{collection}/{name}{rest}"
+    return f"/v1/{collection}/{name}{suffix}"
 
 
-def given(**values: Any) -> Json:
+def without_none(**values: Any) -> Json:
     return {name: value for name, value in values.items() if value is not None}
 
 
-class Patience:
-    """Spaces out the tries that follow a failure, and knows when to give up."""
+def key_or_new(idempotency_key: str | None) -> str:
+    return idempotency_key or str(uuid4())
+
+
+class Backoff:
+    """Growing pauses between retries, for up to `seconds` after the first failure."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self.reset()
 
     def reset(self) -> None:
-        self._until: float | None = None
+        self._deadline: float | None = None
         self._pause = 0.05
 
     def pause_after(self, failure: TurnbookError) -> float:
-        if self._until is None:
-            self._until = monotonic() + self._seconds
-        left = self._until - monotonic()
-        asked = failure.retry_after or 0 if isinstance(failure, ApiError) else 0
-        if left <= asked:
+        """Returns the seconds to wait before the next try, or raises the failure if there is no time for one."""
+        if self._deadline is None:
+            self._deadline = monotonic() + self._seconds
+        remaining = self._deadline - monotonic()
+        retry_after = (failure.retry_after or 0) if isinstance(failure, ApiError) else 0
+        if remaining <= retry_after:
             raise failure
-        log.info("Trying again for up to %.0f s: %s", left, failure)
+        log.info("Trying again for up to %.0f s: %s", remaining, failure)
         self._pause = min(self._pause * 2, _LONGEST_PAUSE)
-        return min(asked + self._pause * _jitter.uniform(0.5, 1), left)
+        return min(retry_after + self._pause * _jitter.uniform(0.5, 1), remaining)
 
 
 class EventReader:
-    """Server-sent events from one connection. A frame that is cut short is never given."""
+    """Parses the server-sent events of one connection. An incomplete frame is never yielded."""
 
     def __init__(self, last_id: str | None) -> None:
         self.last_id = last_id
-        self._rest = b""
+        self._partial_line = b""
         self._lines: list[str] = []
 
     def feed(self, chunk: bytes) -> Iterator[Json]:
+        """Yields the frames that this chunk completes."""
         # Split as bytes: a name may hold U+2028, at which str.splitlines would break.
-        *lines, self._rest = (self._rest + chunk).split(b"\n")
+        *lines, self._partial_line = (self._partial_line + chunk).split(b"\n")
         for line in lines:
             if text := line.removesuffix(b"\r").decode():
                 self._lines.append(text)
@@ -85,7 +90,30 @@ class EventReader:
                 yield {"event": named.get("event", "message"), "id": self.last_id, "data": json.loads(data)}
 
 
-class Wire(ABC):
+class NoticeFilter:
+    """Drops repeated notices. The server begins each connection with every open turn and undo request."""
+
+    def __init__(self) -> None:
+        # By game, then by event and seat: the prompt of the last turn, or the id of the last undo request.
+        self._seen: dict[str, dict[tuple[str, int], object]] = {}
+
+    def is_new(self, frame: Json) -> bool:
+        event, notice = frame["event"], frame["data"]
+        if event == "finished":
+            self._seen.pop(notice["game"], None)
+        if event not in ("turn", "undo_request"):
+            return True
+        seen = self._seen.setdefault(notice["game"], {})
+        identity = notice["prompt" if event == "turn" else "id"]
+        if seen.get((event, notice["seat"])) == identity:
+            return False
+        seen[event, notice["seat"]] = identity
+        return True
+
+
+class BaseClient:
+    """A client's settings, and the requests and results that follow from them."""
+
     _http: httpx.Client | httpx.AsyncClient
 
     def __init__(
@@ -105,17 +133,7 @@ class Wire(ABC):
         self.retry_seconds = retry_seconds
         self.silence_seconds = silence_seconds
 
-    @abstractmethod
-    def _sleep(self, seconds: float) -> Any: ...
-
-    @abstractmethod
-    def _think(self, bot: Callable[[Any, Any], Any], game: object, content: object) -> Any: ...
-
-    @abstractmethod
-    def _open(self, request: httpx.Request) -> Any:
-        """A generator of the response and then, if that is a success, of its chunks."""
-
-    def _build(
+    def _build_request(
         self,
         method: str,
         path: str,
@@ -126,93 +144,24 @@ class Wire(ABC):
     ) -> httpx.Request:
         if not path.startswith("/"):
             raise ValueError(f"A path begins with a slash, and {path!r} does not.")
+        headers = without_none(**headers)
         if self.token:
             headers = {"Authorization": f"Bearer {self.token}", **headers}
         if body is not None:
             headers = {"Content-Type": "application/json", **headers}
             body = body if isinstance(body, bytes) else json.dumps(body, separators=(",", ":")).encode()
-        url = httpx.URL(self.url + path).copy_merge_params(given(**query or {}))
+        url = httpx.URL(self.url + path).copy_merge_params(without_none(**(query or {})))
         return self._http.build_request(method, url, headers=headers, content=body, timeout=timeout)
 
-    def _lost(self, error: Exception) -> Unreachable:
-        failure = Unreachable(f"No answer from {self.url}: {str(error) or type(error).__name__}")
-        failure.__cause__ = error
-        return failure
-
-    def _ask(
-        self,
-        method: str,
-        path: str,
-        query: Mapping[str, Any] | None = None,
-        body: Any = None,
-        *,
-        key: str | None = None,
-        repeatable: bool | None = None,
-        text: bool = False,
-    ) -> Steps[Any]:
-        if repeatable is None:
-            repeatable = key is not None or method in ("GET", "HEAD", "PUT", "DELETE")
-        timeout = self.timeout + int((query or {}).get("wait") or 0)
-        request = self._build(method, path, query, given(**{"Idempotency-Key": key}), timeout, body)
-        patience = Patience(self.retry_seconds)
-        while True:
-            failure: TurnbookError
-            try:
-                response: httpx.Response = yield self._http.send(request)
-            except httpx.RequestError as error:
-                failure, again = self._lost(error), repeatable or isinstance(error, _NEVER_SENT)
-            else:
-                if response.is_success:
-                    return self._read(response, text)
-                failure = error_of(response)
-                again = failure.status == 429 or (repeatable and failure.status >= 500)
-            if not again:
-                raise failure
-            yield self._sleep(patience.pause_after(failure))
-
-    def _read(self, response: httpx.Response, text: bool) -> Any:
-        if text and "json" not in response.headers.get("content-type", ""):
+    def _parse_body(self, response: httpx.Response, allow_text: bool) -> Any:
+        if allow_text and "json" not in response.headers.get("content-type", ""):
             return response.text or None
         try:
             return response.json() if response.content else None
         except ValueError:
             raise Unreachable(f"{self.url} does not answer in JSON. Is it a Turnbook server?") from None
 
-    def _pages(self, path: str, query: Json, cursor: str = "cursor") -> Items[Any]:
-        while True:
-            page = yield from self._ask("GET", path, query)
-            for item in page["items"]:
-                yield Emit(item)
-            if page.get("next") is None:
-                return
-            query = {**query, cursor: page["next"]}
-
-    def _frames(
-        self, path: str, query: Json, last_id: str | None, is_new: Callable[[Json], bool]
-    ) -> Items[Any]:
-        patience = Patience(self.retry_seconds)
-        while True:
-            headers = given(**{"Accept": "text/event-stream", "Last-Event-ID": last_id})
-            source = self._open(self._build("GET", path, query, headers, self.silence_seconds))
-            reader = EventReader(last_id)
-            failure: TurnbookError = Unreachable(f"{self.url} closed the stream.")
-            try:
-                response: httpx.Response = yield Next(source)
-                if response.status_code == 204:
-                    return
-                if not response.is_success:
-                    failure = error_of(response)
-                    if failure.status < 500 and failure.status != 429:
-                        raise failure
-                elif not response.headers.get("content-type", "").startswith("text/event-stream"):
-                    raise Unreachable(f"{self.url} does not answer with a stream. Is it a Turnbook server?")
-                while (chunk := (yield Next(source))) is not None:
-                    patience.reset()
-                    for frame in filter(is_new, reader.feed(chunk)):
-                        yield Emit(frame)
-                        if frame["event"] == "end":
-                            return
-            except httpx.RequestError as error:
-                failure = self._lost(error)
-            last_id = reader.last_id
-            yield self._sleep(patience.pause_after(failure))
+    def _unreachable(self, error: httpx.RequestError) -> Unreachable:
+        failure = Unreachable(f"No answer from {self.url}: {str(error) or type(error).__name__}")
+        failure.__cause__ = error
+        return failure

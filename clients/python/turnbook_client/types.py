@@ -16,7 +16,7 @@ Visibility = Literal["public", "unlisted", "private"]
 UndoMode = Literal["consent", "safe", "off"]
 Scope = Literal["owner", "play", "read"]
 SeatChoice = int | Literal["none"] | None
-"""Which of your seats to see as, or "none" for a spectator's view."""
+"""The seat whose view you want, which must be yours, or "none" for a spectator's view."""
 
 
 class Fault(TypedDict):
@@ -275,6 +275,19 @@ class CampaignPlayed(TypedDict):
     campaign: Campaign
 
 
+class CampaignRecord(TypedDict):
+    format: Literal["turnbook-campaign-record"]
+    format_version: int
+    campaign: str
+    key: str
+    commitment: str
+    version: int
+    hash: str
+    entries: list[Json]
+    games: list[Record]
+    """The records of its finished games."""
+
+
 class End(TypedDict):
     status: Status
     version: int
@@ -316,6 +329,18 @@ class GameFrame(TypedDict):
     data: Game
 
 
+class CampaignEntryFrame(TypedDict):
+    event: Literal["entry"]
+    id: str
+    data: CampaignEntry
+
+
+class CampaignFrame(TypedDict):
+    event: Literal["campaign"]
+    id: str
+    data: Campaign
+
+
 class EndFrame(TypedDict):
     event: Literal["end"]
     id: str
@@ -341,4 +366,5 @@ class FinishedFrame(TypedDict):
 
 
 Frame = EntryFrame | GameFrame | EndFrame
+CampaignStreamFrame = CampaignEntryFrame | CampaignFrame | EndFrame
 NoticeFrame = TurnFrame | UndoFrame | FinishedFrame

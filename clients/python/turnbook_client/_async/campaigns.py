@@ -1,0 +1,140 @@
+"""The routes of campaigns. Each method is named after its operationId."""
+
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from typing import Any
+
+from turnbook_client._async.transport import AsyncTransport
+from turnbook_client._wire import path_to, without_none
+from turnbook_client.types import (
+    Audit,
+    Campaign,
+    CampaignEntry,
+    CampaignPlayed,
+    CampaignRecord,
+    CampaignRef,
+    CampaignStreamFrame,
+    CampaignSummary,
+    Game,
+    SeatChoice,
+    UndoMode,
+    Visibility,
+)
+
+
+class AsyncCampaignRoutes(AsyncTransport):
+    async def create_campaign(
+        self,
+        ruleset: str,
+        seats: Sequence[Mapping[str, Any]],
+        *,
+        name: str | None = None,
+        options: Mapping[str, Any] | None = None,
+        visibility: Visibility | None = None,
+        seed: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Campaign:
+        """Creates a campaign: a series of linked games, with a log of its own. Seats are as for `create_game`."""
+        return await self._post(
+            "/v1/campaigns",
+            idempotency_key,
+            ruleset=ruleset,
+            seats=seats,
+            name=name,
+            options=options,
+            visibility=visibility,
+            seed=seed,
+        )
+
+    def list_campaigns(self, *, page_size: int | None = None) -> AsyncGenerator[CampaignSummary, None]:
+        """Your campaigns, newest first."""
+        return self._paginate("/v1/campaigns", {"limit": page_size})
+
+    async def get_campaign(
+        self,
+        campaign: CampaignRef,
+        *,
+        seat: SeatChoice = None,
+        at: int | None = None,
+        watch: str | None = None,
+    ) -> Campaign:
+        """The campaign as it is now, or as it was `at` a version."""
+        return await self._get(path_to("campaigns", campaign), seat=seat, at=at, watch=watch)
+
+    def list_campaign_entries(
+        self,
+        campaign: CampaignRef,
+        *,
+        after: int | None = None,
+        watch: str | None = None,
+        page_size: int | None = None,
+    ) -> AsyncGenerator[CampaignEntry, None]:
+        """The entries of the campaign's log after version `after`."""
+        query = without_none(after=after, watch=watch, limit=page_size)
+        return self._paginate(path_to("campaigns", campaign, "/entries"), query, "after")
+
+    def stream_campaign(
+        self,
+        campaign: CampaignRef,
+        *,
+        after: int | None = None,
+        seat: SeatChoice = None,
+        watch: str | None = None,
+    ) -> AsyncGenerator[CampaignStreamFrame, None]:
+        """Follows a campaign from version `after`, or from now, until it ends.
+
+        Yields an `entry` frame for each entry, once and in order, `campaign` frames with the newest view,
+        and finally `end`. A lost connection is resumed.
+        """
+        query = without_none(after=after, seat=seat, watch=watch)
+        return self._stream(path_to("campaigns", campaign, "/stream"), query)
+
+    async def send_campaign_command(
+        self,
+        campaign: CampaignRef,
+        command: Mapping[str, Any],
+        *,
+        seat: int | None = None,
+        prompt: str | None = None,
+        invite: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> CampaignPlayed:
+        """Makes a decision between games, or joins the campaign."""
+        path = path_to("campaigns", campaign, "/commands")
+        return await self._post(
+            path, idempotency_key, command=command, seat=seat, prompt=prompt, invite=invite
+        )
+
+    async def start_campaign_game(
+        self,
+        campaign: CampaignRef,
+        *,
+        options: Mapping[str, Any] | None = None,
+        undo: UndoMode | None = None,
+        turn_seconds: int | None = None,
+        pace_ms: int | None = None,
+        prompt: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Game:
+        """Starts the campaign's next game. Only the host may, once no player has a decision to make."""
+        return await self._post(
+            path_to("campaigns", campaign, "/games"),
+            idempotency_key,
+            options=options,
+            undo=undo,
+            turn_seconds=turn_seconds,
+            pace_ms=pace_ms,
+            prompt=prompt,
+        )
+
+    async def get_campaign_record(self, campaign: CampaignRef, *, watch: str | None = None) -> CampaignRecord:
+        """The campaign's full record, secrets included, with the records of its finished games.
+
+        It is refused with `campaign_not_over` until the campaign is finished or abandoned.
+        """
+        return await self._get(path_to("campaigns", campaign, "/record"), watch=watch)
+
+    async def audit_campaign(
+        self, campaign: CampaignRef, *, receipt: str | None = None, watch: str | None = None
+    ) -> Audit:
+        """Has the server verify the campaign's record, and any `receipt`: a `VERSION:HASH` seen during play."""
+        return await self._get(path_to("campaigns", campaign, "/audit"), receipt=receipt, watch=watch)

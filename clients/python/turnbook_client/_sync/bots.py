@@ -1,0 +1,123 @@
+# Generated from _async/bots.py by clients/python/generate_sync.py. Do not edit.
+"""The loops in which a bot function plays games."""
+
+from collections.abc import Callable
+from contextlib import closing
+from copy import deepcopy
+from typing import Final
+
+from turnbook_client._callbacks import call_bot, call_handler
+from turnbook_client._errors import ApiError, Unreachable
+from turnbook_client._sync.games import SyncGameRoutes
+from turnbook_client._sync.players import SyncPlayerRoutes
+from turnbook_client.types import Bot, FinishedNotice, Game, GameRef, Json
+
+_LONG_POLL_SECONDS: Final = 20
+_CONTENT_CACHE_SIZE: Final = 64
+
+
+class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes):
+    def play_game(
+        self, game: GameRef, bot: Bot, *, seat: int | None = None, accept_undo: bool = True
+    ) -> Game:
+        """Plays your seats, or just `seat`, with `bot(game, content)`, and returns the game once it is over.
+
+        A command that the rules refuse raises `ApiError`. One that arrives after the game has moved on is
+        dropped. `AsyncClient` awaits an async bot, and runs any other in a thread.
+        """
+        content_cache: dict[str, Json] = {}
+        current = self.get_game(game, seat=seat)
+        if not current["you"] and current["status"] in ("waiting", "playing"):
+            raise ValueError("You hold no seat in this game. Join it first.")
+        while current["status"] in ("waiting", "playing"):
+            you, request = current["you"], current["undo_request"]
+            asked = (
+                [each for each in you["seats"] if each in request["waiting_on"]] if you and request else []
+            )
+            if request and asked:
+                self._answer_undo_request(current["id"], request["id"], asked[0], accept_undo)
+            else:
+                after_move = self._play_move(current, bot, content_cache)
+                # The response may be the view of another of your seats, so with `seat` it is read again.
+                if after_move and seat is None:
+                    current = after_move
+                    continue
+            current = self.get_game(game, seat=seat, after=current["version"], wait=_LONG_POLL_SECONDS)
+        return current
+
+    def play_games(
+        self,
+        bot: Bot,
+        *,
+        count: int | None = None,
+        accept_undo: bool = True,
+        on_error: Callable[[str, Exception], object] | None = None,
+    ) -> list[FinishedNotice]:
+        """Plays every game that waits for you, a move at a time: for ever, or until `count` games have ended.
+
+        A refused command, or an exception from the bot, is raised. If you pass `on_error(game_id, error)`,
+        it is called instead: that decision stays open, and the other games go on.
+        """
+        content_cache: dict[str, Json] = {}
+        finished: list[FinishedNotice] = []
+        with closing(self.stream_notices()) as notices:
+            while count is None or len(finished) < count:
+                frame = next(notices, None)
+                if frame is None:
+                    raise Unreachable(f"{self.url} ended the stream of notices.")
+                try:
+                    if frame["event"] == "turn":
+                        game = self.get_game(frame["data"]["game"], seat=frame["data"]["seat"])
+                        self._play_move(game, bot, content_cache)
+                    elif frame["event"] == "undo_request":
+                        notice = frame["data"]
+                        self._answer_undo_request(notice["game"], notice["id"], notice["seat"], accept_undo)
+                    elif frame["event"] == "finished" and count is not None:
+                        finished.append(frame["data"])
+                except Exception as error:
+                    if on_error is None:
+                        raise
+                    call_handler(on_error, frame["data"]["game"], error)
+        return finished
+
+    def _play_move(self, game: Game, bot: Bot, content_cache: dict[str, Json]) -> Game | None:
+        """Returns the game after the bot's move, or None if it was not the bot's turn or the move came too late."""
+        you = game["you"]
+        if not you or you["seat"] not in game["waiting_on"] or game["seats"][you["seat"]]["bot"]:
+            return None
+        content = self._cached_content(game["id"], content_cache)
+        # The bot gets a copy, so it is free to change it.
+        command = call_bot(bot, deepcopy(game), content)
+        if not isinstance(command, dict):
+            raise TypeError(f"A bot returns its command as a dict, not as {type(command).__name__}.")
+        try:
+            played = self.send_command(game["id"], command, seat=you["seat"], prompt=you["prompt"])
+        except ApiError as error:
+            if not self._came_too_late(error, game["id"], you["seat"]):
+                raise
+            return None
+        return played["game"]
+
+    def _cached_content(self, game_id: str, cache: dict[str, Json]) -> Json:
+        # Each use moves a game to the end of the dict, so the first is the least recently used.
+        content = cache.pop(game_id) if game_id in cache else self.get_game_content(game_id)
+        cache[game_id] = content
+        if len(cache) > _CONTENT_CACHE_SIZE:
+            del cache[next(iter(cache))]
+        return content
+
+    def _answer_undo_request(self, game_id: str, request_id: int, seat: int, accept: bool) -> None:
+        try:
+            self.answer_undo(game_id, request_id, accept=accept, seat=seat)
+        except ApiError as error:
+            if not self._came_too_late(error, game_id, seat):
+                raise
+
+    def _came_too_late(self, error: ApiError, game_id: str, seat: int) -> bool:
+        """Whether the refusal only means that the game moved on, or the seat resigned, before we answered."""
+        if error.code in ("stale_prompt", "game_over", "no_undo_request"):
+            return True
+        if error.status not in (403, 409):
+            return False
+        game = self.get_game(game_id)
+        return game["seats"][seat]["resigned"]

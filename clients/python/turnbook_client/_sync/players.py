@@ -1,0 +1,104 @@
+# Generated from _async/players.py by clients/python/generate_sync.py. Do not edit.
+"""The routes of players, tokens, rulesets and the server itself. Each method is named after its operationId."""
+
+from collections.abc import Generator, Mapping
+from typing import Any
+
+from turnbook_client._sync.transport import SyncTransport
+from turnbook_client._wire import NoticeFilter, id_of, path_to, without_none
+from turnbook_client.types import (
+    GameRef,
+    Health,
+    Json,
+    NewPlayer,
+    NewToken,
+    NoticeFrame,
+    Profile,
+    Rating,
+    RulesetDetails,
+    RulesetSummary,
+    Scope,
+    Token,
+)
+
+
+class SyncPlayerRoutes(SyncTransport):
+    def request(
+        self,
+        method: str,
+        path: str,
+        *,
+        query: Mapping[str, Any] | None = None,
+        json: Any = None,
+        idempotency_key: str | None = None,
+    ) -> Any:
+        """Calls any route, and returns its JSON, its text, or None if it has no body.
+
+        After a 5xx or a lost response, a POST is retried only if it has an `idempotency_key`.
+        """
+        return self._send(method.upper(), path, query, json, key=idempotency_key, allow_text=True)
+
+    def get_health(self) -> Health:
+        """The server's status. It succeeds only when the server can take commands."""
+        return self._get("/health")
+
+    def get_metrics(self) -> str:
+        """The server's metrics, in Prometheus's text format."""
+        return self._send("GET", "/metrics", allow_text=True)
+
+    def sign_up(self, name: str, *, signup_key: str | None = None) -> NewPlayer:
+        """Creates a player, and uses its token from now on. Save the `token`: it is shown only once."""
+        player: NewPlayer = self._send(
+            "POST", "/v1/players", body=without_none(name=name, signup_key=signup_key)
+        )
+        self.token = player["token"]
+        return player
+
+    def get_me(self) -> Profile:
+        """The player who owns this client's token, with their ratings."""
+        return self._get("/v1/players/me")
+
+    def get_player(self, player: str) -> Profile:
+        """The player with this id, with their ratings."""
+        return self._get(path_to("players", player))
+
+    def create_token(self, scope: Scope, *, game: GameRef | None = None, name: str | None = None) -> NewToken:
+        """Creates another token for your player, limited to one `game` if given. Needs an owner token."""
+        body = without_none(scope=scope, game=None if game is None else id_of(game), name=name)
+        return self._send("POST", "/v1/tokens", body=body)
+
+    def list_tokens(self) -> Generator[Token, None]:
+        """Your tokens, without their secrets. Needs an owner token."""
+        return self._paginate("/v1/tokens", {})
+
+    def revoke_token(self, token_id: str) -> None:
+        """Revokes a token and ends its streams. Needs an owner token."""
+        # If only the response was lost, a retry would be refused and make a success look like a failure.
+        return self._send("DELETE", path_to("tokens", token_id), idempotent=False)
+
+    def stream_notices(self, *, last_event_id: str | None = None) -> Generator[NoticeFrame, None]:
+        """Yields each `turn`, `undo_request` and `finished` notice of all your games, once. It never ends.
+
+        Pass the `id` of an earlier run's last frame to also get the games that have ended since then.
+        """
+        return self._stream("/v1/players/me/stream", {}, last_event_id, NoticeFilter().is_new)
+
+    def list_rulesets(self) -> Generator[RulesetSummary, None]:
+        """The games that can be played on this server."""
+        return self._paginate("/v1/rulesets", {})
+
+    def get_ruleset(self, ruleset: str) -> RulesetDetails:
+        """A ruleset, with its bots and JSON Schemas of its options and commands."""
+        return self._get(path_to("rulesets", ruleset))
+
+    def get_rules(self, ruleset: str) -> str:
+        """A ruleset's rules, in Markdown."""
+        return self._send("GET", path_to("rulesets", ruleset, "/rules"), allow_text=True)
+
+    def get_ruleset_content(self, ruleset: str) -> Json:
+        """All of a ruleset's maps, cards, tables and labels."""
+        return self._get(path_to("rulesets", ruleset, "/content"))
+
+    def get_leaderboard(self, ruleset: str, *, page_size: int | None = None) -> Generator[Rating, None]:
+        """Everyone who has finished a rated game, best first."""
+        return self._paginate(path_to("rulesets", ruleset, "/leaderboard"), {"limit": page_size})
