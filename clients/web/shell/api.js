@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { recall, remember } from "./prefs.js";
 import { dialog } from "./screen.js";
 
-/** A refusal, whose message is written for the player. Status 0 means no answer. */
+/** A failed request, with a message for the player. Status 0 means that no response came. */
 export class Problem extends Error {
   /** @param {number} status @param {string} code @param {string} detail */
   constructor(status, code, detail) {
@@ -20,7 +20,7 @@ export class Problem extends Error {
 const TRIES = 4;
 let skew = 0;
 
-/** The time by the server's clock, which is the one that deadlines go by. */
+/** The time on the server's clock, which sets the deadlines. */
 export const serverNow = () => Date.now() + skew;
 
 /** @returns {{ id: string, name: string, token: string } | null} */
@@ -35,11 +35,11 @@ export function withQuery(path, query = {}) {
 }
 
 /** @param {number} ms @returns {Promise<void>} */
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
- * Gives a successful response or throws a Problem. What may not have arrived is sent again under the same
- * Idempotency-Key, so it is never done twice.
+ * Returns a successful response or throws a Problem. It retries after a lost connection, a 429 or a 5xx.
+ * Every try of a change has the same Idempotency-Key, so the server does not apply it twice.
  * @param {string} method @param {string} path @param {Options} [options] @returns {Promise<Response>}
  */
 export async function request(method, path, { query, body, signal, tries = TRIES } = {}) {
@@ -49,14 +49,14 @@ export async function request(method, path, { query, body, signal, tries = TRIES
     const [player, headers] = [me(), new Headers()];
     if (player) headers.set("Authorization", `Bearer ${player.token}`);
     if (body !== undefined) headers.set("Content-Type", "application/json");
-    if (method === "POST") headers.set("Idempotency-Key", key);
+    if (method !== "GET") headers.set("Idempotency-Key", key);
     const sent = body instanceof Blob ? body : JSON.stringify(body);
     const response = await fetch(withQuery(path, query), { method, headers, body: sent, signal }).catch(
       () => null,
     );
     signal?.throwIfAborted();
     const ahead = Date.parse(response?.headers.get("Date") ?? "") - Date.now();
-    // The header has whole seconds and arrives late, so only a clock that is plainly wrong is corrected.
+    // The Date header is only accurate to a second or so, so ignore small differences between the clocks.
     if (!Number.isNaN(ahead)) skew = Math.abs(ahead) > 3000 ? ahead : 0;
     if (response?.ok) return response;
     const problem = await problemOf(response);
@@ -66,8 +66,8 @@ export async function request(method, path, { query, body, signal, tries = TRIES
       if (method === "GET") continue;
     }
     const seconds = Number(response?.headers.get("Retry-After")) || 0.3 * 2 ** attempt;
-    const passing = problem.status === 0 || problem.status === 429 || problem.status >= 500;
-    if (!passing || attempt >= tries || seconds > 5) throw problem;
+    const temporary = problem.status === 0 || problem.status === 429 || problem.status >= 500;
+    if (!temporary || attempt >= tries || seconds > 5) throw problem;
     await sleep(seconds * 1000);
   }
 }
@@ -75,9 +75,9 @@ export async function request(method, path, { query, body, signal, tries = TRIES
 /** @param {Response | null} response */
 async function problemOf(response) {
   if (!response) return new Problem(0, "unreachable", "The server cannot be reached. Check your connection.");
-  const said = await response.json().catch(() => ({}));
-  const detail = said.detail ?? `The server answered ${response.status}.`;
-  return new Problem(response.status, said.code ?? "unknown", detail);
+  const problem = await response.json().catch(() => ({}));
+  const detail = problem.detail ?? `The server answered ${response.status}.`;
+  return new Problem(response.status, problem.code ?? "unknown", detail);
 }
 
 /** @param {string} method @param {string} path @param {Options} [options] @returns {Promise<any>} */
@@ -108,7 +108,7 @@ export async function entriesOf(id, query, signal) {
 }
 
 /**
- * Does something that needs a player, signing up under this name first if this browser has none.
+ * Runs an action that needs a player, signing up under this name first if this browser has none.
  * @template T @param {string} name @param {() => Promise<T>} action @returns {Promise<T>}
  */
 export async function asPlayer(name, action) {
