@@ -1,4 +1,4 @@
-// Views are trees made by h(), and patch() brings the page into line with them. Strings only ever become text.
+// Views are trees made by h(), and patch() updates the DOM to match. Strings always become text, never HTML.
 
 /**
  * @typedef {Record<string, any>} Props
@@ -16,13 +16,13 @@ export class View {
 }
 
 /**
- * `h("button.primary", { onclick }, "Buy")`. Props are attributes, but for `key`, `class`, `style` (an object),
- * `value`, `checked`, `ref` (given the element once, when it is in the page) and `on...` handlers.
+ * `h("button.primary", { onclick }, "Buy")`. Props are attributes, except `key`, `class`, `style` (an object),
+ * `value`, `checked`, `ref` (called with the element once, when it is in the page) and `on...` handlers.
  * @param {string} selector A tag and its classes. @param {Props | Child} [props] @param {...Child} children
  */
 export function h(selector, props, ...children) {
-  const given = props && typeof props === "object" && !Array.isArray(props) && !(props instanceof View);
-  return given
+  const hasProps = props && typeof props === "object" && !Array.isArray(props) && !(props instanceof View);
+  return hasProps
     ? new View(selector, props, children)
     : new View(selector, {}, [/** @type {Child} */ (props), ...children]);
 }
@@ -39,11 +39,12 @@ export function patch(root, view, run) {
   /** @type {(() => void)[]} */
   const created = [];
   patchChildren(root, [view], run, created);
-  for (const announce of created) announce();
+  for (const callRef of created) callRef();
 }
 
 /**
- * A button with no key is known by its words, so the one under a finger or the focus never turns into another.
+ * Elements with the same identity are reused between redraws. A button with no key is identified by its label,
+ * so a focused or half-clicked button is never reused as a different one.
  * @param {View | undefined} view
  */
 function identity(view) {
@@ -67,22 +68,24 @@ function flatten(children, into = []) {
 /** @param {Element} parent @param {Child[]} children @param {Runner} run @param {(() => void)[]} created */
 function patchChildren(parent, children, run, created) {
   /** @type {Map<string, ChildNode[]>} */
-  const spare = new Map();
+  const reusable = new Map();
   for (const node of parent.childNodes) {
     const id = identity(drawn.get(node));
-    if (!spare.get(id)?.push(node)) spare.set(id, [node]);
+    const alike = reusable.get(id) ?? [];
+    alike.push(node);
+    reusable.set(id, alike);
   }
   const nodes = flatten(children).map((child) => {
     if (typeof child === "string") {
-      const text = spare.get("")?.shift() ?? document.createTextNode(child);
+      const text = reusable.get("")?.shift() ?? document.createTextNode(child);
       if (text.nodeValue !== child) text.nodeValue = child;
       return text;
     }
-    const element = spare.get(identity(child))?.shift() ?? create(parent, child, created);
+    const element = reusable.get(identity(child))?.shift() ?? create(parent, child, created);
     update(/** @type {HTMLElement} */ (element), child, run, created);
     return element;
   });
-  for (const unused of spare.values()) for (const node of unused) node.remove();
+  for (const unused of reusable.values()) for (const node of unused) node.remove();
   let next = parent.firstChild;
   for (const node of nodes) {
     if (node === next) next = node.nextSibling;
@@ -102,7 +105,7 @@ function create(parent, view, created) {
 /** @param {HTMLElement} element @param {View} view @param {Runner} run @param {(() => void)[]} created */
 function update(element, view, run, created) {
   const before = drawn.get(element);
-  // A view that is kept and given again, such as a map's scenery, costs nothing.
+  // Skip a view object that was already drawn here, such as a map's cached scenery.
   if (before === view) return;
   drawn.set(element, view);
   const [old, props] = [before?.props ?? {}, view.props];
@@ -123,7 +126,7 @@ function update(element, view, run, created) {
   patchChildren(element, view.children, run, created);
   const field = /** @type {HTMLInputElement} */ (element);
   if ("checked" in props) field.checked = props.checked;
-  // What is being typed stays until the value behind it changes.
+  // Do not overwrite what the user is typing, unless the `value` prop has changed.
   const typing =
     element === document.activeElement && field.tagName !== "SELECT" && old.value === props.value;
   if ("value" in props && !typing && (!before || field.value !== `${props.value}`)) field.value = props.value;

@@ -61,7 +61,7 @@ export class Frame {
         h(
           "div.tabs",
           shown.map(({ place, name }) =>
-            h("button", { "aria-pressed": place === tab, onclick: () => this.#turnTo(place) }, name),
+            h("button", { "aria-pressed": place === tab, onclick: () => this.#selectTab(place) }, name),
           ),
         ),
         box,
@@ -77,7 +77,7 @@ export class Frame {
   }
 
   /** @param {string} place */
-  #turnTo(place) {
+  #selectTab(place) {
     this.tab = place;
   }
 
@@ -151,7 +151,7 @@ function menu(tools, settings) {
   );
 }
 
-/** If the control in use has gone with the last decision, the keyboard starts again from the bottom box. */
+/** Moves the focus to the bottom box if the focused control disappeared with the last decision. */
 export function keepFocus() {
   const before = document.activeElement;
   afterDraw(() => {

@@ -53,13 +53,15 @@ async function route() {
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Problem)) reportError(error);
-    const ways = [
+    const buttons = [
       h("a.button.primary", { href: "#/" }, "Back to the lobby"),
       h("button", { onclick: route }, "Try again"),
     ];
     const reason = error instanceof Error ? error.message : "";
     show(() =>
-      sitePage(h("div.card.narrow.stack", h("h1", "That did not open"), h("p", reason), h("div.row", ways))),
+      sitePage(
+        h("div.card.narrow.stack", h("h1", "That did not open"), h("p", reason), h("div.row", buttons)),
+      ),
     );
   }
 }

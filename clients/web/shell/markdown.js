@@ -51,7 +51,7 @@ function list(lines) {
 function blocks(lines) {
   const found = [];
   let at = 0;
-  /** This line, and those after it that belong with it. @param {(line: string) => unknown} belongs */
+  /** Takes the current line, and the following ones for which `belongs` is true. @param {(line: string) => unknown} belongs */
   const take = (belongs) => {
     const start = at++;
     while (at < lines.length && belongs(lines[at])) at++;
@@ -62,7 +62,7 @@ function blocks(lines) {
     const heading = /^(#{1,6})\s+(.*)/.exec(line);
     if (!line.trim()) at++;
     else if (heading) {
-      // The dialog's own title is the h2.
+      // Headings start at h3, because the dialog's own title is the h2.
       found.push(h(`h${Math.min(heading[1].length + 2, 6)}`, inline(heading[2])));
       at++;
     } else if (line.startsWith("```")) {

@@ -1,4 +1,4 @@
-// Animation that explains a change. None of it delays play, and none runs for those who ask for less motion.
+// Animation that explains a change. None of it delays play, and none runs under the reduced-motion setting.
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 const GLIDE = { duration: 550, easing: "cubic-bezier(.3, .8, .3, 1)" };
@@ -16,7 +16,10 @@ function places(root) {
   return found;
 }
 
-/** Whatever has the same `data-move` before and after the change glides. @param {Element} root @param {() => void} change */
+/**
+ * Runs `change`, then slides each element with a `data-move` name from its old position to its new one.
+ * @param {Element} root @param {() => void} change
+ */
 export function withMoves(root, change) {
   if (calm()) return change();
   const before = places(root);
@@ -34,7 +37,7 @@ export function withMoves(root, change) {
     if (Math.abs(x) + Math.abs(y) < 6) continue;
     const transform = [`translate(${x}px, ${y}px)`, "none"];
     if (was.element !== element) {
-      // Between panels it would be clipped, so a copy flies over them.
+      // An element that moves between panels would be clipped, so animate a copy above them.
       const copy = /** @type {HTMLElement} */ (element.cloneNode(true));
       copy.style.width = `${box.width}px`;
       copy.style.height = `${box.height}px`;

@@ -1,4 +1,4 @@
-// What a ruleset with no folder of its own gets: its state as lists, and a form for each offer.
+// The default table, for a ruleset with no folder of its own: its state as lists, and a form for each offer.
 
 /** @import { Child } from "./dom.js" */
 /** @import { Context, Offer, Ruleset, Setup, Table } from "./types.js" */
@@ -27,7 +27,7 @@ function offerForm({ draft, send }, offer, index) {
   const fields = Object.entries(example).map(([name, value]) => {
     const [label, set] = [titled(name), setter(edits, name)];
     if (typeof value === "boolean") return checkbox(label, edits[name] ?? value, set);
-    // What the offer itself names, such as the plant, is not for changing.
+    // A field that the offer fixes, such as the plant, cannot be edited.
     if (offer[name] === value) return null;
     const shown = edits[name] ?? (value && typeof value === "object" ? JSON.stringify(value) : value);
     if (shown === null) return null;
@@ -71,7 +71,7 @@ export const plainTable = () => ({
   }),
 });
 
-/** The options whose schema is a yes or no, or one of a list. @param {{ ruleset: Ruleset }} given @returns {Setup} */
+/** A form for the options whose schema is a boolean or an enum. @param {{ ruleset: Ruleset }} given @returns {Setup} */
 export function plainSetup({ ruleset }) {
   const { options: schema } = ruleset;
   const { properties = {} } = schema.$ref ? schema.$defs[schema.$ref.split("/").at(-1)] : schema;

@@ -1,14 +1,14 @@
-// What this browser remembers. Where storage is denied, it lasts as long as the page.
+// Settings kept in local storage. If the browser denies storage, they last until the page is closed.
 
 /** @type {Map<string, any>} */
 const unsaved = new Map();
 
-/** @template T @param {string} name @param {T} otherwise @returns {T} */
-export function recall(name, otherwise) {
+/** @template T @param {string} name @param {T} fallback @returns {T} */
+export function recall(name, fallback) {
   try {
-    return unsaved.get(name) ?? JSON.parse(localStorage.getItem(`turnbook.${name}`) ?? "null") ?? otherwise;
+    return unsaved.get(name) ?? JSON.parse(localStorage.getItem(`turnbook.${name}`) ?? "null") ?? fallback;
   } catch {
-    return otherwise;
+    return fallback;
   }
 }
 

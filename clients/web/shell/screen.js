@@ -8,15 +8,18 @@ const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 /** @type {() => Child} */
 let page = () => null;
 /** @type {(() => void)[]} */
-let afterwards = [];
+let afterDrawCalls = [];
 /** @type {{ key: number, view: () => Child, close: (answer?: any) => void }[]} */
 let dialogs = [];
 /** @type {{ key: number, text: string, bad: boolean }[]} */
 let toasts = [];
-let [due, framed, moving, keys] = [false, false, false, 0];
+let drawQueued = false;
+let frameRequested = false;
+let animateMoves = false;
+let lastKey = 0;
 
 function draw() {
-  due = false;
+  drawQueued = false;
   const messages = h(
     "div.toasts",
     { role: "status" },
@@ -38,41 +41,41 @@ function draw() {
     ),
   );
   const view = [page(), layers, !dialogs.length && messages];
-  if (moving) withMoves(root, () => patch(root, view, run));
+  if (animateMoves) withMoves(root, () => patch(root, view, run));
   else patch(root, view, run);
-  moving = false;
-  const calls = afterwards;
-  afterwards = [];
+  animateMoves = false;
+  const calls = afterDrawCalls;
+  afterDrawCalls = [];
   for (const call of calls) call();
 }
 
-/** Event handlers need not call this: each is followed by a redraw, and by another if it gives a promise. */
+/** Event handlers need not call this: each is followed by a redraw, and again once its promise resolves. */
 export function redraw() {
-  if (!due) queueMicrotask(draw);
-  due = true;
+  if (!drawQueued) queueMicrotask(draw);
+  drawQueued = true;
 }
 
-/** For news that may come faster than the screen can show it. */
+/** Redraws at the next animation frame, for updates that may come faster than the screen refreshes. */
 export function redrawSoon() {
-  if (framed) return;
-  framed = true;
+  if (frameRequested) return;
+  frameRequested = true;
   requestAnimationFrame(() => {
-    framed = false;
+    frameRequested = false;
     redraw();
   });
 }
 
 /** At the next drawing, elements marked `data-move` glide to their new places. */
 export function expectMoves() {
-  moving = true;
+  animateMoves = true;
 }
 
 /** @param {() => void} call */
 export function afterDraw(call) {
-  afterwards.push(call);
+  afterDrawCalls.push(call);
 }
 
-/** Does something for the user, shows them any failure, and redraws. @param {() => unknown} action */
+/** Runs a user's action, shows any error as a toast, and redraws. @param {() => unknown} action */
 export async function run(action) {
   try {
     const result = action();
@@ -83,7 +86,7 @@ export async function run(action) {
   } catch (error) {
     if (error instanceof DOMException && error.name === "AbortError") return;
     toast(error instanceof Error ? error.message : String(error), true);
-    // A refusal is for the player. These are faults of ours.
+    // These errors are bugs rather than refusals, so they also go to the console.
     if (error instanceof TypeError || error instanceof ReferenceError) reportError(error);
   }
 }
@@ -100,7 +103,7 @@ export function closeDialogs() {
 
 /** @param {string} text */
 export function toast(text, bad = false) {
-  const key = ++keys;
+  const key = ++lastKey;
   toasts = [...toasts.filter((other) => other.text !== text).slice(-2), { key, text, bad }];
   setTimeout(
     () => {
@@ -113,16 +116,16 @@ export function toast(text, bad = false) {
 }
 
 /**
- * Opens a modal dialog, and gives what `close` was called with: undefined if it was dismissed.
+ * Opens a modal dialog, and resolves to the argument of `close`, or undefined if it was dismissed.
  * @param {Child} title @param {(close: (answer?: any) => void) => Child} body @param {string} [kind] A class.
  * @returns {Promise<any>}
  */
 export function dialog(title, body, kind) {
   return new Promise((resolve) => {
-    const key = ++keys;
+    const key = ++lastKey;
     /** @param {any} [answer] */
     const close = (answer) => {
-      // Closing it natively gives the focus back to where it was.
+      // The native close() restores the focus to where it was.
       document.getElementById(`dialog-${key}`)?.closest("dialog")?.close();
       dialogs = dialogs.filter((other) => other.key !== key);
       resolve(answer);

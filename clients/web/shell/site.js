@@ -1,4 +1,4 @@
-// What every page has around it, and the actions that are offered on more than one.
+// The layout around ordinary pages, and the actions that several pages offer.
 
 /** @import { Child } from "./dom.js" */
 /** @import { Game } from "./types.js" */
@@ -25,7 +25,7 @@ export const brand = () =>
 export const styleChoice = () =>
   choice("Visual style", Object.entries(STYLES), recall("style", "retro"), applyStyle);
 
-/** A page that is not a table. @param {...Child} content */
+/** Wraps content in the site's layout. A game's table uses Frame instead. @param {...Child} content */
 export function sitePage(...content) {
   const other = recall("style", "retro") === "retro" ? "classic" : "retro";
   return h(

@@ -72,7 +72,7 @@
  */
 
 /**
- * What a table is drawn from. It is made afresh for each drawing.
+ * What a table is drawn from. It is rebuilt for each redraw.
  * @template [State=any]
  * @template [Content=any]
  * @typedef {object} Context
@@ -80,14 +80,14 @@
  * @property {State} state
  * @property {Content} content The game's own, from /v1/games/{id}/content.
  * @property {Entry[]} entries The log up to this state.
- * @property {number | null} seat Whose eyes these are. Null for a spectator and in a replay.
+ * @property {number | null} seat The seat whose view this is. Null for a spectator and in a replay.
  * @property {Offer[]} offers
  * @property {boolean} myTurn
  * @property {boolean} replay
- * @property {Record<string, any>} draft For a decision in the making. Emptied at each new prompt.
+ * @property {Record<string, any>} draft Holds the player's choices until they are sent. Emptied at each new prompt.
  * @property {(command: Command) => Promise<void>} send
- * @property {(command: Command) => Promise<any>} preview Remembered until the game moves.
- * @property {(command: Command) => any} peek The preview if it has come. If not it is fetched, and the page redrawn.
+ * @property {(command: Command) => Promise<any>} preview Cached until the game's next entry.
+ * @property {(command: Command) => any} peek The cached preview, or undefined while it is fetched. The page is redrawn when it arrives.
  * @property {(order: Command | null) => Promise<void>} order Gives or withdraws a standing order.
  */
 
@@ -99,7 +99,7 @@
  * @property {Panel} centre
  * @property {Panel} [right] Above the log.
  * @property {Child} [decision] In the bottom box, at any time. Left out, each offer gets a plain form.
- * @property {"left" | "centre" | "right"} [focus] The tab that a phone turns to at a new prompt.
+ * @property {"left" | "centre" | "right"} [focus] The tab that a phone switches to at a new prompt.
  */
 
 /**
@@ -124,7 +124,7 @@
 
 /**
  * @typedef {{ params: Record<string, string>, query: URLSearchParams, signal: AbortSignal }} Visit
- * @typedef {(visit: Visit) => Promise<() => Child>} Page Loads what it needs, and gives the function that draws it.
+ * @typedef {(visit: Visit) => Promise<() => Child>} Page Loads what it needs, and returns the function that draws it.
  */
 
 /**

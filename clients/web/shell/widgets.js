@@ -24,7 +24,7 @@ export const seatShape = ({ seat, colour }, props = {}) =>
 export const seatMark = (seat) =>
   h("svg.seat-mark", { viewBox: "-12 -12 24 24", "aria-hidden": true }, seatShape(seat));
 
-/** A marker and a name, kept apart from the direction of the text around it. @param {{ seat: number, colour: string, name: string }} seat */
+/** A seat's marker and name. A right-to-left name does not reorder the text around it. @param {{ seat: number, colour: string, name: string }} seat */
 export const seatName = (seat) =>
   h("span.seat-name", seatMark(seat), h("bdi", { title: seat.name }, seat.name));
 
@@ -65,7 +65,7 @@ export function stepper(label, value, min, max, set) {
     min,
     max,
     value,
-    // Too little may be the first digit of enough.
+    // Ignore a value below the minimum while it is typed: it may be the first digit of a valid one.
     oninput: (/** @type {any} */ { target }) =>
       target.valueAsNumber >= min && set(clamp(target.valueAsNumber)),
     onchange: (/** @type {any} */ { target }) => {
@@ -140,7 +140,7 @@ export function linkField(label, hash) {
       await navigator.clipboard.writeText(url);
       toast("Link copied.");
     } catch {
-      // Plain HTTP has no clipboard.
+      // Browsers offer the clipboard API only over HTTPS.
       toast("The link is selected. Copy it from there.");
     }
   };

@@ -5,21 +5,25 @@ import { call, gamePath, get, me, post } from "../api.js";
 import { decisionBox } from "../decision.js";
 import { h } from "../dom.js";
 import { Frame, keepFocus } from "../frame.js";
-import { moduleOf, rulesetOf } from "../modules.js";
+import { moduleOf } from "../modules.js";
 import { recall, remember, SPEEDS } from "../prefs.js";
 import { charts, standings, verdict } from "../results.js";
+import { rulesetOf } from "../rulesets.js";
 import { afterDraw, confirm, dialog, expectMoves, redraw, run } from "../screen.js";
 import { isOver, mayHaveRecord, mySeats, Session } from "../session.js";
 import { gameLink, loadGame, saveGame, showRules } from "../site.js";
 import { checkbox, choice, counted, linkField, select } from "../widgets.js";
 import { waitingRoom } from "./waiting.js";
 
-// More events than this at once are a catching up, which is shown without animation.
+// More events than this at once mean that the page is catching up, so they are not animated.
 const MOST_ANIMATED = 40;
 
-/** Gives the table's view of a session, and holds what lasts between drawings. @param {Session} session */
-function contexts(session) {
-  const held = { busy: false, prompt: "", version: 0, draft: {} };
+/**
+ * `current()` builds the Context that a table is drawn from. `local` is the state kept between redraws.
+ * @param {Session} session
+ */
+function contextSource(session) {
+  const local = { busy: false, prompt: "", version: 0, draft: {} };
   /** @type {Map<string, { promise: Promise<any>, result?: any }>} */
   let previews = new Map();
 
@@ -27,21 +31,25 @@ function contexts(session) {
   function current() {
     const { game, path } = session;
     const { seat = null, prompt, offers = [] } = game.you ?? {};
-    if (held.prompt !== `${seat} ${prompt}`) Object.assign(held, { prompt: `${seat} ${prompt}`, draft: {} });
-    if (held.version !== game.version) [held.version, previews] = [game.version, new Map()];
+    if (local.prompt !== `${seat} ${prompt}`)
+      Object.assign(local, { prompt: `${seat} ${prompt}`, draft: {} });
+    if (local.version !== game.version) [local.version, previews] = [game.version, new Map()];
     /** @param {Command} command */
     const previewOf = (command) => {
-      const [key, kept] = [JSON.stringify([seat, command]), previews];
-      const found = kept.get(key) ?? { promise: post(`${path}/preview`, { seat, prompt, command }) };
-      if (!kept.has(key)) {
-        kept.set(key, found);
+      const [key, cache] = [JSON.stringify([seat, command]), previews];
+      const found = cache.get(key) ?? { promise: post(`${path}/preview`, { seat, prompt, command }) };
+      if (!cache.has(key)) {
+        cache.set(key, found);
         found.promise.then(
           (result) => {
             found.result = result;
             redraw();
           },
-          // A refusal stands. A lost connection is worth another try.
-          (error) => (error.status >= 400 && error.status < 429) || kept.delete(key),
+          // Keep a refusal in the cache, but drop any other failure so that the preview is tried again.
+          (error) => {
+            const refused = error.status >= 400 && error.status < 429;
+            if (!refused) cache.delete(key);
+          },
         );
       }
       return found;
@@ -55,23 +63,24 @@ function contexts(session) {
       entries: session.entries.slice(0, game.version),
       myTurn: seat !== null && game.waiting_on.includes(seat) && offers.length > 0,
       replay: false,
-      draft: held.draft,
+      draft: local.draft,
       preview: (command) => previewOf(command).promise,
       peek: (command) =>
-        (held.busy ? previews.get(JSON.stringify([seat, command])) : previewOf(command))?.result,
+        (local.busy ? previews.get(JSON.stringify([seat, command])) : previewOf(command))?.result,
       async send(command) {
-        if (held.busy) return;
-        held.busy = true;
+        if (local.busy) return;
+        local.busy = true;
         try {
-          // A preview that arrived after the move would be refused as stale.
+          // Let pending previews finish: one that reached the server after the move would be refused as stale.
           await Promise.allSettled([...previews.values()].map(({ promise }) => promise));
           await session.act("commands", { seat, prompt, command });
         } finally {
-          held.busy = false;
+          local.busy = false;
         }
       },
       async order(order) {
         const route = `${path}/standing-order`;
+        // No prompt: it changes as rivals bid, and the order is meant for the whole auction.
         await (order
           ? call("PUT", route, { body: { seat, order } })
           : call("DELETE", route, { query: { seat } }));
@@ -79,7 +88,7 @@ function contexts(session) {
       },
     };
   }
-  return { current, held };
+  return { current, local };
 }
 
 /** @param {Session} session */
@@ -132,10 +141,10 @@ export async function gamePage({ params, query, signal }) {
   const [module, ruleset] = await Promise.all([moduleOf(first.ruleset), rulesetOf(first.ruleset)]);
   const session = new Session(first, watch, module.secrets, signal);
   await session.start();
-  const [table, frame, { current, held }] = [
+  const [table, frame, { current, local }] = [
     module.table(),
     new Frame(ruleset.name, module),
-    contexts(session),
+    contextSource(session),
   ];
   const room = waitingRoom(session, ruleset, query.get("invite"), () => abandon(session));
   const replayLink = gameLink(first.id, { watch }, "/replay");
@@ -225,8 +234,8 @@ export async function gamePage({ params, query, signal }) {
     const { game, seat } = context;
     if (!game.state || game.status === "waiting") return room();
     const slots = table.view(context);
-    if (context.myTurn && focused !== held.prompt)
-      [focused, frame.tab] = [held.prompt, slots.focus ?? frame.tab];
+    if (context.myTurn && focused !== local.prompt)
+      [focused, frame.tab] = [local.prompt, slots.focus ?? frame.tab];
     const [playing, mine] = [game.status === "playing", mySeats(game)];
     const unopposed = !mine.length || game.seats.every((each) => each.bot || mine.includes(each.seat));
     const speedSelect = speed(select);
@@ -256,7 +265,7 @@ export async function gamePage({ params, query, signal }) {
       box: decisionBox(session, context, table, {
         decision: game.outcome ? slots.decision || standings(context, module) : slots.decision,
         actions,
-        busy: held.busy,
+        busy: local.busy,
       }),
     });
   };

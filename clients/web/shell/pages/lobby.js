@@ -128,7 +128,9 @@ export async function lobbyPage({ signal }) {
   const [loaded] = await Promise.all([Promise.all(rulesets.map(({ id }) => moduleOf(id))), loadAll()]);
   const modules = new Map(rulesets.map(({ id }, index) => [id, loaded[index]]));
   // A failed refresh leaves the lists as they were until the next one.
-  const refreshing = setInterval(() => document.hidden || loadAll().then(redraw, () => {}), REFRESH_MS);
+  const refreshing = setInterval(() => {
+    if (!document.hidden) loadAll().then(redraw, () => {});
+  }, REFRESH_MS);
   signal.addEventListener("abort", () => clearInterval(refreshing));
 
   /** @param {ReturnType<typeof list>} each */

@@ -1,10 +1,13 @@
 // The seats and settings of a new game, beside the ruleset's own options.
 
-/** @import { Page, Ruleset } from "../types.js" */
+/** @import { SeatForm } from "../seats.js" */
+/** @import { Page } from "../types.js" */
 import { asPlayer, get, post } from "../api.js";
 import { h } from "../dom.js";
-import { moduleOf, rulesetOf } from "../modules.js";
+import { moduleOf } from "../modules.js";
 import { pace, recall, remember, SPEEDS } from "../prefs.js";
+import { rulesetOf } from "../rulesets.js";
+import { seatChoices, seatRequest } from "../seats.js";
 import { openGame, showRules, sitePage, styleChoice } from "../site.js";
 import { checkbox, seatMark, select, selectField, setter, textInput } from "../widgets.js";
 
@@ -31,34 +34,17 @@ const UNDO = [
   ["off", "Never"],
 ];
 
-/** @typedef {{ who: string, name: string, colour: string }} Wish `who` is "me", "open" or "bot:ID". */
-
-/** Who can fill a seat. @param {Ruleset} ruleset @returns {[string, string][]} */
-export const takers = (ruleset) => [
-  ...ruleset.bot_profiles.map(
-    ({ id, name }) => /** @type {[string, string]} */ ([`bot:${id}`, `${name} (bot)`]),
-  ),
-  ["me", "A person at this screen"],
-  ["open", "A friend, by invite link"],
-];
-
-/** A seat as the API takes it. @param {Wish} wish */
-export function seatWish({ who, name, colour }) {
-  const [kind, bot] = who.split(":");
-  return { kind, bot, colour, name: name.trim() || undefined };
-}
-
-/** @param {string} label @param {Wish} wish @param {number} seat */
-const colourPicker = (label, wish, seat) =>
+/** @param {string} label @param {SeatForm} seatForm @param {number} seat */
+const colourPicker = (label, seatForm, seat) =>
   h(
     "label.swatch",
     { title: "Change the colour" },
-    seatMark({ seat, colour: wish.colour }),
+    seatMark({ seat, colour: seatForm.colour }),
     h("input", {
       type: "color",
       "aria-label": label,
-      value: wish.colour,
-      oninput: (/** @type {any} */ event) => setter(wish, "colour")(event.target.value),
+      value: seatForm.colour,
+      oninput: (/** @type {any} */ event) => setter(seatForm, "colour")(event.target.value),
     }),
   );
 
@@ -71,11 +57,11 @@ export async function newGamePage({ params, query, signal }) {
   ]);
   const setup = module.setup({ ruleset, catalogue, query });
   const noun = module.seatNoun ?? "Player";
-  /** @type {Wish[]} */
+  /** @type {SeatForm[]} */
   const seats = [{ who: "me", name: recall("name", ""), colour: recall("colour", COLOURS[0]) }];
   const form = {
     visibility: "public",
-    // Alone at the table, consent would be given for any look at a card or a die.
+    // A solo player has nobody to ask, so "consent" would let them undo after seeing a card or a die.
     undo: ruleset.max_seats === 1 ? "safe" : "consent",
     turn_seconds: CLOCKS[0][0],
     rated: false,
@@ -94,21 +80,25 @@ export async function newGamePage({ params, query, signal }) {
     (module.opponents ?? []).map((bot) => `bot:${bot}`),
   );
   for (const who of usual.slice(0, ruleset.max_seats - 1))
-    if (takers(ruleset).some(([each]) => each === who)) add(who);
+    if (seatChoices(ruleset).some(([each]) => each === who)) add(who);
   while (seats.length < ruleset.min_seats) add();
   document.title = `New game of ${ruleset.name} · Turnbook`;
 
   async function start() {
     const { visibility, rated, turn_seconds } = form;
-    const wishes = seats.map((seat, index) => {
-      if (index === 0 && form.watch) return seatWish({ ...seat, who: `bot:${ruleset.stand_in}`, name: "" });
-      return seatWish({ ...seat, name: seat.who === "me" ? seat.name.trim() || `${noun} ${index + 1}` : "" });
+    const seatRequests = seats.map((seat, index) => {
+      if (index === 0 && form.watch)
+        return seatRequest({ ...seat, who: `bot:${ruleset.stand_in}`, name: "" });
+      return seatRequest({
+        ...seat,
+        name: seat.who === "me" ? seat.name.trim() || `${noun} ${index + 1}` : "",
+      });
     });
     const casual = rated ? {} : { undo: form.undo, seed: form.seed || null };
     const game = {
       ruleset: ruleset.id,
       options: setup.options(seats.length),
-      seats: wishes,
+      seats: seatRequests,
       visibility,
       rated,
       turn_seconds,
@@ -129,16 +119,16 @@ export async function newGamePage({ params, query, signal }) {
     }
   }
 
-  /** @param {Wish} wish @param {number} index */
-  function opponent(wish, index) {
+  /** @param {SeatForm} seatForm @param {number} index */
+  function opponent(seatForm, index) {
     const label = `Opponent ${index}`;
-    const about = ruleset.bot_profiles.find(({ id }) => `bot:${id}` === wish.who)?.description;
+    const about = ruleset.bot_profiles.find(({ id }) => `bot:${id}` === seatForm.who)?.description;
     return h(
       "li",
       h(
         "div.row.nowrap",
-        colourPicker(`${label}'s colour`, wish, index),
-        select(label, takers(ruleset), wish.who, setter(wish, "who")),
+        colourPicker(`${label}'s colour`, seatForm, index),
+        select(label, seatChoices(ruleset), seatForm.who, setter(seatForm, "who")),
         seats.length > ruleset.min_seats &&
           h(
             "button.quiet.close",
@@ -150,8 +140,8 @@ export async function newGamePage({ params, query, signal }) {
             "×",
           ),
       ),
-      wish.who === "me"
-        ? textInput(`${label}'s name`, wish.name, setter(wish, "name"), {
+      seatForm.who === "me"
+        ? textInput(`${label}'s name`, seatForm.name, setter(seatForm, "name"), {
             placeholder: `${noun} ${index + 1}`,
           })
         : h("p.muted", about ?? "You get a link to send once the game is made."),
@@ -217,7 +207,7 @@ export async function newGamePage({ params, query, signal }) {
               h("h2", "Opponents"),
               h(
                 "ul.opponents",
-                seats.map((wish, index) => index > 0 && opponent(wish, index)),
+                seats.map((seatForm, index) => index > 0 && opponent(seatForm, index)),
               ),
               seats.length < ruleset.max_seats &&
                 h("button", { type: "button", onclick: () => add() }, "Add an opponent"),

@@ -4,14 +4,15 @@
 import { asPlayer, entriesOf, gamePath, get, me, post, request } from "../api.js";
 import { h } from "../dom.js";
 import { Frame, isolated } from "../frame.js";
-import { moduleOf, rulesetOf } from "../modules.js";
+import { moduleOf } from "../modules.js";
 import { pace, recall } from "../prefs.js";
 import { charts, standings, verdict } from "../results.js";
+import { rulesetOf } from "../rulesets.js";
 import { afterDraw, dialog, expectMoves, redraw } from "../screen.js";
+import { seatChoices, seatRequest } from "../seats.js";
 import { mayHaveRecord, mySeats } from "../session.js";
 import { download, gameLink, loadGame, openGame, saveGame, showRules, sitePage } from "../site.js";
 import { counted, linkField, seatName, select, setter } from "../widgets.js";
-import { seatWish, takers } from "./new-game.js";
 
 /** @typedef {{ valid: boolean, entries: number, problems: { version: number, detail: string }[] }} Audit */
 
@@ -44,13 +45,13 @@ const showAudit = (audit, game) =>
 /** @param {Game} game @param {Ruleset} ruleset @param {number} at @param {string | null} watch */
 function playOn(game, ruleset, at, watch) {
   const mine = game.seats.filter((seat) => seat.player && seat.player === me()?.id).map(({ seat }) => seat);
-  const wishes = game.seats.map(({ seat, name, colour, bot }) => ({
+  const seatForms = game.seats.map(({ seat, name, colour, bot }) => ({
     name,
     colour,
     who: (mine.length ? mine : [0]).includes(seat) ? "me" : `bot:${bot ?? ruleset.stand_in}`,
   }));
   const start = async () => {
-    const body = { at, seats: wishes.map(seatWish), pace_ms: pace() };
+    const body = { at, seats: seatForms.map(seatRequest), pace_ms: pace() };
     openGame(await asPlayer(recall("name", ""), () => post(`${gamePath(game.id)}/fork`, body, { watch })));
   };
   dialog("Play on from here", () =>
@@ -64,7 +65,7 @@ function playOn(game, ruleset, at, watch) {
           h(
             "li",
             seatName(seat),
-            select(`Seat ${i + 1}`, takers(ruleset), wishes[i].who, setter(wishes[i], "who")),
+            select(`Seat ${i + 1}`, seatChoices(ruleset), seatForms[i].who, setter(seatForms[i], "who")),
           ),
         ),
       ),
@@ -74,7 +75,7 @@ function playOn(game, ruleset, at, watch) {
 }
 
 /** @param {string} label @param {string} path @param {() => unknown} onclick */
-const transport = (label, path, onclick, kind = "") =>
+const playbackButton = (label, path, onclick, kind = "") =>
   h(
     "button.transport",
     { "aria-label": label, title: label, class: kind, onclick },
@@ -98,22 +99,22 @@ export async function replayPage({ params, query, signal }) {
       );
   }
   // A finished game has no secrets left. In a running one, people who share a screen must not see each other's.
-  const eyes =
+  const viewpoint =
     game.status === "finished" ? { reveal: true } : { seat: mySeats(game).length > 1 ? "none" : null };
   const [module, ruleset, content, entries, stats] = await Promise.all([
     moduleOf(game.ruleset),
     rulesetOf(game.ruleset),
     get(`${path}/content`, { watch }, signal),
-    entriesOf(game.id, { watch, states: true, ...eyes }, signal),
+    entriesOf(game.id, { watch, states: true, ...viewpoint }, signal),
     get(`${path}/stats`, { watch }, signal),
   ]);
   const [table, frame] = [module.table(), new Frame(`${ruleset.name} replay`, module)];
   const steps = entries.filter((entry) => entry.state);
   const last = steps.length - 1;
   /** @param {Entry} entry */
-  const opens = (entry) =>
+  const startsChapter = (entry) =>
     !entry.undone_by && entry.events.some((event) => module.weight?.(event) === "heading");
-  const chapters = steps.flatMap((entry, index) => (opens(entry) ? [index] : []));
+  const chapters = steps.flatMap((entry, index) => (startsChapter(entry) ? [index] : []));
   const asked = steps.findIndex((entry) => entry.version === Number(query.get("at")));
   const now = {
     step: Math.max(asked, 0),
@@ -122,7 +123,7 @@ export async function replayPage({ params, query, signal }) {
     charts: false,
     audit: /** @type {Audit | Error | null} */ (null),
   };
-  let [timer, linking] = [0, 0];
+  let [timer, addressTimer] = [0, 0];
   document.title = `${ruleset.name} replay · Turnbook`;
   if (mayHaveRecord(game)) {
     get(`${path}/audit`, { watch }, signal)
@@ -171,10 +172,10 @@ export async function replayPage({ params, query, signal }) {
     }
     Object.assign(now, { step, playing: playing && step < last });
     clearTimeout(timer);
-    clearTimeout(linking);
+    clearTimeout(addressTimer);
     if (now.playing) timer = setTimeout(() => go(step + 1, true), now.rate);
     // Browsers limit how often the address may change.
-    linking = setTimeout(() => history.replaceState(null, "", here()), 300);
+    addressTimer = setTimeout(() => history.replaceState(null, "", here()), 300);
     redraw();
   }
 
@@ -204,7 +205,7 @@ export async function replayPage({ params, query, signal }) {
     keys[event.key]();
   };
   addEventListener("keydown", onKey, { signal });
-  signal.addEventListener("abort", () => [timer, linking].forEach(clearTimeout));
+  signal.addEventListener("abort", () => [timer, addressTimer].forEach(clearTimeout));
 
   function auditVerdict() {
     const { audit } = now;
@@ -221,7 +222,7 @@ export async function replayPage({ params, query, signal }) {
   /** @param {Context} context */
   function timeline(context) {
     const { version, events } = steps[now.step];
-    const told = events
+    const caption = events
       .filter((event) => module.weight?.(event) !== "hidden")
       .slice(0, 2)
       .map(({ text }) => text)
@@ -247,7 +248,7 @@ export async function replayPage({ params, query, signal }) {
             h("button", { onclick: () => playOn(game, ruleset, version, watch) }, "Play on from here"),
         ),
       ),
-      h("p.caption", isolated(told, game.seats)),
+      h("p.caption", isolated(caption, game.seats)),
       h(
         "div.scrubber",
         h("input", {
@@ -266,16 +267,16 @@ export async function replayPage({ params, query, signal }) {
       ),
       h(
         "div.row.centred",
-        transport("Previous round", "M2 2h2v12H2zM14 2v12L5 8z", earlier),
-        transport("Step back", "M11 2l1.500 1.500L8 8l4.500 4.500L11 14 5 8z", () => go(now.step - 1)),
-        transport(
+        playbackButton("Previous round", "M2 2h2v12H2zM14 2v12L5 8z", earlier),
+        playbackButton("Step back", "M11 2l1.500 1.500L8 8l4.500 4.500L11 14 5 8z", () => go(now.step - 1)),
+        playbackButton(
           now.playing ? "Pause" : "Play",
           now.playing ? "M3 2h4v12H3zM9 2h4v12H9z" : "M4 2v12l10-6z",
           toggle,
           "primary",
         ),
-        transport("Step forward", "M5 2L3.500 3.500 8 8l-4.500 4.500L5 14l6-6z", () => go(now.step + 1)),
-        transport("Next round", "M12 2h2v12h-2zM2 2v12l9-6z", later),
+        playbackButton("Step forward", "M5 2L3.500 3.500 8 8l-4.500 4.500L5 14l6-6z", () => go(now.step + 1)),
+        playbackButton("Next round", "M12 2h2v12h-2zM2 2v12l9-6z", later),
         select("Replay speed", RATES, now.rate, setter(now, "rate")),
       ),
     );

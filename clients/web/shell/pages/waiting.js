@@ -1,4 +1,4 @@
-// A game that has not started: its seats, its invite, and the way in.
+// A game that has not started: its seats, its invite link, and the form to join it.
 
 /** @import { Session } from "../session.js" */
 /** @import { Ruleset } from "../types.js" */
@@ -22,7 +22,7 @@ export function waitingRoom(session, ruleset, invite, abandon) {
       form.busy = false;
     }
     remember("name", name);
-    // Opened afresh as a player, and with no invite left in the address to be passed on by mistake.
+    // Reopen the page as a player. Drop the invite from the address, so that it is not shared by mistake.
     history.replaceState(null, "", gameLink(session.game.id));
     dispatchEvent(new HashChangeEvent("hashchange"));
   }

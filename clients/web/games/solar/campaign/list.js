@@ -4,9 +4,9 @@
 /** @import { Campaign, Livery } from "../types.js" */
 import { asPlayer, get, me, Problem, post, withQuery } from "../../../shell/api.js";
 import { h } from "../../../shell/dom.js";
-import { rulesetOf } from "../../../shell/modules.js";
-import { seatWish, takers } from "../../../shell/pages/new-game.js";
 import { recall, remember } from "../../../shell/prefs.js";
+import { rulesetOf } from "../../../shell/rulesets.js";
+import { seatChoices, seatRequest } from "../../../shell/seats.js";
 import { sitePage } from "../../../shell/site.js";
 import {
   counted,
@@ -73,7 +73,7 @@ function creation(ruleset, liveries, seed) {
       seed,
       options: { corporations: seats.map(({ livery }) => livery.id) },
       seats: seats.map(({ who, name, livery }) =>
-        seatWish({ who, name: who === "me" ? name.trim() || livery.name : "", colour: livery.colour }),
+        seatRequest({ who, name: who === "me" ? name.trim() || livery.name : "", colour: livery.colour }),
       ),
     };
     remember("name", seats[0].name.trim());
@@ -101,7 +101,7 @@ function creation(ruleset, liveries, seed) {
         seat.livery,
         wear,
       ),
-      index > 0 && select(label, takers(ruleset), seat.who, setter(seat, "who")),
+      index > 0 && select(label, seatChoices(ruleset), seat.who, setter(seat, "who")),
       seat.who === "me" &&
         textInput(`${label}'s name`, seat.name, setter(seat, "name"), { placeholder: "Name" }),
       index > 0 &&

@@ -5,7 +5,7 @@
 import { asPlayer, get, Problem, post, sleep } from "../../../shell/api.js";
 import { h } from "../../../shell/dom.js";
 import { isolated } from "../../../shell/frame.js";
-import { rulesetOf } from "../../../shell/modules.js";
+import { rulesetOf } from "../../../shell/rulesets.js";
 import { redraw } from "../../../shell/screen.js";
 import { sitePage } from "../../../shell/site.js";
 import { nameOf } from "../words.js";
