@@ -111,7 +111,7 @@ function whoseTurn(session, context) {
       : h("span.thinking", listed(waited), waited.length > 1 ? " are thinking" : " is thinking"),
     deadline && clock(deadline),
     !mySeats(game).length && h("span.tag", "Watching"),
-    session.offline && h("span.tag.warning", { role: "status" }, "Reconnecting…"),
+    session.stream.offline && h("span.tag.warning", { role: "status" }, "Reconnecting…"),
   ];
 }
 
@@ -186,13 +186,14 @@ export function decisionBox(session, context, table, { decision, actions, busy }
       "data-prompt": myTurn && `${context.seat}:${game.you?.prompt}`,
       ref: ignoreDoubleClicks,
     },
-    session.lost && h("p.notice", { role: "alert" }, `This game can no longer be followed. ${session.lost}`),
+    session.stream.lost &&
+      h("p.notice", { role: "alert" }, `This game can no longer be followed. ${session.stream.lost}`),
     undoRequest(session),
     session.handOver === null ? body : handOver(session, session.handOver),
   );
 }
 
-/** The second half of a double click must not answer the next question. @param {HTMLElement} box */
+/** Stops the second click of a double click from answering the next decision. @param {HTMLElement} box */
 function ignoreDoubleClicks(box) {
   let prompt = box.dataset.prompt;
   const guard = (/** @type {MouseEvent} */ event) => {

@@ -1,16 +1,12 @@
 // One game, kept up to date: its log, its newest view, and whose turn it is at this screen.
 
+/** @import { Follower, StreamStatus } from "./stream.js" */
 /** @import { Entry, Game, GameEvent } from "./types.js" */
 import { entriesOf, gamePath, get, me, Problem, post } from "./api.js";
 import { redrawSoon } from "./screen.js";
-import { frames } from "./stream.js";
+import { follow } from "./stream.js";
 
-// A browser allows six connections to a host, so a hidden tab gives up its stream and asks now and then.
-const HIDDEN_POLL_MS = 10_000;
-// An outage shorter than this is not worth telling anyone about.
-const QUIET_MS = 2500;
-
-/** The seats that this browser's player decides for. @param {Game} game */
+/** The seats that this browser's player controls. @param {Game} game */
 export const mySeats = (game) =>
   game.seats.filter((seat) => seat.player && seat.player === me()?.id && !seat.bot).map((seat) => seat.seat);
 
@@ -21,25 +17,24 @@ export const mayHaveRecord = (game) =>
     mySeats(game).length > 0 &&
     game.seats.every((seat) => seat.bot || seat.player === me()?.id));
 
-/** @param {Game} game */
-export const isOver = (game) => game.status === "finished" || game.status === "abandoned";
+/** Whether a game or a campaign has ended. @param {{ status: string }} view */
+export const isOver = ({ status }) => status === "finished" || status === "abandoned";
 
 export class Session {
   /** @type {Entry[]} */
   entries = [];
   /** @type {any} */
   content = null;
-  /** With several seats at this screen: the one that holds it. @type {number | null} */
+  /** In pass-and-play, the seat whose view is on the screen. @type {number | null} */
   holder = null;
-  /** The seat that must take the screen before its view is shown. @type {number | null} */
+  /** In pass-and-play, the seat whose view stays hidden until its player takes the screen. @type {number | null} */
   handOver = null;
-  offline = false;
-  /** Why the game can no longer be followed. */
-  lost = "";
-  /** Called with what has happened since the last call. @type {(events: GameEvent[]) => void} */
+  /** @type {StreamStatus} */
+  stream = { offline: false, lost: "" };
+  /** Called with the events since its last call. @type {(events: GameEvent[]) => void} */
   onChange = () => {};
-  #told = 0;
-  #contentStarted = false;
+  #reportedEntries = 0;
+  #contentIsFinal = false;
   #queue = Promise.resolve();
 
   /** @param {Game} game @param {string | null} watch @param {(game: Game) => boolean} secrets @param {AbortSignal} signal */
@@ -67,16 +62,16 @@ export class Session {
     const game = await get(this.path, this.#query, this.signal);
     const query = { ...this.#query, after: this.entries.length };
     for (const entry of await entriesOf(game.id, query, this.signal)) this.#add(entry);
-    await this.#accept(game);
+    await this.#enqueue(game);
   }
 
-  /** Posts something that makes an entry, and shows the result. @param {string} route @param {object} body */
+  /** Posts an action that appends an entry, such as a move or an undo, and shows the result. @param {string} route @param {object} body */
   async act(route, body) {
     try {
       const { entry, game } = await post(`${this.path}/${route}`, body);
       if (this.shared || entry.version > this.entries.length + 1) return await this.sync();
       this.#add(entry);
-      await this.#accept(game);
+      await this.#enqueue(game);
     } catch (error) {
       if (error instanceof Problem && error.status === 409) await this.sync();
       throw error;
@@ -93,13 +88,13 @@ export class Session {
   #add(entry) {
     if (entry.version !== this.entries.length + 1) return;
     const undone = entry.events.find((event) => event.type === "undone");
-    // Entries read before an undo lack its mark. Those read after it have one already.
+    // Entries fetched before the undo have no `undone_by` yet, so set it here.
     if (undone) for (const earlier of this.entries.slice(undone.to)) earlier.undone_by ??= entry.version;
     this.entries.push(entry);
   }
 
-  /** One at a time, because showing a game may take requests of its own. @param {Game} game */
-  #accept(game) {
+  /** Queues a view to be shown. Showing one may need more requests, which must not interleave. @param {Game} game */
+  #enqueue(game) {
     const shown = this.#queue.then(() => this.#show(game));
     this.#queue = shown.catch(() => {});
     return shown;
@@ -108,15 +103,15 @@ export class Session {
   /** @param {Game} game */
   async #show(game) {
     if (game.version < this.game.version) return;
-    if (!this.content || this.#contentStarted !== Boolean(game.state)) {
+    if (!this.content || this.#contentIsFinal !== Boolean(game.state)) {
       // Chance may settle parts of the content when the game starts.
       this.content = await get(`${this.path}/content`, { watch: this.watch }, this.signal);
-      this.#contentStarted = Boolean(game.state);
+      this.#contentIsFinal = Boolean(game.state);
     }
     this.game = this.shared ? await this.#forHolder(game) : game;
-    const news = this.entries.slice(this.#told, this.game.version);
-    this.#told += news.length;
-    this.onChange(news.flatMap((entry) => entry.events));
+    const newEntries = this.entries.slice(this.#reportedEntries, this.game.version);
+    this.#reportedEntries += newEntries.length;
+    this.onChange(newEntries.flatMap((entry) => entry.events));
     redrawSoon();
   }
 
@@ -135,41 +130,17 @@ export class Session {
     return view;
   }
 
-  async #follow() {
-    let [failures, heard] = [0, Date.now()];
-    while (!this.signal.aborted && !isOver(this.game)) {
-      const hiding = new AbortController();
-      const hangUp = () => hiding.abort();
-      document.addEventListener("visibilitychange", hangUp, { signal: hiding.signal });
-      this.signal.addEventListener("abort", hangUp, { signal: hiding.signal });
-      try {
-        if (document.hidden) await this.sync();
-        else {
-          const query = { ...this.#query, after: this.entries.length };
-          for await (const { event, data } of frames(`${this.path}/stream`, query, hiding.signal)) {
-            [failures, this.offline] = [0, false];
-            if (event === "entry") this.#add(data);
-            if (event === "game") await this.#accept(data);
-          }
-        }
-      } catch (error) {
-        if (error instanceof Problem && [400, 403, 404].includes(error.status)) {
-          this.lost = error.message;
-          return redrawSoon();
-        }
-        if (!(error instanceof Problem || error instanceof TypeError || error instanceof DOMException))
-          throw error;
-      }
-      if (hiding.signal.aborted) continue;
-      if (!failures++) heard = Date.now();
-      this.offline = !document.hidden && Date.now() - heard > QUIET_MS;
-      redrawSoon();
-      const backOff = Math.min(200 * 2 ** failures, 4000) * (0.75 + Math.random() / 2);
-      await new Promise((resume) => {
-        setTimeout(resume, document.hidden ? HIDDEN_POLL_MS : backOff);
-        hiding.signal.addEventListener("abort", resume);
-      });
-      hangUp();
-    }
+  #follow() {
+    /** @type {Follower} */
+    const follower = {
+      query: () => ({ ...this.#query, after: this.entries.length }),
+      onFrame: async (event, data) => {
+        if (event === "entry") this.#add(data);
+        if (event === "game") await this.#enqueue(data);
+      },
+      poll: () => this.sync(),
+      isOver: () => isOver(this.game),
+    };
+    follow(`${this.path}/stream`, follower, this.stream, this.signal);
   }
 }

@@ -3,10 +3,11 @@
 /** @import { Child } from "../../../shell/dom.js" */
 /** @import { Offer } from "../../../shell/types.js" */
 /** @import { Visit } from "./page.js" */
-import { me } from "../../../shell/api.js";
+import { me, request } from "../../../shell/api.js";
 import { h } from "../../../shell/dom.js";
 import { pace } from "../../../shell/prefs.js";
-import { gameLink, openGame } from "../../../shell/site.js";
+import { isOver } from "../../../shell/session.js";
+import { download, gameLink, openGame } from "../../../shell/site.js";
 import { listed, seatName, selectField, setter, textInput } from "../../../shell/widgets.js";
 import { oneCard } from "../controls.js";
 import { member } from "../setup.js";
@@ -207,7 +208,21 @@ function now(visit) {
 }
 
 /** @param {Visit} visit */
+function recordButton({ campaign: { id, ruleset }, watch }) {
+  const onclick = async () => {
+    const record = await request("GET", `/v1/campaigns/${id}/record`, { query: { watch } });
+    download(await record.blob(), `${ruleset}-campaign-${id.slice(0, 8)}.json`);
+  };
+  return h("div.row", h("button", { onclick }, "Download the record"));
+}
+
+/** @param {Visit} visit */
 export function interval(visit) {
   const [heading, body] = now(visit);
-  return h("section.card.stack.so-now", h("h2", { "aria-live": "polite" }, heading), body);
+  return h(
+    "section.card.stack.so-now",
+    h("h2", { "aria-live": "polite" }, heading),
+    body,
+    isOver(visit.campaign) && recordButton(visit),
+  );
 }

@@ -1,20 +1,21 @@
-// One campaign. It has no stream, so the page asks again every few seconds.
+// One campaign, kept up to date by its stream.
 
+/** @import { Follower } from "../../../shell/stream.js" */
 /** @import { Command, Entry, Page } from "../../../shell/types.js" */
 /** @import { Campaign } from "../types.js" */
-import { asPlayer, get, Problem, post, sleep } from "../../../shell/api.js";
+import { asPlayer, get, Problem, post } from "../../../shell/api.js";
 import { h } from "../../../shell/dom.js";
 import { isolated } from "../../../shell/frame.js";
 import { rulesetOf } from "../../../shell/rulesets.js";
-import { redraw } from "../../../shell/screen.js";
+import { redrawSoon } from "../../../shell/screen.js";
+import { isOver } from "../../../shell/session.js";
 import { sitePage } from "../../../shell/site.js";
+import { follow } from "../../../shell/stream.js";
 import { nameOf } from "../words.js";
 import { interval } from "./interval.js";
 import { campaignLink, STATUS } from "./list.js";
 import { management } from "./management.js";
 import { games, megastructures, sections, standings, trackers } from "./records.js";
-
-const POLL_MS = 3000;
 
 /**
  * @typedef {object} Visit
@@ -23,7 +24,7 @@ const POLL_MS = 3000;
  * @property {URLSearchParams} query
  * @property {string | null} watch
  * @property {Record<string, any>} draft Emptied when a game ends.
- * @property {(route: string, body: object) => Promise<any>} act Gives nothing while the same is under way.
+ * @property {(route: string, body: object) => Promise<any>} act Posts to the campaign. A repeat of a request that is still under way is ignored.
  * @property {(command: Command, seat?: number | null) => Promise<unknown>} send
  */
 
@@ -35,9 +36,17 @@ export async function campaignPage({ params, query, signal }) {
   const ruleset = await rulesetOf(campaign.ruleset);
   /** @type {Entry[]} */
   const entries = [];
-  let [draft, trouble] = [{}, ""];
+  let draft = {};
+  const stream = { offline: false, lost: "" };
+  let following = new AbortController();
+  signal.addEventListener("abort", () => following.abort());
   /** So that a double click sends once. @type {Set<string>} */
   const underWay = new Set();
+
+  /** @param {Entry} entry */
+  function add(entry) {
+    if (entry.version === entries.length + 1) entries.push(entry);
+  }
 
   /** @param {Campaign} latest */
   async function accept(latest) {
@@ -47,25 +56,27 @@ export async function campaignPage({ params, query, signal }) {
     while (entries.length < latest.version) {
       const { items } = await get(`${path}/entries`, { watch, after: entries.length }, signal);
       if (!items.length) break;
-      for (const entry of items) if (entry.version === entries.length + 1) entries.push(entry);
+      items.forEach(add);
     }
+    redrawSoon();
   }
   const refresh = async () => accept(await get(path, { watch }, signal));
 
-  async function poll() {
-    while (campaign.status === "playing" || campaign.status === "between_games") {
-      await sleep(POLL_MS);
-      if (signal.aborted) return;
-      if (document.hidden) continue;
-      try {
-        await refresh();
-        trouble = "";
-      } catch (error) {
-        if (signal.aborted) return;
-        trouble = `This page may be out of date. ${/** @type {Error} */ (error).message}`;
-      }
-      redraw();
-    }
+  /** @type {Follower} */
+  const follower = {
+    query: () => ({ watch, after: entries.length }),
+    onFrame: async (event, data) => {
+      if (event === "entry") add(data);
+      if (event === "campaign") await accept(data);
+    },
+    poll: refresh,
+    isOver: () => isOver(campaign),
+  };
+  function openStream() {
+    if (signal.aborted) return;
+    following.abort();
+    following = new AbortController();
+    follow(`${path}/stream`, follower, stream, following.signal);
   }
 
   /** @type {Visit["act"]} */
@@ -74,8 +85,10 @@ export async function campaignPage({ params, query, signal }) {
     if (underWay.has(key)) return;
     underWay.add(key);
     try {
-      const name = /** @type {any} */ (body).command?.name ?? "";
-      const answer = await asPlayer(name, () => post(`${path}/${route}`, body));
+      const { command } = /** @type {{ command?: Command }} */ (body);
+      const answer = await asPlayer(command?.name ?? "", () => post(`${path}/${route}`, body));
+      // A stream that was opened before joining would go on sending the spectator's view.
+      if (command?.type === "join") openStream();
       if (answer.campaign) await accept(answer.campaign);
       return answer;
     } catch (error) {
@@ -87,7 +100,7 @@ export async function campaignPage({ params, query, signal }) {
   }
 
   await accept(campaign);
-  poll();
+  openStream();
   document.title = `${campaign.name} · Turnbook`;
 
   return () => {
@@ -115,7 +128,9 @@ export async function campaignPage({ params, query, signal }) {
           h("span.tag", `In power: ${nameOf(state.parties, state.party)}`),
           state.stand_in && h("span.tag", "Stand-in map, cards and megastructures"),
         ),
-        trouble && h("p.notice", { role: "status" }, trouble),
+        stream.offline && h("p.notice", { role: "status" }, "Reconnecting… This page may be out of date."),
+        stream.lost &&
+          h("p.notice", { role: "alert" }, `This campaign can no longer be followed. ${stream.lost}`),
       ),
       h("div.so-columns", interval(visit), standings(campaign)),
       trackers(campaign),
