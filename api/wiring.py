@@ -9,54 +9,76 @@ from typing import Any, Final
 
 import psycopg
 
-from api import metrics
-from domain.games import RULESETS
-from infra import codec
+from api.http import metrics
 from infra.bots.pool import BotPool
 from infra.content_files import read_content
 from infra.postgres.campaigns import PostgresCampaigns
 from infra.postgres.database import Database
+from infra.postgres.games import PostgresGames
 from infra.postgres.lobby import PostgresLobby
-from infra.postgres.log import PostgresLog
 from infra.postgres.migrate import migrate
 from infra.postgres.moderation import PostgresModeration
+from infra.postgres.news import PostgresNews
+from infra.postgres.outbox import PostgresOutbox
 from infra.postgres.players import PostgresPlayers
 from infra.postgres.ratings import PostgresRatings
-from infra.postgres.work import PostgresWork
+from infra.postgres.uptime import PostgresUptime
+from infra.postgres.watchers import PostgresWatchers
 from infra.pubsub.bus import RedisBus, connect
 from infra.pubsub.counters import RedisCounters
 from infra.settings import Settings, SettingsError
-from services.admission import Admission
-from services.campaigns import Campaigns
-from services.campaigns_log import CampaignLogs
-from services.clock import Uptime
-from services.creating import Creating
-from services.due_work import DueWork
+from services.automatic.moves import AutomaticMoves
+from services.automatic.uptime import Uptime
+from services.campaigns.advancing import Advancing
+from services.campaigns.playing import Campaigns
+from services.campaigns.queries import CampaignQueries
+from services.campaigns.repository import CampaignRepository
 from services.errors import Unavailable
-from services.games import Games
-from services.lobby import Lobby
-from services.masking import Masking
-from services.notices import Notices
-from services.orders import Orders
-from services.players import Players
-from services.playing import Playing
-from services.rates import Rates
-from services.ratings import Ratings
-from services.reading import Reading
-from services.records import Records
-from services.signals import wait
-from services.streams import Streams
-from services.thinking import Thinking
-from services.watching import Watching
+from services.games.bot_runner import BotRunner
+from services.games.creating import Creating
+from services.games.orders import Orders
+from services.games.playing import Playing
+from services.games.queries import GameQueries
+from services.games.records import Records
+from services.games.repository import GameRepository
+from services.games.watching import GamePresenter
+from services.lobby.lobby import Lobby
+from services.log.cache import LogCache
+from services.log.outbox import Handler, Outbox, Topic
+from services.log.repository import LogParts
+from services.monitoring import Monitoring
+from services.notices.inboxes import Inboxes
+from services.notices.player_stream import Notices
+from services.players.admission import Admission
+from services.players.masking import Masking
+from services.players.players import Players
+from services.players.rate_limits import RateLimits
+from services.players.ratings import Ratings
+from services.streaming.connections import Connections
+from services.streaming.log_stream import LogStreams
+from services.tasks import wait
+from turnbook.registry import Registry, installed
 
 # How `turnbook serve` tells its workers the id that it found.
 INSTALLATION: Final = "_TURNBOOK_INSTALLATION"
 
 
 class Turnbook:
-    def __init__(self, settings: Settings) -> None:
+    """One process's services. Building them does no I/O: `prepare` does that first."""
+
+    @classmethod
+    def prepare(cls, settings: Settings) -> "Turnbook":
+        """Loads the rulesets and the operator's content, and migrates the database."""
+        rulesets = installed()
+        return cls(
+            settings, rulesets, house_content(settings, rulesets), _installation(settings.database_url)
+        )
+
+    def __init__(
+        self, settings: Settings, rulesets: Registry, content: Mapping[str, Any], installation: str
+    ) -> None:
         self.limits = limits = settings.limits
-        prefix = f"turnbook:{_installation(settings.database_url)}:"
+        self.rulesets = rulesets
         self.database = database = Database(
             settings.database_url,
             settings.pool_size,
@@ -64,36 +86,57 @@ class Turnbook:
             bool(settings.prepared_statements),
         )
         # A client connects only when first used, so a command that needs no Redis needs no URL.
-        self._redis = connect(settings.redis_url or "redis://")
-        self.bus = RedisBus(self._redis, prefix)
+        self._redis, prefix = connect(settings.redis_url or "redis://"), f"turnbook:{installation}:"
+        self.bus = bus = RedisBus(self._redis, prefix)
         self._bots = BotPool(settings.bot_processes, limits.bot_seconds)
         self._stand_ins = BotPool(1, limits.bot_seconds)
-        log, work, players = PostgresLog(database), PostgresWork(database), PostgresPlayers(database)
-        self.lobby_store, self.rating_store = PostgresLobby(database), PostgresRatings(database)
 
-        self._uptime, thinking = Uptime(work), Thinking(self._bots)
-        self.games = games = Games(log, self.bus, codec, limits.cache_entries, metrics.count_command)
-        self.reading = reading = Reading(self._uptime)
-        self.streams = Streams(players, limits)
-        self.admission = Admission(limits.max_requests)
+        outbox_store = PostgresOutbox(database)
+        self._outbox = Outbox(outbox_store)
+        self.monitoring = Monitoring(database.ping, outbox_store, lambda: bus.connected)
+        parts = LogParts(rulesets, LogCache(limits.cache_entries), bus, self._outbox)
+
+        players, self.rating_store = PostgresPlayers(database), PostgresRatings(database)
         self.moderation = PostgresModeration(database)
-        self.masking = Masking(self.moderation, codec)
-        self.records = Records(log, codec, limits)
-        self.ratings = Ratings(self.rating_store)
-        self.rates = Rates(RedisCounters(self._redis, prefix), limits)
-        self.players = Players(players, self.ratings, self.streams, limits, settings.signup_key)
-        content, campaigns = house_content(settings), CampaignLogs(PostgresCampaigns(database), games, codec)
-        self.creating = Creating(games, self.records, players, self.lobby_store, codec, limits, content)
-        self.campaigns = Campaigns(campaigns, games, players, self.lobby_store, codec, limits, content)
-        self.playing = Playing(games, reading, thinking, codec, limits)
-        self.orders = Orders(games, codec)
-        self.lobby = Lobby(self.lobby_store, reading, self.records)
-        self.watching = Watching(games, reading, self.streams, self.bus, self.masking)
-        self.notices = Notices(self.lobby_store, reading, self.streams, self.bus, codec)
-        self._due_work = (
-            DueWork("bots", games, work, self._uptime, reading, thinking, codec),
-            DueWork("clocks", games, work, self._uptime, reading, Thinking(self._stand_ins), codec),
+        self.masking = masking = Masking(self.moderation)
+        self.connections = connections = Connections(players, limits)
+        self.admission = Admission(limits.max_requests)
+        self.rate_limits = RateLimits(RedisCounters(self._redis, prefix), limits)
+        self.ratings = Ratings(self.rating_store, rulesets, limits.database_seconds)
+        self.players = Players(players, self.ratings, connections.revoke, limits, settings.signup_key)
+
+        self._uptime, bots = Uptime(PostgresUptime(database)), BotRunner(self._bots)
+        self.games = games = GameRepository(PostgresGames(database), parts, metrics.count_command)
+        self.queries = queries = GameQueries(self._uptime.deadlines, masking)
+        self.records = Records(games, rulesets, limits)
+        self.creating = Creating(games, self.records, players, rulesets, limits, content)
+        self.playing = Playing(games, queries, bots, limits)
+        self.orders = Orders(games)
+        self._presenter = GamePresenter(queries, PostgresWatchers(database))
+        self.game_streams = LogStreams(games, self._presenter, connections, bus, masking)
+        self._moves = AutomaticMoves(games, self._uptime, bots, BotRunner(self._stand_ins))
+
+        campaigns = CampaignRepository(PostgresCampaigns(database), parts)
+        self._advancing = Advancing(campaigns, games)
+        self.campaign_queries = CampaignQueries(campaigns, self._advancing, self.records, masking)
+        self.campaigns = Campaigns(
+            campaigns, self._advancing, self.campaign_queries, games, players, rulesets, limits, content
         )
+        self.campaign_streams = LogStreams(campaigns, self.campaign_queries, connections, bus, masking)
+
+        self.lobby_store = PostgresLobby(database, rulesets)
+        self.lobby = Lobby(self.lobby_store, queries, self.records, rulesets)
+        self._inboxes = Inboxes(PostgresNews(database), bus, rulesets)
+        self.notices = Notices(self._inboxes, self._uptime.deadlines, connections)
+
+    def _handlers(self) -> dict[Topic, Handler]:
+        return {
+            "bots": self._moves.bots,
+            "clocks": self._moves.clocks,
+            "ratings": self.ratings.count,
+            "campaigns": self._advancing.after_start,
+            "campaign_results": self._advancing.after_game,
+        }
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator["Turnbook"]:
@@ -113,10 +156,12 @@ class Turnbook:
             with suppress(Unavailable):
                 await self._uptime.beat()
                 await self.masking.refresh()
-            parts = self.bus, *self._due_work, self.watching, self.streams, self.ratings, self.masking
-            tasks = [
-                asyncio.create_task(run()) for run in (*(part.run for part in parts), metrics.watch_loop)
-            ]
+            background = (
+                *(self.bus.run(), self._uptime.run(), self._outbox.run(self._handlers()), self.masking.run()),
+                *(self.game_streams.run(), self.campaign_streams.run(), self._presenter.run()),
+                *(self._inboxes.run(), self.connections.run(), metrics.watch_loop()),
+            )
+            tasks = [asyncio.create_task(each) for each in background]
             await wait(self.bus.tried, 2)
             try:
                 yield self
@@ -130,13 +175,13 @@ def _installation(url: str) -> str:
     try:
         return migrate(url)
     except psycopg.OperationalError:
-        # A worker that replaces a dead one during an outage must answer 503, not die in its turn.
+        # A worker that replaces a dead one during an outage should start anyway, and answer 503.
         if INSTALLATION not in os.environ:
             raise
         return os.environ[INSTALLATION]
 
 
-def house_content(settings: Settings) -> Mapping[str, Any]:
+def house_content(settings: Settings, rulesets: Registry) -> Mapping[str, Any]:
     """The operator's own cards and boards, which new games use in place of the stand-ins."""
     if not settings.content_dir:
         return {}
@@ -144,7 +189,7 @@ def house_content(settings: Settings) -> Mapping[str, Any]:
     if not folder.is_dir():
         raise SettingsError(f"TURNBOOK_CONTENT_DIR is {folder}, which is not a folder.")
     for path in sorted(folder.glob("*.toml")):
-        if path.stem not in RULESETS:
-            raise SettingsError(f"{path} is not named after a ruleset: {', '.join(RULESETS)}.")
-        found[path.stem] = read_content(path, RULESETS[path.stem])
+        if path.stem not in rulesets:
+            raise SettingsError(f"{path} is not named after a ruleset: {', '.join(rulesets)}.")
+        found[path.stem] = read_content(path, rulesets[path.stem])
     return found

@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class Chance:
-    """Named streams of draws. Each counts its own, so a detour through one never shifts another."""
+    """Named streams of random draws. Each stream has its own counter, so extra draws in one do not affect another."""
 
     def __init__(self, seed: bytes, counts: Mapping[str, int] | None = None) -> None:
         self._seed = seed

@@ -1,4 +1,4 @@
-"""`attrs.evolve` in half the time. Folding a log is little else."""
+"""A faster `attrs.evolve`. Folding a log spends most of its time here."""
 
 from collections.abc import Callable
 from operator import attrgetter

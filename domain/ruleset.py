@@ -1,16 +1,18 @@
 """The protocol that every game implements. All of it is pure."""
 
+import inspect
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from domain.chance import Chance
 from domain.shapes import Sparse, Tagged
 
 if TYPE_CHECKING:
-    from domain.campaign import AnyCampaignRules, CampaignShapes
+    from domain.campaign.rules import AnyCampaignRules, CampaignShapes
 
 Options = TypeVar("Options")
 State = TypeVar("State")
@@ -47,7 +49,7 @@ class BrokenData(Exception):
 
 
 def printable(text: str) -> str:
-    """With an escape for each character that a terminal could take as a command."""
+    """Escapes each character that a terminal could take as a command."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
@@ -123,7 +125,7 @@ class Advice:
 
 @frozen
 class Situation(Generic[View, Content]):
-    """All that a bot is told: what a client of that seat could fetch, and chance of its own."""
+    """A bot's input: what a client of that seat could fetch, and its own source of chance."""
 
     seat: int
     view: View
@@ -140,30 +142,38 @@ class Bot:
 
 
 @frozen
-class Habit:
-    """A figure from one game. The arena averages those of one name for each bot."""
+class NoContent:
+    """For a ruleset that has no cards, maps or tables to publish."""
 
-    name: str
-    value: float
-    seat: int | None = None
-    """None for a figure of the whole table, such as its rounds."""
+
+@frozen
+class EventCount:
+    event: str
+    count: int
+
+
+@frozen
+class EventStats:
+    """For a ruleset that defines no stats: how often each type of event occurred."""
+
+    events: tuple[EventCount, ...]
 
 
 @frozen
 class Shapes:
-    """A ruleset's attrs types. Class names become OpenAPI names, behind the name of the game's folder."""
+    """A ruleset's attrs types. In OpenAPI, each is named after its class, prefixed by its game."""
 
     options: type
     commands: tuple[type[Command], ...]
     events: tuple[type[Event], ...]
     offers: tuple[type[Offer], ...]
     view: type
-    preview: type
-    content: type
-    """One game's."""
-    catalogue: type
-    """The ruleset's, before any option is chosen."""
-    stats: type
+    preview: type | None = None
+    content: type = NoContent
+    """What never changes in one game."""
+    catalogue: type = NoContent
+    """All of the ruleset's content, before any option is chosen."""
+    stats: type = EventStats
     """Each field is a table: a tuple of flat rows. The first is the default for CSV."""
     standing_orders: tuple[type[Tagged], ...] = ()
     campaign: "CampaignShapes | None" = None
@@ -176,41 +186,37 @@ class Shapes:
         return shape
 
 
+def _play_at_random(situation: Situation[Any, Any]) -> Advice:
+    return Advice(situation.chance.pick("random", situation.offers).example, "Chosen at random.")
+
+
 class Ruleset(ABC, Generic[Options, State, View, Content]):
+    """A game's rules. Eight methods are required, and `domain.capabilities` has optional mixins."""
+
     id: str
     name: str
-    version: int
-    """Given to new games. A game keeps its own, and `blank` is told it."""
     min_seats: int
     max_seats: int
     shapes: Shapes
-    bots: Mapping[str, Bot]
-    stand_in: str
+    version: int = 1
+    """The rules version of new games. Each game keeps the one that it was created with."""
+    bots: Mapping[str, Bot] = {"random": Bot("Random", "Picks any legal move.", _play_at_random)}
+    stand_in: str = "random"
     """The bot that plays for a clock or a resigned seat, and gives advice unless another is asked."""
     campaign: "AnyCampaignRules | None" = None
     """The rules that link its games, if it has any. `shapes.campaign` has their types."""
+    menu_order: int = 100
+    """Lists of rulesets are sorted by this, and then by id."""
 
-    def why_not_seats(self, seats: int) -> str | None:
-        """A sentence for the refusal of a seat count that players of the real game would expect to work."""
-        return None
-
-    @abstractmethod
-    def settle(self, options: Options, seats: int) -> Options:
-        """The options as a new game stores them, with any content that it must keep; or a refusal."""
-
-    def shown_options(self, options: Options, over: bool) -> Options:
-        return options
-
-    def arranged(self, options: Options) -> bool:
-        """Whether the options fix chance, or give the host some other hold on the result."""
-        return False
+    # Required.
 
     @abstractmethod
     def blank(self, options: Options, seats: int, version: int) -> State:
-        """The state before any event."""
+        """The state before any event. Raises `Refusal` if content that the options name is not installed."""
 
     @abstractmethod
-    def setup(self, state: State, chance: Chance) -> Sequence[Event]: ...
+    def setup(self, state: State, chance: Chance) -> Sequence[Event]:
+        """The events that start the game, such as the deal."""
 
     @abstractmethod
     def decide(self, state: State, seat: int, command: Command, chance: Chance) -> Sequence[Event]:
@@ -218,25 +224,43 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
 
     @abstractmethod
     def evolve(self, state: State, event: Event) -> State:
-        """Checks nothing, draws nothing, prices nothing, and never changes `state`."""
+        """The state after an event. It checks no rule, draws no chance and never changes `state`."""
 
     @abstractmethod
     def waiting_on(self, state: State) -> tuple[int, ...]:
-        """The seats that the game waits for. An any-time ability is an offer that nobody waits for."""
+        """The seats that must move. A seat with only any-time abilities is not among them."""
 
     @abstractmethod
-    def offers(self, state: State, seat: int) -> tuple[Offer, ...]: ...
-
-    def plain_move(self, offers: Sequence[Offer]) -> Command:
-        """What is played when a bot fails. It must bring the game nearer to its end."""
-        return offers[0].example
-
-    def random_move(self, situation: Situation[View, Content]) -> Command:
-        """What the arena's `random` opponent plays. It must be legal."""
-        return situation.chance.pick("random", situation.offers).example
+    def offers(self, state: State, seat: int) -> tuple[Offer, ...]:
+        """Everything that the seat may do now."""
 
     @abstractmethod
-    def view(self, state: State, viewer: Viewer) -> View: ...
+    def view(self, state: State, viewer: Viewer) -> View:
+        """The part of the state that the viewer may know."""
+
+    @abstractmethod
+    def outcome(self, state: State) -> Outcome | None:
+        """None until the game has ended."""
+
+    # Options.
+
+    def why_not_seats(self, seats: int) -> str | None:
+        """Explains a refused seat count that players of the real game would expect to work."""
+        return None
+
+    def settle(self, options: Options, seats: int, version: int) -> Options:
+        """Checks a new game's options, and adds the content that it must keep. Raises `Refusal`."""
+        return options
+
+    def shown_options(self, options: Options, over: bool) -> Options:
+        """The options without anything secret or bulky."""
+        return options
+
+    def arranged(self, options: Options) -> bool:
+        """Whether the options fix chance, or let the host influence the result in another way."""
+        return False
+
+    # Secrets.
 
     def redact(self, event: Event, viewer: Viewer) -> Event:
         """The event as that viewer may know it. Its presence and its type are public."""
@@ -246,59 +270,50 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
         """Whether only the seat that sent this command may know it before the game ends."""
         return False
 
-    @abstractmethod
+    # Moves.
+
+    def moves(self, offers: Sequence[Offer]) -> Sequence[Command]:
+        """Whole legal commands, at least one for each offer."""
+        return [offer.example for offer in offers]
+
+    def plain_move(self, offers: Sequence[Offer]) -> Command:
+        """What is played when a bot fails. It must bring the game nearer to its end."""
+        return offers[0].example
+
+    def random_move(self, situation: Situation[View, Content]) -> Command:
+        """What the arena's `random` opponent plays. It must be legal."""
+        return _play_at_random(situation).command
+
     def preview(self, view: View, content: Content, seat: int, command: Command) -> object:
         """What a command would cost, or its `Refusal`. It is given no state, so it cannot leak."""
+        raise Refusal("no_preview", f"{self.name} gives no previews.")
 
-    @abstractmethod
-    def narrate(self, event: Event, names: Sequence[str], content: Content) -> str:
-        """One sentence about a redacted event."""
+    # What people read.
 
-    @abstractmethod
-    def describe(self, view: View, names: Sequence[str], content: Content) -> list[str]:
-        """The table as lines of text, for a terminal."""
-
-    @abstractmethod
-    def outcome(self, state: State) -> Outcome | None: ...
-
-    @abstractmethod
     def content(self, state: State) -> Content:
         """Public, and the same for every state after setup. Also asked of a blank state."""
+        return cast(Content, NoContent())
 
-    @abstractmethod
-    def catalogue(self) -> object: ...
+    def catalogue(self) -> object:
+        return NoContent()
 
-    def content_file(self) -> str | None:
-        """The shipped TOML that an owner of the real game may replace, if the ruleset has any.
-
-        Parsed, it is exactly the JSON of the option `content`. `settle` checks that option, with one line
-        of its refusal for each fault, and fills it in from this file when it is absent.
-        """
-        return None
-
-    @abstractmethod
     def rules_text(self) -> str:
-        """The rules, in Markdown."""
+        """The rules, in Markdown. By default the class's docstring."""
+        return f"# {self.name}\n\n{inspect.cleandoc(type(self).__doc__ or '')}\n"
 
-    @abstractmethod
+    def narrate(self, event: Event, names: Sequence[str], content: Content) -> str:
+        """One sentence about a redacted event."""
+        return f"{event.tag.replace('_', ' ').capitalize()}."
+
+    def describe(self, view: View, names: Sequence[str], content: Content) -> list[str]:
+        """The table as lines of text, for a terminal."""
+        return [f"{name}: {value}" for name, value in asdict(cast(Any, view)).items()]
+
     def stats(self, steps: Sequence[tuple[Sequence[Event], View]], content: Content) -> object:
-        """From setup and each standing decision: its redacted events, and a spectator's view after it."""
-
-    def habits(self, steps: Sequence[tuple[Sequence[Event], State]]) -> Sequence[Habit]:
-        """How each seat played a finished game, from the events and the state after each step."""
-        return ()
-
-    def check_map(self, file_name: str, data: bytes) -> Sequence[str] | None:
-        """All that is wrong with a map file, were it installed under that name. None if it takes no maps."""
-        return None
-
-    def order_scope(self, state: State, seat: int) -> str | None:
-        """Names what a standing order given now would be for; it lapses when the name changes."""
-        return None
-
-    def follow_order(self, order: Tagged, offers: Sequence[Offer]) -> Command:
-        """The command that a standing order in scope makes of these offers."""
-        return self.plain_move(offers)
+        """`steps` has the setup and each standing decision: its redacted events, and a spectator's view."""
+        counts = Counter(event.tag for events, _ in steps for event in events)
+        return EventStats(tuple(EventCount(*each) for each in sorted(counts.items())))
 
 
 AnyRuleset = Ruleset[Any, Any, Any, Any]
+Rulesets = Mapping[str, AnyRuleset]

@@ -1,6 +1,7 @@
 """Marks on types that the codec enforces and the OpenAPI document repeats."""
 
-from typing import Annotated, ClassVar
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
 
 from attrs import frozen
 
@@ -18,6 +19,21 @@ class OneOf:
     """The texts allowed, where they come from data and so cannot be a `Literal`."""
 
     values: tuple[str, ...]
+
+
+@frozen
+class Installed:
+    """The text is the id of an installed ruleset."""
+
+    with_campaign: bool = False
+
+    def ids(self, rulesets: Mapping[str, Any]) -> tuple[str, ...]:
+        return tuple(id for id in rulesets if not self.with_campaign or rulesets[id].campaign)
+
+
+@frozen
+class ByPlayer:
+    """A player wrote this text, so the names that an operator hides are masked in it."""
 
 
 @frozen
@@ -42,7 +58,7 @@ class Part:
 
 @frozen
 class Documented:
-    """The value is kept as JSON, and what we send has this type."""
+    """The value is held as plain JSON. The OpenAPI document describes it with this type."""
 
     shape: type
 
@@ -60,7 +76,7 @@ class Extended:
 
 
 class Recurring:
-    """The same object is written many times over, so the writer remembers it."""
+    """The same object is encoded many times, so the writer caches the result."""
 
     __slots__ = ()
 
@@ -78,4 +94,8 @@ _PLAIN = r"[^\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]*"
 PLAIN_TEXT = Matching(_PLAIN, "text without control characters or line breaks")
 _VISIBLE = Matching(r".*[^\s\u200b-\u200f\u2060\u3164\ufeff].*", "more than spaces")
 Name = Annotated[str, Between(1, 60), PLAIN_TEXT, _VISIBLE]
+PlayerName = Annotated[Name, ByPlayer()]
+PlayerText = Annotated[str, ByPlayer()]
+RulesetId = Annotated[str, Installed()]
+CampaignRulesetId = Annotated[str, Installed(with_campaign=True)]
 Colour = Annotated[str, Matching("#[0-9a-fA-F]{6}", "a colour such as #e4572e")]

@@ -1,4 +1,4 @@
-"""A decision in the making: rules emit an event, then look at the state that it left."""
+"""Collects the events of one decision, and applies each at once so that the rules can see its effect."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar

@@ -1,4 +1,4 @@
-"""One round trip for all who asked while the last one was under way. A lone caller waits for nobody."""
+"""Batching: the calls that arrive during one round trip share the next one. A lone call is sent at once."""
 
 import asyncio
 import contextvars
@@ -14,7 +14,7 @@ _MOST_WAITING: Final = 4096
 
 
 class Batched(Generic[Question, Answer]):
-    """Nothing is cached: each question goes out after it was asked, so its answer is never stale."""
+    """Nothing is cached. A call is sent only after it was made, so its answer is never stale."""
 
     def __init__(self, ask_all: Callable[[Sequence[Question]], Awaitable[Sequence[Answer]]]) -> None:
         self._ask_all = ask_all
@@ -27,23 +27,36 @@ class Batched(Generic[Question, Answer]):
         answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._waiting.append((question, answer))
         if self._task is None or self._task.done():
-            # In a context of its own, or its log lines would name whichever request came first.
+            # A new context, so that its log lines do not carry the id of whichever request came first.
             self._task = asyncio.create_task(self._drain(), context=contextvars.Context())
         return await answer
 
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting[:_LARGEST], self._waiting[_LARGEST:]
-            try:
-                answers = await self._ask_all([question for question, _ in batch])
-            except Exception as error:
-                if isinstance(error, Unavailable):
-                    # Those behind would only wait as long again for the same news.
-                    batch, self._waiting = batch + self._waiting, []
-                for _, waiter in batch:
-                    if not waiter.done():
-                        waiter.set_exception(error)
-            else:
-                for (_, waiter), answer in zip(batch, answers, strict=True):
-                    if not waiter.done():
-                        waiter.set_result(answer)
+            await self._answer(batch)
+
+    async def _answer(self, batch: list[tuple[Question, asyncio.Future[Answer]]]) -> None:
+        try:
+            answers = await self._ask_all([question for question, _ in batch])
+        except Unavailable as error:
+            # The calls queued behind this batch would time out too, so fail them now.
+            waiting, self._waiting = self._waiting, []
+            _fail([*batch, *waiting], error)
+        except Exception as error:
+            if len(batch) == 1:
+                _fail(batch, error)
+                return
+            # One bad call spoils its batch, which was rolled back. Sent one by one, only that call fails.
+            for call in batch:
+                await self._answer([call])
+        else:
+            for (_, waiter), answer in zip(batch, answers, strict=True):
+                if not waiter.done():
+                    waiter.set_result(answer)
+
+
+def _fail(calls: Sequence[tuple[object, asyncio.Future[Answer]]], error: Exception) -> None:
+    for _, waiter in calls:
+        if not waiter.done():
+            waiter.set_exception(error)

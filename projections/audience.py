@@ -4,7 +4,6 @@ from attrs import frozen
 
 from domain.ruleset import Viewer
 from domain.table.table import Table
-from projections.history import History
 
 
 @frozen
@@ -12,35 +11,35 @@ class Audience:
     """Readers with equal audiences are shown the same bytes."""
 
     player: str | None = None
-    """Set only for a member of the game: to anyone else it looks the same."""
+    """Set only for a member of the game. All other readers see the same."""
     seat: int | None = None
     """The seat asked for, if any."""
     spectating: bool = False
     invites: bool = True
     reveal: bool = False
 
-    def seats(self, history: History, table: Table) -> tuple[int, ...]:
-        """The seats through whose eyes this audience may see that version."""
+    def seats(self, newest: Table, table: Table) -> tuple[int, ...]:
+        """The seats whose view of `table` this audience may see. `newest` is the same game now."""
         if self.player is None or self.spectating:
             return ()
-        origin = history.table.charter.origin
+        origin = newest.setup.origin
         if origin is not None and table.version <= origin.version:
             # Copied entries name another game's players, who have no rights here.
-            table = history.table
+            table = newest
         held = table.seats_of(self.player)
         return held if self.seat is None else tuple(seat for seat in held if seat == self.seat)
 
-    def seat_at(self, history: History, table: Table, actor: int | None = None) -> int | None:
-        seats = self.seats(history, table)
+    def seat_at(self, newest: Table, table: Table, actor: int | None = None) -> int | None:
+        seats = self.seats(newest, table)
         if len(seats) < 2:
             return seats[0] if seats else None
         preferred = [seat for seat in seats if seat == actor] or [s for s in seats if s in table.waiting_on]
         return (preferred or seats)[0]
 
-    def viewer(self, history: History, table: Table, actor: int | None = None) -> Viewer:
+    def viewer(self, newest: Table, table: Table, actor: int | None = None) -> Viewer:
         # Until a fork starts, anyone invited could sit in each seat in turn and read its secrets.
-        settled = "waiting" not in (table.status, history.table.status)
-        return Viewer(self.seat_at(history, table, actor) if settled else None, self.reveal)
+        settled = "waiting" not in (table.status, newest.status)
+        return Viewer(self.seat_at(newest, table, actor) if settled else None, self.reveal)
 
 
 ANYONE = Audience()

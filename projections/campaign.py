@@ -1,35 +1,24 @@
 """A campaign and its log, as the API shows them."""
 
 from datetime import datetime
-from typing import Annotated, Any, Final
+from typing import Annotated, Any
 
 from attrs import evolve, frozen
 
-from domain import campaign as shared
-from domain import campaign_log
-from domain.campaign_log import CampaignEntry, CampaignGame, CampaignStatus
-from domain.games import RULESETS
+from domain.campaign import events as shared
+from domain.campaign.campaign import Campaign, CampaignGame, CampaignStatus
 from domain.ruleset import Event, Outcome
-from domain.shapes import Extended, OneOf, OnlyIfSet, Part
+from domain.shapes import CampaignRulesetId, Extended, OnlyIfSet, Part, PlayerText
 from domain.table.entry import By
 from domain.table.table import Visibility
-
-WITH_CAMPAIGN: Final = OneOf(tuple(id for id, ruleset in RULESETS.items() if ruleset.campaign))
-
-
-@frozen
-class Moment:
-    """An entry, and the campaign after it."""
-
-    entry: CampaignEntry
-    hash: str
-    campaign: campaign_log.Campaign
+from projections.history import CampaignStep
+from projections.masking import UNMASKED, Mask
 
 
 @frozen
 class CampaignSeat:
     seat: int
-    name: str
+    name: PlayerText
     colour: str
     player: str | None
     bot: str | None
@@ -41,16 +30,16 @@ class CampaignSeat:
 @frozen
 class CampaignSummary:
     id: str
-    ruleset: Annotated[str, WITH_CAMPAIGN]
+    ruleset: CampaignRulesetId
     rules_version: int
-    name: str
+    name: PlayerText
     options: Annotated[Any, Part("campaign.options")]
     status: CampaignStatus
     version: int
     commitment: str
     """The SHA-256 of the key under which the log is hashed."""
     hash: str
-    """The last entry's."""
+    """The hash of the last entry."""
     host: str
     seats: tuple[CampaignSeat, ...]
     waiting_on: tuple[int, ...]
@@ -72,7 +61,7 @@ class CampaignYou:
     prompt: str
     """Opaque. Send it with a command, and the command cannot land after a later game."""
     offers: tuple[Annotated[Any, Part("campaign.offers")], ...]
-    """That seat's."""
+    """What that seat may do."""
     host_offers: tuple[Annotated[Any, Part("campaign.offers")], ...]
     """Empty unless you are the host. Nobody waits for these."""
     seats: tuple[int, ...]
@@ -80,7 +69,8 @@ class CampaignYou:
 
 
 @frozen
-class Campaign(Extended):
+class CampaignView(Extended):
+    schema_name = "Campaign"
     summary: CampaignSummary
     state: Annotated[Any, Part("campaign.view")]
     """The same for every viewer. It holds nothing that the campaign has yet to unlock."""
@@ -110,8 +100,8 @@ class CampaignEntryView:
     hash: str
 
 
-def summary_of(moment: Moment, commitment: str) -> CampaignSummary:
-    campaign, created = moment.campaign, moment.campaign.created
+def summary_of(step: CampaignStep, commitment: str) -> CampaignSummary:
+    campaign, created = step.state, step.state.created
     return CampaignSummary(
         id=created.campaign,
         ruleset=created.ruleset,
@@ -121,7 +111,7 @@ def summary_of(moment: Moment, commitment: str) -> CampaignSummary:
         status=campaign.status,
         version=campaign.version,
         commitment=commitment,
-        hash=moment.hash,
+        hash=step.hash,
         host=created.host,
         seats=tuple(
             CampaignSeat(s.seat, s.name, s.colour, s.player, s.bot, s.open, s.kept_for)
@@ -134,14 +124,16 @@ def summary_of(moment: Moment, commitment: str) -> CampaignSummary:
         visibility=created.visibility,
         seeded=created.seeded,
         created_at=campaign.created_at,
-        updated_at=moment.entry.time,
+        updated_at=step.entry.time,
     )
 
 
-def you_of(campaign: campaign_log.Campaign, player: str | None, seat: int | None) -> CampaignYou | None:
+def you_of(campaign: Campaign, player: str | None, seat: int | None, mask: Mask) -> CampaignYou | None:
     hosts = player == campaign.created.host
     if seat is None and not hosts:
         return None
+    # An offer's text can hold a seat's name.
+    campaign = evolve(campaign, seats=mask.apply(campaign.seats))
     return CampaignYou(
         seat=seat,
         prompt=campaign.prompt,
@@ -151,17 +143,18 @@ def you_of(campaign: campaign_log.Campaign, player: str | None, seat: int | None
     )
 
 
-def entry_view(moment: Moment) -> CampaignEntryView:
-    entry, campaign = moment.entry, moment.campaign
+def entry_view(step: CampaignStep, mask: Mask = UNMASKED) -> CampaignEntryView:
+    entry, campaign = step.entry, step.state
     events = tuple(
-        NarratedCampaignEvent(_redacted(e, campaign), _narrated(e, campaign)) for e in entry.events
+        NarratedCampaignEvent(_redacted(e, campaign), _narrated(mask.apply(e), campaign, mask))
+        for e in entry.events
     )
     return CampaignEntryView(
-        entry.version, entry.time, entry.seat, entry.by, entry.command, events, moment.hash
+        entry.version, entry.time, entry.seat, entry.by, entry.command, events, step.hash
     )
 
 
-def _redacted(event: Event, campaign: campaign_log.Campaign) -> Event:
+def _redacted(event: Event, campaign: Campaign) -> Event:
     if isinstance(event, shared.CampaignCreated):
         return evolve(event, options=campaign.rules.shown_options(event.options), chance_seed=None)
     if isinstance(event, shared.CampaignGameStarted):
@@ -169,7 +162,7 @@ def _redacted(event: Event, campaign: campaign_log.Campaign) -> Event:
     return event
 
 
-def _narrated(event: Event, campaign: campaign_log.Campaign) -> str:
+def _narrated(event: Event, campaign: Campaign, mask: Mask) -> str:
     match event:
         case shared.CampaignCreated():
             return f"A campaign of {campaign.ruleset.name} begins."
@@ -185,4 +178,4 @@ def _narrated(event: Event, campaign: campaign_log.Campaign) -> str:
             )
         case shared.CampaignAbandoned():
             return "The host ends the campaign with no result."
-    return campaign.rules.narrate(event, [seat.name for seat in campaign.seats], campaign.state)
+    return campaign.rules.narrate(event, [mask.text(seat.name) for seat in campaign.seats], campaign.state)

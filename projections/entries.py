@@ -12,7 +12,8 @@ from domain.table.founding import GameCreated
 from domain.table.table import Table, TableEvent
 from projections.audience import Audience
 from projections.game import state_of
-from projections.history import History
+from projections.history import GameHistory
+from projections.masking import UNMASKED, Mask
 
 
 @frozen
@@ -38,26 +39,29 @@ class EntryView:
     """With `states=true`: the state after this entry, once the game has started."""
 
 
-def entry_view(history: History, version: int, audience: Audience, states: bool = False) -> EntryView:
+def entry_view(
+    history: GameHistory, version: int, audience: Audience, states: bool = False, mask: Mask = UNMASKED
+) -> EntryView:
     entry, table = history.entry(version), history.at(version)
-    viewer, command = audience.viewer(history, table, entry.seat), entry.command
+    viewer, command = audience.viewer(history.table, table, entry.seat), entry.command
     hidden = table.decision and history.table.status != "finished" and not viewer.knows(table.decision.seat)
     if hidden and table.ruleset.is_secret(command, entry.events):
         command = Secret()
-    names, content = [seat.name for seat in table.seats], history.content(table)
+    # Names are masked before they go into a sentence, so the game's own words are left alone.
+    names, content = [mask.text(seat.name) for seat in table.seats], history.content(table)
     events = tuple(
         NarratedEvent(
             event,
-            event.narrate(names)
+            event.narrate(names, table.ruleset)
             if isinstance(event, TableEvent)
             else table.ruleset.narrate(event, names, content),
         )
-        for event in (redacted(event, table, viewer) for event in entry.events)
+        for event in (mask.apply(redacted(event, table, viewer)) for event in entry.events)
     )
     return EntryView(
         *(version, entry.time, entry.seat, entry.by, command, events, history.hash(version)),
         undone_by=history.undone_by.get(version),
-        state=state_of(history, table, audience) if states else None,
+        state=state_of(history.table, table, audience) if states else None,
     )
 
 

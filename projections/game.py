@@ -7,16 +7,16 @@ from typing import Annotated, Any
 from attrs import evolve, frozen
 
 from domain.ruleset import Outcome
-from domain.shapes import Extended, OnlyIfSet, Part, Recurring
+from domain.shapes import Extended, OnlyIfSet, Part, PlayerText, Recurring
 from domain.table.table import Origin, Seat, Status, Table, UndoMode, UndoRequest, Visibility
 from projections.audience import Audience
-from projections.history import History
+from projections.history import GameStep
 
 
 @frozen
 class SeatView(Recurring):
     seat: int
-    name: str
+    name: PlayerText
     colour: str
     player: str | None
     """Null for a bot's seat or an open one. A resigned seat keeps its player and gains a `bot`."""
@@ -40,7 +40,7 @@ class GameSummary(Recurring):
     commitment: str
     """The SHA-256 of the key under which the log is hashed."""
     hash: str
-    """The last entry's. Keep it with `version` as a receipt."""
+    """The hash of the last entry. Keep it with `version` as a receipt."""
     host: str
     seats: tuple[SeatView, ...]
     waiting_on: tuple[int, ...]
@@ -50,13 +50,13 @@ class GameSummary(Recurring):
     undo: UndoMode
     rated: bool
     turn_seconds: int | None
-    tags: tuple[str, ...]
+    tags: tuple[PlayerText, ...]
     seeded: bool
     """Someone may know how chance will fall: the game has a seed, or was arranged, imported or forked."""
     origin: Origin | None
     created_at: datetime
     updated_at: datetime
-    seed: Annotated[str | None, OnlyIfSet()] = None
+    seed: Annotated[PlayerText | None, OnlyIfSet()] = None
     """Shown once the game is finished."""
 
 
@@ -68,13 +68,13 @@ class Deadline:
 
 @frozen
 class Live:
-    """All that is not in the log."""
+    """What is known of a game besides its log."""
 
     deadlines: tuple[Deadline, ...]
     watchers: int
     pace_ms: int
     standing_order: Annotated[Annotated[Any, Part("standing_orders")] | None, OnlyIfSet()] = None
-    """The viewer's own, while it stands."""
+    """The viewer's own standing order, until it lapses."""
 
 
 @frozen
@@ -121,21 +121,21 @@ def _seat_views(seats: tuple[Seat, ...], resigned: tuple[int, ...]) -> tuple[Sea
     )
 
 
-# A command needs it for the lobby, and a commit later for its answer.
+# Each command needs the summary twice: for the lobby row, and for its answer.
 @lru_cache(maxsize=256)
 def summary_of(table: Table, commitment: str, digest: str, time: datetime, reveal: bool) -> GameSummary:
-    charter, settings = table.charter, table.settings
+    setup, settings = table.setup, table.settings
     open_secrets = reveal or table.status == "finished"
     return GameSummary(
-        id=charter.game,
+        id=setup.game,
         ruleset=table.ruleset.id,
-        rules_version=charter.rules_version,
-        options=table.ruleset.shown_options(charter.options, open_secrets),
+        rules_version=setup.rules_version,
+        options=table.ruleset.shown_options(setup.options, open_secrets),
         status=table.status,
         version=table.version,
         commitment=commitment,
         hash=digest,
-        host=charter.host,
+        host=setup.host,
         seats=_seat_views(table.seats, table.resigned),
         waiting_on=table.waiting_on,
         undo_request=table.undo_request,
@@ -145,54 +145,53 @@ def summary_of(table: Table, commitment: str, digest: str, time: datetime, revea
         rated=settings.rated,
         turn_seconds=settings.turn_seconds,
         tags=settings.tags,
-        seeded=charter.seed is not None or charter.origin is not None or charter.arranged,
-        origin=charter.origin,
-        created_at=charter.created_at,
+        seeded=setup.seed is not None or setup.origin is not None or setup.arranged,
+        origin=setup.origin,
+        created_at=setup.created_at,
         updated_at=time,
-        seed=charter.seed if open_secrets else None,
+        seed=setup.seed if open_secrets else None,
     )
 
 
-def state_of(history: History, table: Table, audience: Audience) -> Any:
-    return table.ruleset.view(table.state, audience.viewer(history, table)) if table.dealt else None
+def state_of(newest: Table, table: Table, audience: Audience) -> Any:
+    return table.ruleset.view(table.state, audience.viewer(newest, table)) if table.dealt else None
 
 
 def game_view(
-    history: History,
-    version: int,
+    step: GameStep,
+    newest: Table,
     audience: Audience,
     commitment: str,
     keys: Keys | None = None,
     live: Live | None = None,
 ) -> Game:
-    table, you = history.at(version), None
-    seat = audience.seat_at(history, table)
+    """The game at that step. `newest` is the same game now, which decides whose secrets may be seen."""
+    table, you = step.state, None
+    seat = audience.seat_at(newest, table)
     if seat is not None:
-        held = Audience(audience.player).seats(history, table)
+        held = Audience(audience.player).seats(newest, table)
         you = You(seat, table.prompt(seat), table.offers(seat), held)
-    summary = summary_of(
-        table, commitment, history.hash(version), history.entry(version).time, audience.reveal
-    )
-    if table.charter.game != history.table.charter.game:
-        summary = _as_part_of(summary, history.table)
+    summary = summary_of(table, commitment, step.hash, step.entry.time, audience.reveal)
+    if table.setup.game != newest.setup.game:
+        summary = _as_part_of(summary, newest)
     shown = keys if audience.player in table.members() else None
     return Game(
         summary=summary,
         live=live,
         invite=shown.invite if shown and audience.invites else None,
         watch_key=shown.watch_key if shown else None,
-        state=state_of(history, table, audience),
+        state=state_of(newest, table, audience),
         you=you,
     )
 
 
 def _as_part_of(copied: GameSummary, table: Table) -> GameSummary:
-    """A version from before an import or a fork must not pass for the game that it claims to come from."""
-    charter = table.charter
+    """Labels a version from before an import or a fork as the copy's, so it cannot pass for the original."""
+    setup = table.setup
     return evolve(
         copied,
-        id=charter.game,
-        origin=charter.origin,
+        id=setup.game,
+        origin=setup.origin,
         seeded=True,
         rated=False,
         visibility=table.settings.visibility,

@@ -1,4 +1,4 @@
-"""The row that lists a game, and tells players what waits for them, without a fold."""
+"""A game's row in the lobby, from which lists and notices are made without folding the log."""
 
 from datetime import datetime
 
@@ -6,6 +6,7 @@ from attrs import frozen
 
 from domain.table.table import Table
 from projections.game import GameSummary, summary_of
+from projections.history import GameStep
 
 
 @frozen
@@ -16,7 +17,7 @@ class Wait:
     player: str
     prompt: str
     deadline: datetime | None
-    """Going by the log alone."""
+    """From the log alone, before any outage is added."""
 
 
 @frozen
@@ -51,5 +52,7 @@ def waits_of(table: Table) -> tuple[Wait, ...]:
     )
 
 
-def lobby_row(table: Table, commitment: str, digest: str, time: datetime) -> LobbyRow:
-    return LobbyRow(summary_of(table, commitment, digest, time, False), waits_of(table))
+def lobby_row(step: GameStep, commitment: str) -> LobbyRow:
+    return LobbyRow(
+        summary_of(step.state, commitment, step.hash, step.entry.time, False), waits_of(step.state)
+    )

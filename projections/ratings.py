@@ -8,7 +8,7 @@ from typing import Final
 from attrs import frozen
 from openskill.models import PlackettLuce
 
-from projections.game import GameSummary, SeatView
+from domain.ruleset import Outcome
 
 BOT: Final = "bot:"
 _MODEL: Final = PlackettLuce()
@@ -27,16 +27,29 @@ class Skill:
         return round(1000 + 40 * (self.mu - 3 * self.sigma))
 
 
-def subject_of(seat: SeatView) -> str:
-    """A resigned seat still counts for the player who left it."""
-    return seat.player or f"{BOT}{seat.bot}"
+@frozen
+class RatedSeat:
+    player: str | None
+    bot: str | None
+
+    @property
+    def subject(self) -> str:
+        """Who is rated. A resigned seat still counts for the player who left it."""
+        return self.player or f"{BOT}{self.bot}"
 
 
-def rate(game: GameSummary, before: Mapping[str, Skill]) -> dict[str, Skill]:
+@frozen
+class RatedGame:
+    """The part of a finished game's summary that ratings need. It can be read without the game's ruleset."""
+
+    seats: tuple[RatedSeat, ...]
+    outcome: Outcome
+
+
+def rate(game: RatedGame, before: Mapping[str, Skill]) -> dict[str, Skill]:
     """The new skill of everyone at the table. A bot in several seats takes the mean of their results."""
-    assert game.outcome is not None
     placings = game.outcome.ranking
-    subjects = [subject_of(game.seats[placing.seat]) for placing in placings]
+    subjects = [game.seats[placing.seat].subject for placing in placings]
     if len(set(subjects)) < 2:
         return {}
     skills = {subject: before.get(subject, Skill()) for subject in subjects}

@@ -9,10 +9,10 @@ import attrs
 
 from domain.ruleset import SPECTATOR
 from domain.table.table import TableEvent
-from projections.history import History
+from projections.history import GameHistory
 
 
-def stats_of(history: History) -> Any:
+def stats_of(history: GameHistory) -> Any:
     """From what a spectator has seen of the moves that still stand."""
     ruleset = history.table.ruleset
     steps = []

@@ -1,24 +1,6 @@
 """Why a use case can fail, other than by the rules. The API gives each kind its status."""
 
-from attrs import frozen
-
 from domain.ruleset import Refusal
-
-
-@frozen
-class Fault:
-    pointer: str
-    """A JSON pointer into the body; or the name of a query parameter or header, with no slash."""
-    detail: str
-
-
-class InvalidRequest(Refusal):
-    def __init__(self, *faults: Fault) -> None:
-        first = faults[0]
-        super().__init__(
-            "invalid_request", f"{first.pointer}: {first.detail}" if first.pointer else first.detail
-        )
-        self.faults = faults
 
 
 class Unauthenticated(Refusal):
@@ -41,11 +23,6 @@ class NotFound(Refusal):
         super().__init__("not_found", detail)
 
 
-class TooLarge(Refusal):
-    def __init__(self, detail: str) -> None:
-        super().__init__("too_large", detail)
-
-
 class RateLimited(Refusal):
     def __init__(self, detail: str, retry_after: int) -> None:
         super().__init__("rate_limited", detail)
@@ -57,3 +34,7 @@ class Unavailable(Refusal):
 
     def __init__(self, detail: str) -> None:
         super().__init__("unavailable", detail)
+
+
+class Unreadable(Unavailable):
+    """This server cannot open one log, as when its ruleset is not installed. Trying again does not help."""

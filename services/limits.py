@@ -2,6 +2,8 @@
 
 from attrs import frozen
 
+from turnbook.records.file import RecordLimits
+
 
 @frozen
 class Limits:
@@ -35,3 +37,6 @@ class Limits:
     """How long a watcher may leave its connection unread, or a sender its body unfinished."""
     database_seconds: int = 4
     """How long to wait for Postgres to answer a statement."""
+
+    def for_records(self) -> RecordLimits:
+        return RecordLimits(self.max_record_bytes, self.max_record_entries, self.max_nesting)

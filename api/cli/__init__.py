@@ -14,7 +14,7 @@ class _Modules(click.Group):
         try:
             return super().main(*args, **kwargs)
         except BrokenData as broken:
-            # Raised by whichever import first loads the games, even for --help.
+            # Raised by whichever command first loads the game.
             raise SystemExit(str(broken)) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:

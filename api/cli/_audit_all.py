@@ -8,18 +8,18 @@ from contextlib import closing
 from pathlib import Path
 
 import click
-from attrs import evolve
 
 from api.cli._progress import counting
-from api.cli._records import Unreadable, problem_line
+from api.cli._records import CannotRead, problem_line
 from api.cli._stores import shared_database
 from api.cli._tally import tally
-from infra import codec
+from infra.postgres.admin.stored_logs import StoredLogs
 from infra.postgres.connecting import connect
-from infra.postgres.stored_logs import StoredLogs
-from services import stored_audit
-from services.audit import AuditProblem
-from services.stored_audit import Checked, StoredLog
+from services.log import stored_audit
+from services.log.stored_audit import Checked, StoredLog
+from turnbook import codec
+from turnbook.records.checks import AuditProblem
+from turnbook.registry import installed
 
 
 def audit_all(data_dir: Path | None, jobs: int, as_json: bool) -> bool:
@@ -39,7 +39,7 @@ def audit_all(data_dir: Path | None, jobs: int, as_json: bool) -> bool:
                                 f"{checked.kind[:-1]} {checked.id}: {problem_line(checked.problems[0])}"
                             )
     except click.ClickException as error:
-        raise Unreadable(error.message) from None
+        raise CannotRead(error.message) from None
     if as_json:
         found = [{"kind": each.kind[:-1], "id": each.id, "problems": each.problems} for each in invalid]
         click.echo(codec.encode({"valid": not invalid, **counts, "invalid": found}))
@@ -50,18 +50,13 @@ def audit_all(data_dir: Path | None, jobs: int, as_json: bool) -> bool:
 
 
 def _verdicts(logs: StoredLogs, jobs: int) -> Iterator[Checked]:
-    for checked in map(_check, logs) if jobs == 1 else _in_processes(logs, jobs):
-        ties = (
-            stored_audit.result_problem(version, result, logs.hash_at(result.game, result.version))
-            for version, result in checked.results
-        )
-        yield evolve(checked, problems=(*checked.problems, *filter(None, ties)))
+    yield from map(_check, logs) if jobs == 1 else _in_processes(logs, jobs)
     lost = AuditProblem(1, "key_missing", "The log is stored, but the row with its key is gone.")
     yield from (Checked("games", id, 0, (lost,)) for id in logs.strays())
 
 
 def _check(log: StoredLog) -> Checked:
-    return stored_audit.check(log, codec)
+    return stored_audit.check(log, installed())
 
 
 def _in_processes(logs: Iterable[StoredLog], jobs: int) -> Iterator[Checked]:

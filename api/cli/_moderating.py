@@ -19,4 +19,4 @@ def moderate(data_dir: Path | None, act: Callable[[PostgresModeration], Awaitabl
             await act(turnbook.moderation)
 
     with shared_database(data_dir) as settings:
-        asyncio.run(connected(Turnbook(settings)))
+        asyncio.run(connected(Turnbook.prepare(settings)))

@@ -1,28 +1,50 @@
 """Reading a record from a file named on the command line."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import click
 
 from domain.ruleset import Refusal, printable
-from infra import codec
 from infra.settings import SettingsError, read_settings
-from services.audit import AuditProblem
-from services.record_file import Record, read_record
+from turnbook.records.checks import AuditProblem
+from turnbook.records.file import (
+    CAMPAIGN_SIZE_FACTOR,
+    RecordLimits,
+    names_campaign_format,
+    read_any_record,
+    read_record,
+)
+from turnbook.records.formats import CampaignRecord, Record
+
+Parsed = TypeVar("Parsed")
 
 
-class Unreadable(click.ClickException):
+class CannotRead(click.ClickException):
     exit_code = 2
 
 
 def record_in(name: str) -> Record:
-    """`-` is standard input."""
+    """A game's record. `-` is standard input."""
+    return _read(name, read_record)
+
+
+def any_record_in(name: str) -> Record | CampaignRecord:
+    return _read(name, read_any_record)
+
+
+def _read(name: str, parse: Callable[[bytes, RecordLimits], Parsed]) -> Parsed:
     try:
-        limits = read_settings().limits
+        limits = read_settings().limits.for_records()
         with click.open_file(name, "rb") as file:
-            return read_record(file.read(limits.max_record_bytes + 1), codec, limits)
+            data = file.read(limits.most_bytes + 1)
+            if len(data) > limits.most_bytes and names_campaign_format(data):
+                data += file.read((CAMPAIGN_SIZE_FACTOR - 1) * limits.most_bytes)
+        return parse(data, limits)
     except OSError as error:
-        raise Unreadable(printable(f"Cannot read {name}: {error.strerror}.")) from None
+        raise CannotRead(printable(f"Cannot read {name}: {error.strerror}.")) from None
     except (Refusal, SettingsError) as fault:
-        raise Unreadable(printable(f"{name}: {fault}")) from None
+        raise CannotRead(printable(f"{name}: {fault}")) from None
 
 
 def problem_line(problem: AuditProblem) -> str:

@@ -10,9 +10,9 @@ from typing import Any, Final
 
 import click
 
-from domain.games import RULESETS
 from domain.ruleset import Refusal, printable
-from infra.codec import load
+from turnbook.codec import load
+from turnbook.registry import installed
 from turnbook_client import Client
 from turnbook_client.types import Entry, Game, Json
 
@@ -97,7 +97,7 @@ class Board:
         if self._content is None:
             self._content = self._client.get_game_content(game, watch=self._watch)
         try:
-            ruleset = RULESETS[game["ruleset"]]
+            ruleset = installed()[game["ruleset"]]
             view = load(game["state"], ruleset.shapes.view, ruleset)
             content = load(self._content, ruleset.shapes.content, ruleset)
             return ruleset.describe(view, [seat["name"] for seat in game["seats"]], content)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import UTC
 
-from infra.backup_file import Header
+from infra.postgres.admin.backup_file import Header
 
 _NOUNS = {"players": "player", "games": "game", "campaigns": "campaign", "entries": "entry"}
 

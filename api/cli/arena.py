@@ -13,15 +13,14 @@ import click
 
 from api.cli._arena_report import show
 from api.cli._progress import counting
-from domain.games import RULESETS
+from api.cli._rulesets import main_ruleset
 from domain.ruleset import Refusal
-from infra.codec import dump, load
+from infra.arena.running import ArenaError, results
 from services.arena.match import Result
-from services.arena.plan import Codec, Plan, every_setup, require_entrant, ruleset_of, setup_of
+from services.arena.plan import Plan, every_setup, require_entrant, setup_of
 from services.arena.report import report_of
-from services.arena.running import ArenaError, results
+from turnbook.registry import installed
 
-_CODEC = Codec(load, dump)
 _USUAL_SEATS = 4
 _LONGEST_SEED = 900
 
@@ -45,7 +44,10 @@ def _options(_context: click.Context, _parameter: click.Parameter, pairs: tuple[
 @click.command()
 @click.argument("bots", nargs=-1)
 @click.option(
-    "--ruleset", "-r", default=next(iter(RULESETS)), show_default=True, help=f"One of {', '.join(RULESETS)}."
+    "--ruleset",
+    "-r",
+    default=main_ruleset,
+    help="A ruleset's id, such as power-grid. By default the main game.",
 )
 @click.option("--games", "-n", default=100, show_default=True, type=click.IntRange(1, 1_000_000))
 @click.option("--seats", type=int, help="By default one for each bot named, as far as the ruleset allows.")
@@ -102,17 +104,17 @@ def arena(
         raise click.BadParameter(f"Give at most {_LONGEST_SEED} printable characters.", param_hint="--seed")
     played: list[Result] = []
     try:
-        rules = ruleset_of(ruleset)
+        rules = installed().require(ruleset)
         for bot in bots:
             require_entrant(rules, bot)
         if all_options:
-            setups = every_setup(rules, seats, options, _CODEC)
+            setups = every_setup(rules, seats, options)
         else:
             usual = max(rules.min_seats, min(rules.max_seats, len(bots) or _USUAL_SEATS))
-            setups = [setup_of(rules, usual if seats is None else seats, options, _CODEC)]
+            setups = [setup_of(rules, usual if seats is None else seats, options)]
         plan = Plan(ruleset, bots or tuple(rules.bots), tuple(setups), games, seed, move_seconds)
         # Ctrl-C still reports the games that were played.
-        with suppress(KeyboardInterrupt), closing(results(plan, _CODEC, workers)) as running:
+        with suppress(KeyboardInterrupt), closing(results(plan, workers)) as running:
             for result in _with_progress(running, games):
                 played.append(result)
     except Refusal as refusal:

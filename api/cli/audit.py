@@ -5,11 +5,14 @@ from pathlib import Path
 import click
 
 from api.cli._audit_all import audit_all
-from api.cli._records import problem_line, record_in
+from api.cli._records import any_record_in, problem_line
 from api.cli._stores import data_dir_option
-from infra import codec
-from services import audit as auditing
-from services.audit import RECEIPT, Receipt
+from turnbook import codec
+from turnbook.records import audit as auditing
+from turnbook.records.campaign_audit import audit_campaign
+from turnbook.records.checks import RECEIPT, Audit, Receipt
+from turnbook.records.formats import CampaignRecord, Record
+from turnbook.registry import installed
 
 
 def _receipts(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> list[Receipt]:
@@ -45,8 +48,8 @@ def audit(
 ) -> None:
     """Check a record, with no server; or every stored game, while servers run or not.
 
-    FILE is a game's record, or - for standard input. Exits 0 if all is valid, 1 if not, and 2 if the record
-    or the database cannot be read.
+    FILE is a game's or a campaign's record, or - for standard input. Exits 0 if all is valid, 1 if not, and 2
+    if the record or the database cannot be read.
     """
     if everything == (file is not None):
         raise click.UsageError("Give either a record's FILE or --all.")
@@ -54,15 +57,12 @@ def audit(
         if receipts:
             raise click.UsageError("A --receipt is for one game, so it cannot go with --all.")
         sys.exit(0 if audit_all(data_dir, jobs, as_json) else 1)
-    record = record_in(file)
-    verdict, history = auditing.audit(record, codec, receipts)
+    record = any_record_in(file)
+    verdict, subject = _audit(record, receipts)
     if as_json:
         click.echo(codec.encode(verdict))
     elif verdict.valid:
-        table = history.table
-        click.echo(
-            f"Valid: {verdict.entries} entries of {table.ruleset.name}, game {record.game}, {table.status}."
-        )
+        click.echo(f"Valid: {verdict.entries} entries of {subject}.")
         click.echo(f"Commitment {record.commitment}\nLast hash  {record.hash}")
         if not receipts:
             click.echo("To show that this is the game that was played, compare those or give a --receipt.")
@@ -70,3 +70,17 @@ def audit(
         click.echo(f"Invalid from version {verdict.problems[0].version}.")
         click.echo("\n".join(map(problem_line, verdict.problems)))
     sys.exit(0 if verdict.valid else 1)
+
+
+def _audit(record: Record | CampaignRecord, receipts: list[Receipt]) -> tuple[Audit, str]:
+    """The verdict and, if the record is valid, what it is a record of."""
+    if isinstance(record, Record):
+        verdict, game = auditing.audit(record, installed(), receipts)
+        if not verdict.valid:
+            return verdict, ""
+        return verdict, f"{game.table.ruleset.name}, game {record.game}, {game.table.status}"
+    verdict, history = audit_campaign(record, installed(), receipts)
+    if not verdict.valid:
+        return verdict, ""
+    campaign = history.last.state
+    return verdict, f"{campaign.ruleset.name}, campaign {record.campaign}, {campaign.status}, with its games"

@@ -9,8 +9,8 @@ from api.cli._progress import counting
 from api.cli._stores import data_dir_option, say, shared_database
 from api.cli._tally import contents
 from domain.ruleset import printable
-from infra.backup_file import BackupWriter
-from infra.postgres.backup import snapshot
+from infra.postgres.admin.backup import snapshot
+from infra.postgres.admin.backup_file import BackupWriter
 
 
 @click.command()

@@ -5,17 +5,19 @@ from pathlib import Path
 
 import click
 
-from domain.games import RULESETS
+from domain.capabilities import WithContentFile
 from domain.ruleset import AnyRuleset
 from infra.content_files import ContentError, UnreadableContent, read_content
+from turnbook.registry import installed
 
 
 def _replaceable(_context: click.Context, _parameter: click.Parameter, name: str) -> AnyRuleset:
-    known = [ruleset.id for ruleset in RULESETS.values() if ruleset.content_file() is not None]
+    rulesets = installed()
+    known = [ruleset.id for ruleset in rulesets.values() if isinstance(ruleset, WithContentFile)]
     if name not in known:
-        fault = "has no content that can be replaced" if name in RULESETS else "is not a ruleset"
+        fault = "has no content that can be replaced" if name in rulesets else "is not a ruleset"
         raise click.BadParameter(f"{name!r} {fault}. Choose from: {', '.join(known)}.")
-    return RULESETS[name]
+    return rulesets[name]
 
 
 @click.group()
@@ -25,10 +27,10 @@ def content() -> None:
 
 @content.command()
 @click.argument("ruleset", callback=_replaceable)
-def show(ruleset: AnyRuleset) -> None:
+def show(ruleset: WithContentFile) -> None:
     """Print the shipped content file of RULESET, to copy and edit."""
     # As bytes, so that the copy is UTF-8 whatever the terminal's encoding.
-    click.echo((ruleset.content_file() or "").encode(), nl=False)
+    click.echo(ruleset.content_file().encode(), nl=False)
 
 
 @content.command()

@@ -15,8 +15,9 @@ import click
 import httpx
 
 from api.cli._remote import explain
+from api.cli._rulesets import RulesetChoice, main_ruleset
 from api.cli._screen import as_text, follow, say
-from domain.games import RULESETS
+from turnbook.registry import installed
 from turnbook_client import Client, TurnbookError
 
 # Every other setting is dropped, so that a demo never writes to someone's real database.
@@ -25,7 +26,7 @@ _STOPS: Final = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 @click.command()
-@click.option("--ruleset", default=next(iter(RULESETS)), type=click.Choice(list(RULESETS)), show_default=True)
+@click.option("--ruleset", default=main_ruleset, type=RulesetChoice(), help="By default the main game.")
 @click.option(
     "--bot", "bots", multiple=True, help="A bot for the next seat. By default up to four different ones."
 )
@@ -42,7 +43,7 @@ def demo(ruleset: str, bots: tuple[str, ...], pace_ms: int, seed: str | None) ->
 
     The server, its Postgres and its Redis stop afterwards, and their data is deleted.
     """
-    rules = RULESETS[ruleset]
+    rules = installed()[ruleset]
     bots = bots or tuple(islice(cycle(rules.bots), max(rules.min_seats, min(4, rules.max_seats))))
     for number in _STOPS:
         signal.signal(number, lambda number, _: sys.exit(128 + number))

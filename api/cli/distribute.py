@@ -1,7 +1,7 @@
 import click
 
 from api.cli._stores import explained
-from infra.postgres import citus
+from infra.postgres.admin import citus
 from infra.settings import read_settings
 
 

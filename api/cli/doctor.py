@@ -15,10 +15,12 @@ from api.wiring import house_content
 from domain.ruleset import printable
 from infra.content_files import ContentError
 from infra.diagnosis import Finding, machine, postgres, redis, variables
+from infra.diagnosis.games import installed_rulesets
 from infra.embedded import EmbeddedError, default_data_dir
 from infra.embedded.places import resolve
 from infra.embedded.postgres import data_major
 from infra.settings import Settings, SettingsError
+from turnbook.registry import installed
 
 _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 
@@ -58,6 +60,7 @@ def _findings(root: click.Context, workers: int | None, data_dir: Path | None) -
         *variables.doubtful_values(settings),
     ]
     yield from faults or [Finding("ok", "settings", "Every TURNBOOK_* variable is known and valid.")]
+    yield from installed_rulesets(installed())
     yield machine.open_files(settings)
     with suppress(ValueError):
         workers = workers or int(os.environ.get("TURNBOOK_WORKERS", ""))
@@ -92,7 +95,7 @@ def _bad_options(context: click.Context, options: dict[str, click.Parameter]) ->
 
 def _bad_content(settings: Settings) -> Iterator[Finding]:
     try:
-        house_content(settings)
+        house_content(settings, installed())
     except (ContentError, SettingsError) as error:
         first = str(error).partition("\n")[0]
         yield Finding(
@@ -103,7 +106,7 @@ def _bad_content(settings: Settings) -> Iterator[Finding]:
 def _stores(settings: Settings, workers: int, folder: Path) -> Iterator[Finding]:
     built_in = not settings.database_url
     if url := settings.database_url or address_in(folder, DATABASE_ADDRESS):
-        yield from postgres.examine(url, workers, settings.pool_size, built_in=built_in)
+        yield from postgres.examine(url, workers, settings.pool_size, installed(), built_in=built_in)
     elif major := data_major(folder / "postgres"):
         fact = f"The built-in Postgres {major} is not running, so its schema and settings were not checked."
         yield Finding("warn", "postgres", fact, "Run this again while `turnbook serve` runs.")

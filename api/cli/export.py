@@ -9,11 +9,11 @@ import click
 from api.cli._files import written_whole
 from api.cli._progress import counting
 from api.cli._remote import connected
+from api.cli._rulesets import RulesetChoice
 from api.cli._stores import data_dir_option, say, shared_database
 from api.wiring import Turnbook
-from domain.games import RULESETS
-from infra import codec
-from services.lobby import ExportQuery
+from services.lobby.lobby import ExportQuery
+from turnbook import codec
 
 # Given the cursor, if any: a page of /v1/records.
 Pages = Callable[[str | None], Any]
@@ -26,7 +26,7 @@ Pages = Callable[[str | None], Any]
     show_envvar=True,
     help="A server to ask. Without one, this reads the database.",
 )
-@click.option("--ruleset", type=click.Choice(list(RULESETS)))
+@click.option("--ruleset", type=RulesetChoice())
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="By default standard output."
 )
@@ -61,7 +61,7 @@ def _over_http(url: str, ruleset: str | None) -> Iterator[Pages]:
 @contextmanager
 def _from_database(data_dir: Path | None, ruleset: str | None) -> Iterator[Pages]:
     with shared_database(data_dir) as settings, asyncio.Runner() as loop:
-        turnbook = Turnbook(settings)
+        turnbook = Turnbook.prepare(settings)
         loop.run(turnbook.database.open())
         try:
             yield lambda cursor: codec.dump(

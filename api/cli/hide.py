@@ -5,10 +5,10 @@ import click
 
 from api.cli._moderating import lift_option, moderate
 from api.cli._stores import data_dir_option
+from domain.data.faults import InvalidRequest
 from domain.shapes import Name
-from infra.codec import load
 from infra.postgres.moderation import PostgresModeration
-from services.errors import InvalidRequest
+from turnbook.codec import load
 
 
 @click.group()

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
+from domain.capabilities import WithMaps
 from domain.ruleset import BrokenData, printable
+from turnbook.registry import installed
 
 _SOUND, _FAULTY, _UNREADABLE = 0, 1, 2
 # More than any ruleset accepts, so that a file with no end is refused and not read for ever.
@@ -35,9 +37,6 @@ def check(file: Path) -> None:
 
 
 def _faults(name: str, data: bytes) -> list[str]:
-    # Loading the games checks every installed map, and `--help` should work while one is broken.
-    from domain.games import RULESETS
-
-    verdicts = (ruleset.check_map(name, data) for ruleset in RULESETS.values())
+    verdicts = (each.check_map(name, data) for each in installed().values() if isinstance(each, WithMaps))
     # The file is for the ruleset that finds the least wrong with it.
-    return min((list(faults) for faults in verdicts if faults is not None), key=len)
+    return min((list(faults) for faults in verdicts), key=len)

@@ -15,11 +15,12 @@ from api.cli._remote import (
     url_option,
 )
 from api.cli._screen import Board, say, show_entry, show_result, show_table
-from infra import codec
 from projections.audience import Audience
 from projections.entries import entry_view
 from projections.game import game_view
-from services.audit import audit
+from turnbook import codec
+from turnbook.records.audit import audit
+from turnbook.registry import installed
 
 
 @click.command()
@@ -49,7 +50,7 @@ def _last(at: int | None, newest: int) -> int:
 
 def _from_file(name: str, at: int | None) -> None:
     record = record_in(name)
-    verdict, history = audit(record, codec)
+    verdict, history = audit(record, installed())
     last = (
         _last(at, history.version)
         if verdict.valid
@@ -59,7 +60,7 @@ def _from_file(name: str, at: int | None) -> None:
         audience, table = Audience(reveal=history.table.status == "finished"), history.at(last)
         for version in range(1, last + 1):
             show_entry(codec.dump(entry_view(history, version, audience)))
-        game = game_view(history, last, audience, record.commitment)
+        game = game_view(history.step(last), history.table, audience, record.commitment)
         if game.state is not None:
             show_table(
                 table.ruleset.describe(

@@ -8,9 +8,9 @@ from api.cli._progress import counting
 from api.cli._stores import data_dir_option, say, shared_database
 from api.cli._tally import contents
 from domain.ruleset import printable
-from infra.backup_file import BackupReader, BadBackup
-from infra.postgres import restore as restoring
-from infra.postgres.restore import RestoreRefused
+from infra.postgres.admin import restore as restoring
+from infra.postgres.admin.backup_file import BackupReader, BadBackup
+from infra.postgres.admin.restore import RestoreRefused
 
 
 @click.command()

@@ -14,9 +14,11 @@ from uvicorn.supervisors import Multiprocess
 
 from api.cli._stores import data_dir_option, explained, own_stores, say
 from api.wiring import INSTALLATION, house_content
+from domain.ruleset import printable
 from infra.postgres.migrate import migrate
 from infra.pubsub.bus import connect
 from infra.settings import Settings, read_settings
+from turnbook.registry import installed
 
 
 @click.command()
@@ -61,10 +63,10 @@ def serve(host: str, port: int, workers: int, data_dir: Path | None) -> None:
             os.environ[INSTALLATION] = migrate(settings.database_url)
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
         config = uvicorn.Config(
-            "api.app:create_app",
+            "api.http.app:create_app",
             factory=True,
             workers=workers,
-            http="api.connection:BoundedConnection",
+            http="api.http.connection:BoundedConnection",
             lifespan="on",
             log_config=None,
             access_log=False,
@@ -90,8 +92,15 @@ def serve(host: str, port: int, workers: int, data_dir: Path | None) -> None:
 
 
 def _check(settings: Settings) -> None:
-    """What a worker would otherwise trip over at each start."""
-    house_content(settings)
+    """Finds bad settings once, here, rather than in every worker that starts."""
+    rulesets = installed()
+    for id, error in rulesets.failures().items():
+        say(printable(f"The ruleset {id} fails to load, so its games are unavailable: {error}"))
+    if not rulesets:
+        raise click.ClickException(
+            "No ruleset is installed. Install Turnbook again with pip, which registers them."
+        )
+    house_content(settings, rulesets)
     try:
         connect(settings.redis_url or "redis://")
     except ValueError as error:

@@ -9,8 +9,8 @@ from domain.table.table import Table
 
 
 def situation(table: Table, seat: int, content: object, *, advice: bool = False) -> Situation[Any, Any]:
-    # Keyed by the seat's own standing decisions, so that no undo, save, restart or race to seal a bid changes
-    # a bot's mind. Advice goes back to a player, so its chance owes nothing to the game's secret.
-    secret = b"advice" if advice else table.charter.chance_seed
+    # The seed depends only on how many decisions the seat has made, so a bot decides the same after an undo or a
+    # restart. Advice is shown to a player, so it must not depend on the game's secret seed.
+    secret = b"advice" if advice else table.setup.chance_seed
     chance = Chance(hmac.digest(secret, f"bot/{seat}/{table.decisions[seat]}".encode(), "sha256"))
     return Situation(seat, table.ruleset.view(table.state, Viewer(seat)), table.offers(seat), content, chance)

@@ -1,4 +1,4 @@
-"""How a game comes to be: created afresh, or copied from a record by import or fork."""
+"""A game's founding entry: creating a new game, or copying one by import or fork."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -6,14 +6,14 @@ from typing import Annotated, Any
 
 from attrs import frozen
 
+from domain.capabilities import WithContentFile
 from domain.evolving import evolve
-from domain.games import RULESETS
 from domain.ruleset import AnyRuleset, Refusal
-from domain.shapes import Between, OnlyIfSet, Part
+from domain.shapes import Between, ByPlayer, OnlyIfSet, Part
 from domain.table.entry import Entry, Hex32, Id
-from domain.table.table import Charter, Origin, Seat, Settings, Table, TableCommand, TableEvent
+from domain.table.table import GameSetup, Origin, Seat, Settings, Table, TableCommand, TableEvent
 
-Seed = Annotated[str, Between(0, 1000)]
+Seed = Annotated[str, Between(0, 1000), ByPlayer()]
 Seats = Annotated[tuple[Seat, ...], Between(0, 50)]
 
 
@@ -47,13 +47,13 @@ class GameCreated(TableEvent):
     chance_seed: Hex32 | None
     """Secret."""
     house_content: Annotated[bool, OnlyIfSet()] = False
-    """The options' content is the server's, its operator's or the stand-ins of the day: not the host's."""
+    """The content in the options came from the server (its stand-ins or its operator's), not from the host."""
 
     def apply(self, table: Table, entry: Entry) -> Table:
         return table
 
-    def narrate(self, names: list[str]) -> str:
-        return f"A game of {RULESETS[self.ruleset].name} is set up for {len(self.seats)}."
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
+        return f"A game of {ruleset.name} is set up for {len(self.seats)}."
 
 
 @frozen
@@ -71,8 +71,8 @@ class GameCopied(TableEvent):
         imported = self.origin.kind == "import"
         return evolve(
             table,
-            charter=evolve(
-                table.charter,
+            setup=evolve(
+                table.setup,
                 game=self.game,
                 created_at=entry.time,
                 settings=self.settings,
@@ -89,7 +89,7 @@ class GameCopied(TableEvent):
             floor=entry.version,
         )
 
-    def narrate(self, names: list[str]) -> str:
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         how = "imported from a record of" if self.origin.kind == "import" else "forked from"
         return f"This game is {how} game {self.origin.game[:8]} at version {self.origin.version}."
 
@@ -98,16 +98,17 @@ def chance_seed_of(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
-def _is_arranged(created: GameCreated) -> bool:
-    ruleset, options = RULESETS[created.ruleset], created.options
-    exempt = created.house_content and ruleset.content_file() is not None
+def _is_arranged(ruleset: AnyRuleset, created: GameCreated) -> bool:
+    options = created.options
+    exempt = created.house_content and isinstance(ruleset, WithContentFile)
     return ruleset.arranged(evolve(options, content=None) if exempt else options)
 
 
-def empty_table(created: GameCreated, entry: Entry) -> Table:
-    ruleset, count = RULESETS[created.ruleset], len(created.seats)
+def empty_table(ruleset: AnyRuleset, created: GameCreated, entry: Entry) -> Table:
+    count = len(created.seats)
     assert created.chance_seed is not None
-    charter = Charter(
+    require_rules_version(ruleset, created.rules_version)
+    setup = GameSetup(
         game=created.game,
         created_at=entry.time,
         ruleset=ruleset,
@@ -116,18 +117,18 @@ def empty_table(created: GameCreated, entry: Entry) -> Table:
         settings=created.settings,
         host=created.host,
         seed=created.seed,
-        arranged=_is_arranged(created),
+        arranged=_is_arranged(ruleset, created),
         chance_seed=bytes.fromhex(created.chance_seed),
     )
     state = ruleset.blank(created.options, count, created.rules_version)
     zeros = (0,) * count
-    return Table(charter, created.seats, state, zeros, (entry.time,) * count, timeouts=zeros, decisions=zeros)
+    return Table(setup, created.seats, state, zeros, (entry.time,) * count, timeouts=zeros, decisions=zeros)
 
 
 def require_seat_count(ruleset: AnyRuleset, count: int) -> None:
     if not ruleset.min_seats <= count <= ruleset.max_seats:
         span = sorted({ruleset.min_seats, ruleset.max_seats})
-        takes = f"{' to '.join(map(str, span))} seat{'s' * (span != [1])}"
+        takes = f"{' to '.join(map(str, span))} {'seat' if span == [1] else 'seats'}"
         sentences = (f"{ruleset.name} takes {takes}, not {count}.", ruleset.why_not_seats(count))
         raise Refusal("invalid_seats", " ".join(filter(None, sentences)))
 
@@ -137,13 +138,16 @@ def require_bot(ruleset: AnyRuleset, bot: str) -> None:
         raise Refusal("unknown_bot", f'{ruleset.name} has no bot "{bot}". It has {", ".join(ruleset.bots)}.')
 
 
-def require_creatable(created: GameCreated) -> None:
-    ruleset = RULESETS[created.ruleset]
-    if not 1 <= created.rules_version <= ruleset.version:
+def require_rules_version(ruleset: AnyRuleset, version: int) -> None:
+    if not 1 <= version <= ruleset.version:
         detail = f"This server knows {ruleset.name} up to rules version {ruleset.version}."
         raise Refusal("unknown_rules_version", detail)
-    _require_seats(ruleset, created.seats)
-    if ruleset.settle(created.options, len(created.seats)) != created.options:
+
+
+def require_creatable(ruleset: AnyRuleset, created: GameCreated) -> None:
+    require_rules_version(ruleset, created.rules_version)
+    require_seats(ruleset, created.seats)
+    if ruleset.settle(created.options, len(created.seats), created.rules_version) != created.options:
         raise Refusal("invalid_options", "The options lack content that a game must keep.")
     if created.chance_seed is None or (
         created.seed is not None and created.chance_seed != chance_seed_of(created.seed)
@@ -156,7 +160,7 @@ def require_creatable(created: GameCreated) -> None:
 def require_copyable(table: Table, copied: GameCopied) -> None:
     if len(copied.seats) != len(table.seats):
         raise Refusal("invalid_seats", f"This game has {len(table.seats)} seats, not {len(copied.seats)}.")
-    _require_seats(table.ruleset, copied.seats)
+    require_seats(table.ruleset, copied.seats)
     if copied.settings.rated or copied.settings.visibility == "public":
         raise Refusal("invalid_settings", "A copied game is neither rated nor public.")
     if table.status == "finished" and any(seat.open for seat in copied.seats):
@@ -165,7 +169,7 @@ def require_copyable(table: Table, copied: GameCopied) -> None:
         raise Refusal("invalid_origin", "The origin's version is not the one that was copied.")
 
 
-def _require_seats(ruleset: AnyRuleset, seats: Sequence[Seat]) -> None:
+def require_seats(ruleset: AnyRuleset, seats: Sequence[Seat]) -> None:
     require_seat_count(ruleset, len(seats))
     for number, seat in enumerate(seats):
         if seat.seat != number:
@@ -182,7 +186,7 @@ def _require_fair(created: GameCreated, ruleset: AnyRuleset) -> None:
         "gives each player one seat": len(players) > len(set(players)),
         "has no undo": created.settings.undo != "off",
         "has no seed": created.seed is not None,
-        "cannot be arranged": _is_arranged(created),
+        "cannot be arranged": _is_arranged(ruleset, created),
     }
     for rule, broken in faults.items():
         if broken:

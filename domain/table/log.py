@@ -5,7 +5,7 @@ from typing import Final
 
 from domain.chance import Chance
 from domain.evolving import evolve
-from domain.ruleset import Event, Refusal, WrongMoment
+from domain.ruleset import AnyRuleset, Event, Refusal, WrongMoment
 from domain.table import founding, seating, undo
 from domain.table.entry import Action, Entry
 from domain.table.founding import Create, Fork, GameCopied, GameCreated, Import
@@ -23,11 +23,11 @@ TABLE_EVENTS: Final[tuple[type[TableEvent], ...]] = (
 )
 
 
-def create(action: Action, created: GameCreated) -> Entry:
+def create(ruleset: AnyRuleset, action: Action, created: GameCreated) -> Entry:
     _require_player(action, seated=False)
-    founding.require_creatable(created)
+    founding.require_creatable(ruleset, created)
     entry = _entry(0, action, [created])
-    return _started_if_full(founding.empty_table(created, entry), entry)
+    return _started_if_full(founding.empty_table(ruleset, created, entry), entry)
 
 
 def copy(table: Table, action: Action, copied: GameCopied) -> Entry:
@@ -37,7 +37,7 @@ def copy(table: Table, action: Action, copied: GameCopied) -> Entry:
 
 
 def decide(table: Table, action: Action) -> Entry:
-    """The entry that an action adds, or its `Refusal`. Who holds the seat is the caller's to check."""
+    """The entry that an action adds, or its `Refusal`. The caller checks who holds the seat."""
     command, seat = action.command, action.seat
     if isinstance(command, seating.Abandon):
         _require_player(action, seated=False)
@@ -48,7 +48,7 @@ def decide(table: Table, action: Action) -> Entry:
         _require_player(action, seated=True)
         return _started_if_full(table, _entry(table.version, action, [seating.join(table, seat, command)]))
     _require_actor(table, seat, action)
-    chance = Chance(table.charter.chance_seed, table.draws)
+    chance = Chance(table.setup.chance_seed, table.draws)
     events: Sequence[Event]
     match command:
         case seating.Resign():
@@ -68,7 +68,7 @@ def decide(table: Table, action: Action) -> Entry:
 
 
 def follow_up(table: Table) -> tuple[int, TableCommand] | None:
-    """What the table does by itself straight after this version, in an entry of its own."""
+    """The seat and command of an entry that must come next: an agreed undo, or a resignation on time."""
     if table.status != "playing":
         return None
     if (request := table.undo_request) and not request.waiting_on:
@@ -79,15 +79,17 @@ def follow_up(table: Table) -> tuple[int, TableCommand] | None:
     return None
 
 
-def fold(before: Table | None, entry: Entry) -> Table:
+def fold_first(ruleset: AnyRuleset, entry: Entry) -> Table:
+    """The table after a log's first entry."""
+    assert isinstance(entry.events[0], GameCreated)
+    return fold(founding.empty_table(ruleset, entry.events[0], entry), entry)
+
+
+def fold(table: Table, entry: Entry) -> Table:
     """The table after an entry. Like a ruleset's `evolve`, it checks nothing."""
-    if before is None:
-        assert isinstance(entry.events[0], GameCreated)
-        table = founding.empty_table(entry.events[0], entry)
-    else:
-        table = before
     ruleset, state = table.ruleset, table.state
-    mover, previous = None if isinstance(entry.command, TableCommand) else entry.seat, before
+    mover = None if isinstance(entry.command, TableCommand) else entry.seat
+    previous = table if table.version else None
     for event in entry.events:
         if mover is None and isinstance(event, TableEvent):
             # An undo or a copy changes what stands before this version.
@@ -141,12 +143,12 @@ def _started_if_full(table: Table, entry: Entry) -> Entry:
     table = change.apply(table, entry)
     if table.status != "waiting" or any(seat.open for seat in table.seats):
         return entry
-    chance = Chance(table.charter.chance_seed, table.draws)
+    chance = Chance(table.setup.chance_seed, table.draws)
     dealing = () if table.dealt else table.ruleset.setup(table.state, chance)
     return _entry(entry.version - 1, entry, [change, seating.GameStarted(), *dealing], chance)
 
 
-# The server never breaks the two checks below. They are here so that an audit holds a record to them.
+# The server always satisfies the two checks below. They exist so that an audit can catch a forged record.
 
 
 def _require_player(action: Action, *, seated: bool) -> None:

@@ -5,8 +5,8 @@ from typing import Final
 from attrs import frozen
 
 from domain.evolving import evolve
-from domain.ruleset import Refusal, WrongMoment
-from domain.shapes import Colour, Name
+from domain.ruleset import AnyRuleset, Refusal, WrongMoment
+from domain.shapes import Colour, PlayerName
 from domain.table.entry import Entry, Id
 from domain.table.table import Seat, Table, TableCommand, TableEvent, require_not_over
 
@@ -18,7 +18,7 @@ TIMEOUTS_TO_RESIGN: Final = 3
 class Join(TableCommand):
     tag = "join"
     player: Id
-    name: Name
+    name: PlayerName
     colour: Colour
 
 
@@ -37,7 +37,7 @@ class SeatTaken(TableEvent):
     tag = "seat_taken"
     seat: int
     player: Id
-    name: Name
+    name: PlayerName
     colour: Colour
 
     def apply(self, table: Table, entry: Entry) -> Table:
@@ -45,7 +45,7 @@ class SeatTaken(TableEvent):
             evolve(table.seats[self.seat], player=self.player, name=self.name, colour=self.colour)
         )
 
-    def narrate(self, names: list[str]) -> str:
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         return f"{self.name} takes seat {self.seat}."
 
 
@@ -53,7 +53,7 @@ class SeatTaken(TableEvent):
 class SeatFreed(TableEvent):
     tag = "seat_freed"
     seat: int
-    name: Name
+    name: PlayerName
 
     def apply(self, table: Table, entry: Entry) -> Table:
         # The host may have named the seat for whoever takes it.
@@ -61,7 +61,7 @@ class SeatFreed(TableEvent):
         name = next((seat.name for seat in while_open), OPEN_SEAT_NAME)
         return table.with_seat(evolve(table.seats[self.seat], player=None, name=name))
 
-    def narrate(self, names: list[str]) -> str:
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         return f"{self.name} leaves, and seat {self.seat} is open again."
 
 
@@ -72,7 +72,7 @@ class GameStarted(TableEvent):
     def apply(self, table: Table, entry: Entry) -> Table:
         return evolve(table, status="playing", dealt=True, floor=entry.version)
 
-    def narrate(self, names: list[str]) -> str:
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         return "Every seat is taken, and play begins."
 
 
@@ -87,7 +87,7 @@ class SeatResigned(TableEvent):
         table = table.with_seat(evolve(table.seats[self.seat], bot=self.bot))
         return evolve(table, resigned=(*table.resigned, self.seat), undo_request=None, floor=entry.version)
 
-    def narrate(self, names: list[str]) -> str:
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         did = f"has run out of time {TIMEOUTS_TO_RESIGN} times running" if self.timed_out else "resigns"
         return f"{names[self.seat]} {did}, and a bot takes the seat."
 
@@ -99,7 +99,7 @@ class GameAbandoned(TableEvent):
     def apply(self, table: Table, entry: Entry) -> Table:
         return evolve(table, status="abandoned", undo_request=None)
 
-    def narrate(self, names: list[str]) -> str:
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         return "The host abandons the game."
 
 
@@ -140,12 +140,12 @@ def resign(table: Table, seat: int, timed_out: bool) -> SeatFreed | SeatResigned
 
 def abandon(table: Table) -> GameAbandoned:
     require_not_over(table)
-    host = table.charter.host
+    host = table.setup.host
     if table.status == "playing" and any(seat.player == host for seat in table.seats):
         if any(seat.human and seat.player != host for seat in table.seats):
             raise WrongMoment("others_are_playing", "Others are playing this game with you. Resign instead.")
         if table.settings.rated:
-            # Or only the games that the host was winning would ever be rated.
+            # Otherwise a host could abandon every rated game that they were losing.
             raise WrongMoment(
                 "rated_game", "You cannot abandon a rated game that you play in. Resign instead."
             )

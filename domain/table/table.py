@@ -9,14 +9,14 @@ from attrs import field, frozen
 
 from domain.evolving import evolve
 from domain.ruleset import AnyRuleset, Command, Event, Offer, Outcome, WrongMoment
-from domain.shapes import PLAIN_TEXT, Between, Colour, Name
+from domain.shapes import PLAIN_TEXT, Between, ByPlayer, Colour, PlayerName
 from domain.table.entry import By, Entry, Hex32, Id
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]
 Visibility = Literal["public", "unlisted", "private"]
 UndoMode = Literal["consent", "safe", "off"]
 TurnSeconds = Annotated[int, Between(1, 30 * 24 * 3600)]
-Tag = Annotated[str, Between(1, 60), PLAIN_TEXT]
+Tag = Annotated[str, Between(1, 60), PLAIN_TEXT, ByPlayer()]
 Tags = Annotated[tuple[Tag, ...], Between(0, 16)]
 
 
@@ -32,7 +32,7 @@ class Settings:
 @frozen
 class Seat:
     seat: int
-    name: Name
+    name: PlayerName
     colour: Colour
     player: Id | None
     """Null for a bot's seat or an open one. A resigned seat keeps its player and gains a `bot`."""
@@ -68,7 +68,7 @@ class UndoRequest:
 
 
 @frozen
-class Charter:
+class GameSetup:
     """What is fixed when a game is created, imported or forked."""
 
     game: str
@@ -93,14 +93,14 @@ class Decision:
 
 @frozen(eq=False)
 class Table:
-    charter: Charter
+    setup: GameSetup
     seats: tuple[Seat, ...]
     state: Any = field(repr=False)
-    # Per seat: the version that its prompt stands for, when its wait began, and its timeouts in a row.
+    # Per seat: the version at which it was last prompted, when its turn began, and its timeouts in a row.
     prompts: tuple[int, ...]
     since: tuple[datetime, ...]
     timeouts: tuple[int, ...]
-    # Per seat: its decisions that still stand.
+    # Per seat: how many of its decisions have not been undone.
     decisions: tuple[int, ...]
     version: int = 0
     status: Status = "waiting"
@@ -110,20 +110,20 @@ class Table:
     draws: Mapping[str, int] = field(factory=dict, repr=False)
     resigned: tuple[int, ...] = ()
     undo_request: UndoRequest | None = None
-    # The start, or the last change of seats: no undo goes below it.
+    # The earliest version that an undo can go back to: the start, or the last change of seats.
     floor: int = 0
     # Set if this version's entry was a move in the game.
     decision: Decision | None = None
-    # The version before this one that still stands.
+    # The table before this one, skipping versions that were undone.
     previous: "Table | None" = field(default=None, repr=False)
 
     @property
     def ruleset(self) -> AnyRuleset:
-        return self.charter.ruleset
+        return self.setup.ruleset
 
     @property
     def settings(self) -> Settings:
-        return self.charter.settings
+        return self.setup.settings
 
     @property
     def over(self) -> bool:
@@ -140,9 +140,9 @@ class Table:
         return tuple([seat.seat for seat in self.seats if seat.player == player and seat.human])
 
     def members(self) -> set[str]:
-        """The host and the players, past, present and expected."""
+        """The host, the players (resigned ones too), and those for whom a seat is kept."""
         named = {player for seat in self.seats for player in (seat.player, seat.kept_for) if player}
-        return named | {self.charter.host}
+        return named | {self.setup.host}
 
     def prompt(self, seat: int) -> str:
         return f"s{seat}v{self.prompts[seat]}"
@@ -151,14 +151,14 @@ class Table:
         return self.ruleset.offers(self.state, seat) if self.status == "playing" else ()
 
     def deadline(self, seat: int) -> datetime | None:
-        """Going by the log alone. The server adds its own downtime."""
+        """From the log alone. The server extends it by its own downtime."""
         seconds = self.settings.turn_seconds
         if seconds is None or seat not in self.waiting_on or not self.seats[seat].human:
             return None
         return self.since[seat] + timedelta(seconds=seconds)
 
     def outcome(self) -> Outcome | None:
-        """The ruleset's ranking, with resigned seats moved to the end: the earlier, the lower."""
+        """The ruleset's ranking, with resigned seats moved to the end. The first to resign comes last."""
         played = self.ruleset.outcome(self.state) if self.status == "finished" else None
         if played is None or not self.resigned:
             return played
@@ -178,7 +178,7 @@ class Table:
 
 
 class TableCommand(Command):
-    """Asked of the table itself, whatever the game."""
+    """A command that every game has, such as joining or undoing."""
 
     __slots__ = ()
 
@@ -190,7 +190,7 @@ class TableEvent(Event):
     def apply(self, table: Table, entry: Entry) -> Table: ...
 
     @abstractmethod
-    def narrate(self, names: list[str]) -> str: ...
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str: ...
 
 
 def require_not_over(table: Table) -> None:
@@ -202,6 +202,12 @@ def require_playing(table: Table) -> None:
     require_not_over(table)
     if table.status == "waiting":
         raise WrongMoment("game_not_started", "This game starts when no seat is open.")
+
+
+def require_turn(table: Table, seat: int) -> None:
+    require_playing(table)
+    if seat not in table.waiting_on:
+        raise WrongMoment("not_your_turn", "The game is not waiting for you.")
 
 
 def require_prompt(table: Table, seat: int, prompt: str) -> None:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from attrs import frozen
 
 from domain.evolving import evolve
-from domain.ruleset import Refusal, WrongMoment
+from domain.ruleset import AnyRuleset, Refusal, WrongMoment
 from domain.table.entry import Entry
 from domain.table.table import Decision, Table, TableCommand, TableEvent, UndoRequest, require_playing
 
@@ -63,9 +63,9 @@ class Undone(TableEvent):
             previous=then,
         )
 
-    def narrate(self, names: list[str]) -> str:
-        moves = f"{self.decisions} move{'s' * (self.decisions > 1)}"
-        seen = ", after hidden information was revealed" * self.revealed
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
+        moves = f"{self.decisions} moves" if self.decisions > 1 else "1 move"
+        seen = ", after hidden information was revealed" if self.revealed else ""
         return f"{names[self.seat]} takes back {moves}, to version {self.to}{seen}."
 
 
@@ -81,8 +81,8 @@ class UndoRequested(TableEvent):
     def apply(self, table: Table, entry: Entry) -> Table:
         return evolve(table, undo_request=UndoRequest(self.id, self.seat, self.to, self.waiting_on))
 
-    def narrate(self, names: list[str]) -> str:
-        seen = ", past something that was revealed" * self.revealed
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
+        seen = ", past something that was revealed" if self.revealed else ""
         return f"{names[self.seat]} asks to go back to version {self.to}{seen}."
 
 
@@ -99,12 +99,12 @@ class UndoAnswered(TableEvent):
         waiting_on = tuple(seat for seat in request.waiting_on if seat != self.seat)
         return evolve(table, undo_request=evolve(request, waiting_on=waiting_on) if self.accept else None)
 
-    def narrate(self, names: list[str]) -> str:
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         return f"{names[self.seat]} {'agrees to' if self.accept else 'declines'} the undo."
 
 
 def command_for(table: Table, seat: int, to: int | None, ask: bool) -> Undo | AskUndo:
-    """What a seat's wish to go back amounts to."""
+    """An `Undo` if the seat may go back at once, or an `AskUndo` if others must consent."""
     _require_undo(table)
     if to is None:
         to = _before_last_decision(table, seat)
@@ -177,7 +177,7 @@ def _taken_back(table: Table, to: int) -> list[Decision]:
 
 
 def _is_safe(decisions: list[Decision], seat: int) -> bool:
-    # The clock's move is not the seat's own: taking it back would give the seat the time that it let pass.
+    # A move made by the clock is not safe to undo, because the seat would get back the time that ran out.
     return all(each.seat == seat and each.by == "player" and not each.revealed for each in decisions)
 
 

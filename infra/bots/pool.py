@@ -1,9 +1,7 @@
 """A few bot processes, started when first needed and replaced when one dies."""
 
 import asyncio
-import os
 import pickle
-import sys
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
 from typing import Any, Final
@@ -11,7 +9,8 @@ from typing import Any, Final
 from attrs import evolve
 
 from domain.ruleset import Advice, Bot, Situation
-from services.ports import BotFailed
+from infra.children import child_environment, python_module
+from services.games.bot_runner import BotFailed
 
 # The worker limits its own processor time. This catches a bot that hangs without using any.
 _PATIENCE: Final = 6
@@ -56,11 +55,9 @@ class BotPool:
         return self._contents[id(content)][1]
 
     async def _start(self) -> Process:
-        # It finds the same code as we did, whatever the working directory holds.
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-        arguments = "-P", "-m", "infra.bots.worker", str(self._seconds)
+        command = *python_module("infra.bots.worker"), str(self._seconds)
         return await asyncio.create_subprocess_exec(
-            sys.executable, *arguments, stdin=PIPE, stdout=PIPE, env=environment
+            *command, stdin=PIPE, stdout=PIPE, env=child_environment()
         )
 
 

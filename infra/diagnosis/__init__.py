@@ -8,7 +8,7 @@ from attrs import frozen
 @frozen
 class Finding:
     level: Literal["ok", "warn", "fail"]
-    """`fail`: the service would not start, or could lose an accepted move."""
+    """`fail`: the service would not start, could lose an accepted move, or cannot open some games."""
     subject: str
     fact: str
     advice: str = ""

@@ -1,19 +1,21 @@
 """Whether Postgres can be reached, fits this release and keeps what it has committed."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Final
 
 import psycopg
 from psycopg import Connection
 
 from infra.diagnosis import Finding, size
+from infra.diagnosis.games import failing_work, stored_games
 from infra.embedded.binaries import OLDEST_POSTGRES
 from infra.postgres import schema
-from infra.postgres.backup import is_distributed
+from infra.postgres.admin.backup import is_distributed
 from infra.postgres.connecting import connect
 from infra.postgres.schema import SchemaError
 from infra.redaction import without_password
+from turnbook.registry import Registry
 
 # Hosts further apart than this take each other's beats for outages, or end turns early.
 _SKEW_SECONDS: Final = 0.5
@@ -38,14 +40,19 @@ _ON_WORKERS: Final = "SELECT nodename, nodeport, success, result FROM run_comman
 _GUARDS: Final = ("entries_are_append_only", "entries_are_never_emptied")
 
 
-def examine(url: str, workers: int, pool_size: int, *, built_in: bool) -> Iterator[Finding]:
+def examine(
+    url: str, workers: int, pool_size: int, rulesets: Registry, *, built_in: bool
+) -> Iterator[Finding]:
     try:
         connection = connect(url)
     except (psycopg.Error, UnicodeError) as error:
         advice = "Check TURNBOOK_DATABASE_URL, and that the server runs and lets this user in."
         yield Finding("fail", "postgres", f"Cannot connect: {_said(error, url)}", advice)
         return
-    checks = _server, _schema, _durability, lambda it: _connections(it, workers, pool_size), _clock, _size
+    checks: list[Callable[[Connection[Any]], Iterator[Finding]]] = [
+        *(_server, _schema, _durability, lambda it: _connections(it, workers, pool_size), _clock),
+        *(lambda it: stored_games(it, rulesets), failing_work, _size),
+    ]
     with connection:
         for check in checks[: -1 if built_in else None]:
             try:

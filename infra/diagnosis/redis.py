@@ -10,7 +10,7 @@ from redis.exceptions import AskError
 from infra.diagnosis import Finding
 from infra.pubsub.bus import REDIS_ERRORS, RedisBus, connect
 from infra.redaction import without_password
-from services.signals import wait
+from services.tasks import wait
 
 _ERRORS: Final = (*REDIS_ERRORS, ValueError, TypeError)
 _MEANWHILE: Final = "Until then play goes on, streams lag, and each process counts rates by itself."

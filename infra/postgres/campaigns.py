@@ -1,29 +1,13 @@
-"""Campaigns' logs, in the same table as games', and the row of facts beside each."""
+"""Campaigns' logs, and the metadata beside them. Their entries are in the same table as games'."""
 
 from typing import Any, Final
 
-from psycopg.errors import UniqueViolation
+from attrs import asdict
 
-from infra.postgres.database import Database
-from infra.postgres.log import ADD_ENTRIES, entry_columns, stored_entries
-from projections.game import Keys
-from services.campaigns_log import CampaignRow
-from services.ports import Facts, StoredEntry
-
-_READ: Final = """
-SELECT key, invite, watch_key, hidden, version, body, hash, retry_key, retry_request
-FROM campaigns LEFT JOIN entries ON game_id = id AND version > %s
-WHERE id = %s ORDER BY version
-"""
-
-# As with a game, the entry goes in first, so the loser of a race holds no other lock.
-_APPEND: Final = f"""
-WITH added AS ({ADD_ENTRIES} RETURNING 1)
-INSERT INTO campaigns (id, key, invite, watch_key, host, created_at, members, over)
-SELECT %(game)s::uuid, %(key)s, %(invite)s, %(watch_key)s, %(host)s::uuid, %(created_at)s, %(members)s::uuid[], %(over)s
-FROM (SELECT count(*) FROM added) AS first
-ON CONFLICT (id) DO UPDATE SET members = excluded.members, over = excluded.over
-"""
+from infra.postgres.log import PostgresLog, metadata_from
+from services.campaigns.repository import CampaignRow
+from services.log.store import StoredAccess
+from turnbook.codec import decode
 
 _OF_MEMBER: Final = """
 SELECT id FROM campaigns WHERE members @> ARRAY[%(player)s::uuid] AND (
@@ -33,34 +17,25 @@ SELECT id FROM campaigns WHERE members @> ARRAY[%(player)s::uuid] AND (
 """
 
 
-class PostgresCampaigns:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+class PostgresCampaigns(PostgresLog):
+    table = "campaigns"
+    metadata_columns = "key, invite, watch_key, 0, 0, '{}'::jsonb, revision, hidden"
+    append_function = "append_campaign"
 
-    async def read(self, campaign: str, after: int) -> tuple[Facts, list[StoredEntry]] | None:
-        rows = await self._database.rows(_READ, (after, campaign))
-        if not rows:
-            return None
-        key, invite, watch_key, hidden = rows[0][:4]
-        return Facts(key, Keys(invite, watch_key), hidden=hidden), stored_entries(rows)
+    def _row_fields(self, row: CampaignRow) -> dict[str, Any]:
+        return {"row": asdict(row)}
 
-    async def append(self, row: CampaignRow, facts: Facts, entry: StoredEntry) -> bool:
-        parameters: dict[str, Any] = {
-            **entry_columns([entry]),
-            "game": row.id,
-            "key": facts.key,
-            "invite": facts.keys.invite,
-            "watch_key": facts.keys.watch_key,
-            "host": row.host,
-            "created_at": row.created_at,
-            "members": list(row.members),
-            "over": row.over,
-        }
-        try:
-            await self._database.rows(_APPEND, parameters)
-        except UniqueViolation:
-            return False
-        return True
+    async def access(self, log: str) -> StoredAccess | None:
+        statement = f"""
+        SELECT {self.metadata_columns}, members, body
+        FROM campaigns JOIN entries ON game_id = id AND version = 1 WHERE id = %s
+        """
+        for row in await self._database.rows(statement, (log,)):
+            *_, members, first = row
+            return StoredAccess(
+                metadata_from(row), decode(first)["events"][0]["visibility"] == "private", members
+            )
+        return None
 
     async def of_member(self, player: str, after: str | None, limit: int) -> list[str]:
         rows = await self._database.rows(_OF_MEMBER, {"player": player, "after": after, "limit": limit})

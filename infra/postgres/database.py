@@ -126,6 +126,9 @@ class Database:
         finally:
             await self._pool.putconn(connection)
 
+    async def ping(self) -> None:
+        await self.rows("SELECT 1")
+
     async def _take(self) -> _Connection:
         if self._down:
             raise Unavailable(_DOWN)
@@ -140,7 +143,9 @@ class Database:
 
     async def _explain(self, connection: _Connection, error: Error) -> None:
         """Raises `Unavailable` unless the fault is the statement's own."""
-        if connection.broken or isinstance(error, OperationalError | errors.ReadOnlySqlTransaction):
+        # psycopg calls class 54 operational too, but a value that is too large will be too large next time as well.
+        passing = isinstance(error, OperationalError) and not (error.sqlstate or "").startswith("54")
+        if connection.broken or passing or isinstance(error, errors.ReadOnlySqlTransaction):
             log.warning("database_failed", cause=type(error).__name__)
             if connection.broken or isinstance(error, errors.ReadOnlySqlTransaction):
                 # The others are likely dead too, or lead to a former primary, and each would fail a request.

@@ -6,9 +6,9 @@ Only the constants here ever become SQL. Values go as parameters.
 from collections.abc import Sequence
 from typing import Final
 
-from services.ports import LobbyFilter
+from services.lobby.store import LobbyFilter
 
-# A condition for each filter that is set. The lists only suggest games: these decide.
+# A condition for each filter that is set. A list only supplies candidates, and these conditions select from them.
 _CONDITIONS: Final = {
     "status": "status = %(status)s",
     "ruleset": "ruleset = %(ruleset)s",
@@ -16,6 +16,7 @@ _CONDITIONS: Final = {
     "host": "host = %(host)s::uuid",
     "waiting_for": "status = 'playing' AND %(waiting_for)s::uuid = ANY (waited)",
     "tag": "%(tag)s::text = ANY (tags)",
+    "among": "ruleset = ANY (%(among)s::text[])",
 }
 _OPEN: Final = "public AND NOT hidden"
 _OWN: Final = f"""({_OPEN} OR %(viewer)s::uuid = ANY (members) AND (%(copies)s OR NOT copied)
@@ -48,28 +49,26 @@ ORDER BY watchers DESC, created_at DESC, found.game_id DESC LIMIT %(limit)s
 _POSITION: Final = "%(created_at)s, %(id)s::uuid"
 _SAMPLE: Final = 200
 
+# For each game, the players whom it concerns: those who must move, or all its members.
 _NEWS: Final = """
-SELECT game.* FROM listings AS found, LATERAL (
-    SELECT body, ended_at, created_at FROM lobby
-    WHERE game_id = found.game_id AND %(player)s::uuid = ANY (members) AND {where} OFFSET 0
-) AS game WHERE list = list_of('member ' || %(player)s::uuid, NULL, '{status}', NULL) AND {when}
+SELECT found.game_id, game.* FROM listings AS found, LATERAL (
+    SELECT version, array_to_string(CASE WHEN undo_asked OR ended_at IS NOT NULL THEN members ELSE waited END, ' ')
+    FROM lobby WHERE game_id = found.game_id AND {where} OFFSET 0
+) AS game WHERE {when} AND list = ANY (ARRAY(
+    SELECT list_of('member ' || player, NULL, '{status}', NULL) FROM unnest(%(players)s::text[]) AS player
+))
 """
-# Not `=` for the ending, by which the planner might look the game up among all that ended in that instant.
-NEWS: Final = f"""
-SELECT body FROM ({
-    _NEWS.format(
-        status="playing",
-        when="true",
-        where="created_at = found.at AND status = 'playing' AND (%(player)s::uuid = ANY (waited) OR undo_asked)",
-    )
-} UNION ALL {
-    _NEWS.format(status="ended", when="at >= %(since)s", where="ended_at IS NOT DISTINCT FROM found.at")
-}) AS news ORDER BY ended_at, created_at
-"""
+_WANTING: Final = _NEWS.format(
+    status="playing",
+    when="true",
+    where="created_at = found.at AND status = 'playing' AND (waited <> '{}' OR undo_asked)",
+)
+_ENDED: Final = _NEWS.format(status="ended", when="at >= %(since)s", where="ended_at = found.at")
+NEWS: Final = f"{_WANTING} UNION ALL {_ENDED}"
 
 
 def choices(only: LobbyFilter) -> list[list[str]]:
-    """The wanted games fall into one or two parts. For each, the lists of which any one has all of that part."""
+    """Splits the wanted games into public ones and the viewer's own. For each part, gives the lists that contain it."""
     if only.waiting_for:
         return [[_PLAYING]]
     subjects = [subject for name, subject in _SUBJECTS.items() if getattr(only, name) is not None]
@@ -83,7 +82,7 @@ def choices(only: LobbyFilter) -> list[list[str]]:
 
 
 def reaches(lists: Sequence[str], resumed: bool) -> str:
-    """For each list, how far back its next few games go, or null if it ends sooner. The thinnest goes furthest."""
+    """For each list, the time of its 200th next game, or null if it has fewer. The sparsest list has the earliest."""
     beyond = "AND at <= %(created_at)s" if resumed else ""
     return "SELECT " + ", ".join(
         f"(SELECT at FROM listings WHERE list = {each} {beyond} ORDER BY at DESC OFFSET {_SAMPLE} LIMIT 1)"
@@ -114,11 +113,11 @@ def page(only: LobbyFilter, lists: Sequence[str], by_watchers: bool, after_watch
         )
     if len(parts) == 1:
         return parts[0]
-    order = f"{'watchers DESC, ' * by_watchers}created_at DESC, game_id DESC"
+    order = f"{'watchers DESC, ' if by_watchers else ''}created_at DESC, game_id DESC"
     return f"SELECT * FROM ({' UNION ALL '.join(parts)}) AS parts ORDER BY {order} LIMIT %(limit)s"
 
 
-# An index entry for each game, where the games themselves would be a scan of the whole lobby.
+# Counts index entries, because counting the games themselves would scan the whole lobby.
 COUNT_OPEN: Final = f"""
 SELECT (SELECT count(*) FROM listings WHERE list = {_EVERY_PUBLIC}) - (
     SELECT count(*) FROM games JOIN lobby ON game_id = id WHERE hidden AND public
@@ -132,7 +131,7 @@ SELECT game_id FROM listings WHERE list IN (
 """
 
 _LISTS_OF: Final = "lists_of(status, ruleset, public, host, members, players, tags, created_at, ended_at)"
-# Triggers keep the lists. These are for a rebuild, which trusts nothing that it finds.
+# Triggers keep the lists. A rebuild uses these statements to repair them.
 RELIST: Final = f"""
 INSERT INTO listings SELECT list, at, game_id FROM lobby, {_LISTS_OF} WHERE game_id = %s ON CONFLICT DO NOTHING
 """

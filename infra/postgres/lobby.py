@@ -6,22 +6,22 @@ from typing import Any, Final
 
 from attrs import asdict
 
-from domain.games import RULESETS
-from infra.codec import decode, encode, reload
 from infra.postgres import listing
 from infra.postgres.database import Database, as_bytea, as_json
 from projections.game import Keys
 from projections.lobby import LobbyRow
-from services.ports import Listed, LobbyFilter, LobbyPosition
+from services.lobby.store import Listed, LobbyFilter, LobbyPosition
+from turnbook.codec import decode, encode, reload
+from turnbook.registry import Registry
 
 _COLUMNS: Final = (
     *("version", "ruleset", "status", "public", "copied", "rated", "host", "members", "players", "waited"),
     *("undo_asked", "tags", "created_at", "ended_at", "body"),
 )
-# Takes a JSON array of `lobby_columns`, and a condition on each.
-WRITE_LOBBY: Final = f"""
+# Takes a JSON array of `lobby_columns`.
+_REWRITE: Final = f"""
 INSERT INTO lobby (game_id, {", ".join(_COLUMNS)})
-SELECT game_id, {", ".join(_COLUMNS)} FROM jsonb_populate_recordset(NULL::lobby, %(lobby)s::jsonb) WHERE {{only}}
+SELECT game_id, {", ".join(_COLUMNS)} FROM jsonb_populate_recordset(NULL::lobby, %(lobby)s::jsonb)
 ON CONFLICT (game_id) DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in _COLUMNS)}
 WHERE lobby.version <= excluded.version
 """
@@ -52,14 +52,18 @@ def lobby_columns(row: LobbyRow) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=1024)
-def read_row(body: bytes) -> LobbyRow:
+def read_row(body: bytes, rulesets: Registry | None) -> LobbyRow:
+    """Without its ruleset, a row's options stay JSON, and everything else is read as usual."""
     raw = decode(body)
-    row: LobbyRow = reload(raw, LobbyRow, RULESETS[raw["summary"]["ruleset"]])
+    row: LobbyRow = reload(
+        raw, LobbyRow, None if rulesets is None else rulesets.get(raw["summary"]["ruleset"])
+    )
     return row
 
 
 class PostgresLobby:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, rulesets: Registry) -> None:
+        self._rulesets = rulesets
         self._database = database
 
     async def page(
@@ -71,30 +75,20 @@ class PostgresLobby:
         lists = [await self._thinnest(each, resumed, parameters) for each in listing.choices(only)]
         statement = listing.page(only, lists, by_watchers, after[0] if after else None)
         return [
-            Listed(read_row(body), Keys(invite, key), pace, watchers)
+            Listed(read_row(body, self._rulesets), Keys(invite, key), pace, watchers)
             for body, invite, key, pace, watchers, *_ in await self._database.rows(statement, parameters)
         ]
 
     async def _thinnest(self, lists: list[str], resumed: bool, parameters: dict[str, Any]) -> str:
-        """A new tag of a host with a long history is read by the tag, and a newcomer in a long league by player."""
+        """The list with the fewest recent games, which is the cheapest one to read and filter."""
         if len(lists) == 1:
             return lists[0]
         (reaches,) = await self._database.rows(listing.reaches(lists, resumed), parameters)
         return min(zip(lists, reaches, strict=True), key=lambda pair: pair[1] or _EARLIEST)[0]
 
     async def count(self, only: LobbyFilter) -> int:
-        """The games that everyone sees, by status and ruleset."""
+        """Counts the public games of a status and ruleset."""
         return int((await self._database.rows(listing.COUNT_OPEN, asdict(only)))[0][0])
-
-    async def unfinished_hosted_by(self, player: str) -> int:
-        statement = "SELECT count(*) FROM lobby WHERE host = %s AND ended_at IS NULL"
-        return int((await self._database.rows(statement, (player,)))[0][0])
-
-    async def news_for(self, player: str, ended_since: datetime) -> list[LobbyRow]:
-        return [
-            read_row(body)
-            for (body,) in await self._database.rows(listing.NEWS, {"player": player, "since": ended_since})
-        ]
 
     async def rewrite(self, row: LobbyRow) -> None:
         # A row that claims a version which the log has not reached is damaged, not newer.
@@ -103,7 +97,7 @@ class PostgresLobby:
             "AND version > (SELECT max(version) FROM entries WHERE game_id = %(game)s)",
             {"game": row.summary.id},
         )
-        await self._database.rows(WRITE_LOBBY.format(only="true"), {"lobby": as_json([lobby_columns(row)])})
+        await self._database.rows(_REWRITE, {"lobby": as_json([lobby_columns(row)])})
         await self._database.rows(listing.RELIST, (row.summary.id,))
 
     async def remove_strays(self) -> None:

@@ -2,6 +2,7 @@
 
 from infra.postgres.database import Database
 from infra.postgres.listing import HOSTED
+from infra.postgres.log import NEXT_REVISION
 
 
 class PostgresModeration:
@@ -20,9 +21,8 @@ class PostgresModeration:
 
     async def hide(self, id: str, hidden: bool) -> bool:
         """False if there is no such game or campaign."""
-        # The new revision tells every process that has the game cached or watched.
-        game = "UPDATE games SET hidden = %s, revision = revision + 1 WHERE id = %s RETURNING id"
-        campaign = "UPDATE campaigns SET hidden = %s WHERE id = %s RETURNING id"
+        game = f"UPDATE games SET hidden = %s, {NEXT_REVISION} WHERE id = %s RETURNING id"
+        campaign = f"UPDATE campaigns SET hidden = %s, {NEXT_REVISION} WHERE id = %s RETURNING id"
         return bool(
             await self._database.rows(game, (hidden, id)) or await self._database.rows(campaign, (hidden, id))
         )

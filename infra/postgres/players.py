@@ -7,7 +7,7 @@ from attrs import astuple
 
 from infra.batching import Batched
 from infra.postgres.database import Database
-from services.ports import Caller, Player, Token
+from services.players.store import Caller, Player, Token
 
 _ADD_TOKEN: Final = (
     "INSERT INTO tokens (hash, player, id, scope, game, name, created_at) VALUES (%s, %s, %s, %s, %s, %s, %s)"

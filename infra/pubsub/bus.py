@@ -6,7 +6,7 @@ from collections.abc import Callable
 from attrs import frozen
 
 from infra.pubsub.client import Client
-from infra.pubsub.line import REDIS_ERRORS
+from infra.pubsub.connection import REDIS_ERRORS
 from infra.pubsub.nodes import Address
 from infra.pubsub.publisher import Publisher
 from infra.pubsub.subscriber import Subscriber

@@ -8,7 +8,7 @@ from redis.asyncio.connection import parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from infra.pubsub.line import Line
+from infra.pubsub.connection import Line
 from infra.pubsub.nodes import Address, Nodes, address_from
 
 

@@ -11,7 +11,7 @@ from redis.exceptions import ResponseError
 
 from infra.batching import Batched
 from infra.pubsub.client import Client
-from infra.pubsub.line import REDIS_ERRORS, Command
+from infra.pubsub.connection import REDIS_ERRORS, Command
 from infra.pubsub.nodes import Address
 
 # One script, so that no count is ever left without an end. Its argument has "hits seconds" for each key.

@@ -10,8 +10,8 @@ from redis.asyncio import ConnectionPool
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.exceptions import ResponseError
 
-from infra.pubsub.line import REDIS_ERRORS, RETRY_SECONDS, Line
-from services.signals import wait
+from infra.pubsub.connection import REDIS_ERRORS, RETRY_SECONDS, Line
+from services.tasks import wait
 
 # None is the server that the URL names, which may be a Unix socket.
 Address = tuple[str, int] | None

@@ -5,7 +5,7 @@ from typing import Final
 
 from redis.exceptions import ResponseError
 
-from infra.pubsub.line import REDIS_ERRORS, RETRY_SECONDS, Command
+from infra.pubsub.connection import REDIS_ERRORS, RETRY_SECONDS, Command
 from infra.pubsub.nodes import Address, Nodes
 
 _MOST_UNSENT: Final = 10_000

@@ -7,7 +7,7 @@ from typing import Final
 import structlog
 from redis.exceptions import ResponseError
 
-from infra.pubsub.line import RETRY_SECONDS
+from infra.pubsub.connection import RETRY_SECONDS
 from infra.pubsub.nodes import Address, Nodes
 
 log = structlog.get_logger()

@@ -1,6 +1,6 @@
 """Which matches to play. A match is decided by the plan and its number alone, so any core can play it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from itertools import product
 from typing import Annotated, Any, Final, Literal, get_args, get_origin, get_type_hints
@@ -8,29 +8,21 @@ from typing import Annotated, Any, Final, Literal, get_args, get_origin, get_typ
 from attrs import fields, frozen
 
 from domain.chance import Chance
-from domain.games import RULESETS
 from domain.ruleset import AnyRuleset, Refusal
 from domain.shapes import OneOf
 from domain.table.founding import require_seat_count
+from turnbook.codec import load
 
 RANDOM: Final = "random"
-
-
-@frozen
-class Codec:
-    """Wire JSON to values and back."""
-
-    load: Callable[[object, Any, AnyRuleset | None], Any]
-    dump: Callable[[object], Any]
 
 
 @frozen
 class Setup:
     seats: int
     options: Any
-    """Settled."""
+    """As the game stores them."""
     chosen: Mapping[str, Any]
-    """The same, as they were asked for."""
+    """The options as they were given."""
 
 
 @frozen
@@ -76,12 +68,6 @@ def is_users(entrant: str) -> bool:
     return ":" in entrant
 
 
-def ruleset_of(name: str) -> AnyRuleset:
-    if name not in RULESETS:
-        raise Refusal("unknown_ruleset", f'There is no ruleset "{name}". Choose from {", ".join(RULESETS)}.')
-    return RULESETS[name]
-
-
 def require_entrant(ruleset: AnyRuleset, entrant: str) -> None:
     if entrant not in ruleset.bots and entrant != RANDOM and not is_users(entrant):
         known = ", ".join(dict.fromkeys((*ruleset.bots, RANDOM)))
@@ -89,15 +75,13 @@ def require_entrant(ruleset: AnyRuleset, entrant: str) -> None:
         raise Refusal("unknown_bot", detail)
 
 
-def setup_of(ruleset: AnyRuleset, seats: int, chosen: Mapping[str, Any], codec: Codec) -> Setup:
+def setup_of(ruleset: AnyRuleset, seats: int, chosen: Mapping[str, Any]) -> Setup:
     require_seat_count(ruleset, seats)
-    options = codec.load(dict(chosen), ruleset.shapes.options, ruleset)
-    return Setup(seats, ruleset.settle(options, seats), chosen)
+    options = load(dict(chosen), ruleset.shapes.options, ruleset)
+    return Setup(seats, ruleset.settle(options, seats, ruleset.version), chosen)
 
 
-def every_setup(
-    ruleset: AnyRuleset, seats: int | None, fixed: Mapping[str, Any], codec: Codec
-) -> list[Setup]:
+def every_setup(ruleset: AnyRuleset, seats: int | None, fixed: Mapping[str, Any]) -> list[Setup]:
     """Each allowed combination of the seat counts and of the options that list their values."""
     hints = get_type_hints(ruleset.shapes.options, include_extras=True)
     free = {
@@ -109,7 +93,7 @@ def every_setup(
     setups, refusals = [], []
     for *chosen, count in product(*free.values(), counts):
         try:
-            setups.append(setup_of(ruleset, count, {**fixed, **dict(zip(free, chosen, strict=True))}, codec))
+            setups.append(setup_of(ruleset, count, {**fixed, **dict(zip(free, chosen, strict=True))}))
         except Refusal as refusal:
             refusals.append(refusal)
     if not setups:

@@ -8,8 +8,7 @@ from typing import Any, Final
 
 from attrs import frozen
 
-from services.arena.guest import Kind
-from services.arena.match import Result
+from services.arena.match import Kind, Result
 from services.arena.plan import Plan
 
 _Z95: Final = NormalDist().inv_cdf(0.975)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from api import routes
+from api.http import routes
 from tests.support.http import ME, OPEN_3, PASS, Person, arranged, path, refusal, table_of
 
 WHO = ("owner", "opponent", "stranger", "read", "anonymous")

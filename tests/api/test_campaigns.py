@@ -5,7 +5,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from api.routes import campaigns as routes
+from api.http.routes import campaigns as routes
 from tests.support.campaigns import DIRECTOR, at, events_of, found, log_of, order, rush
 from tests.support.http import ME, OPEN, Person, at_once, ok, path, refusal
 

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from api.cli import main
-from domain.games import RULESETS
+from tests.support.rulesets import RULESETS
 
 PLAIN = 'game["you"]["offers"][-1]["example"]'
 

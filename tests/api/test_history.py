@@ -6,10 +6,10 @@ import tomllib
 
 import pytest
 
-from domain.games import RULESETS
 from tests.support import reference_games
 from tests.support.http import BOT, ME, OPEN, Person, ok, path, refusal, table_of
 from tests.support.records import chained, problems
+from tests.support.rulesets import RULESETS
 from tests.support.server import Server
 
 

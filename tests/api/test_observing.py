@@ -64,7 +64,7 @@ def test_due_work_that_nobody_can_take_up_shows_with_its_age(own_server):
         )
         with database.transaction():
             allow_citus(database)
-            database.execute("UPDATE games SET bot_due_at = now() - interval '1 minute'")
+            database.execute("UPDATE outbox SET due_at = now() - interval '1 minute'")
             database.execute(
                 "CREATE TRIGGER no_claims BEFORE UPDATE ON games FOR EACH ROW EXECUTE FUNCTION nothing()"
             )

@@ -14,8 +14,8 @@ import psycopg
 import pytest
 from click.testing import CliRunner
 
-from api.bench.recordings import recordings
 from api.cli import main
+from api.cli.bench.recordings import recordings
 from tests.benchmarks.service.record import joined
 from tests.support.server import Server
 

@@ -12,9 +12,9 @@ import pytest
 import uvloop
 from attrs import evolve
 
-from api.bench.rounds import Round
-from api.bench.tables import seated
-from api.bench.wire import Site
+from api.cli.bench.rounds import Round
+from api.cli.bench.tables import seated
+from api.cli.bench.wire import Site
 from tests.benchmarks.service.__main__ import PARTS
 from tests.benchmarks.service.crowd import Crowd, Watcher
 from tests.benchmarks.service.findings import Findings

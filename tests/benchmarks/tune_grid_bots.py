@@ -11,12 +11,12 @@ from statistics import fmean, pstdev
 import click
 
 from domain.chance import Chance
-from domain.games import RULESETS
 from domain.games.grid.bots.dice import Dice
 from domain.games.grid.bots.playout import Playout
 from domain.games.grid.bots.position import STAGE3_CARD, position_of
 from domain.games.grid.bots.traits import HORIZONS, Traits, characters
 from domain.games.grid.plants import STAGE3
+from tests.support.rulesets import RULESETS
 
 # How far each weight is shaken. Those not listed are sums of money.
 STEPS = {

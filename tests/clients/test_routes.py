@@ -6,7 +6,7 @@ from typing import NotRequired, get_origin
 
 import pytest
 
-from api.openapi.document import document
+from api.http.openapi.document import document
 from tests.support.http import BOT, ME, OPEN, OPEN_3, PASS, arranged
 from tests.support.server import ROOT
 from turnbook_client import ApiError, Client, types

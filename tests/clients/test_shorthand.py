@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from api.cli._shorthand import Mistyped, Shorthand
-from api.openapi.schemas import standalone
-from domain.games import RULESETS
+from api.cli.play.shorthand import Mistyped, Shorthand
+from api.http.openapi.schemas import standalone
+from tests.support.rulesets import RULESETS
 
 
 def shorthand(ruleset):

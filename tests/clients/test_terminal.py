@@ -15,8 +15,8 @@ import pytest
 
 from api.cli._remote import Link, link_to
 from api.cli._screen import Board, as_text
-from domain.games import RULESETS
 from tests.support.http import BOT, ME, OPEN, OPEN_3, PASS, arranged, path
+from tests.support.rulesets import RULESETS
 from tests.support.server import environment, until
 from turnbook_client import Client
 

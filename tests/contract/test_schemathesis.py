@@ -14,9 +14,9 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from api.openapi.document import document
-from domain.games import RULESETS
+from api.http.openapi.document import document
 from tests.support.http import ME, OPEN, Person, path, refusal
+from tests.support.rulesets import RULESETS
 from tests.support.server import Server
 
 EXAMPLES, SEED = int(os.environ.get("CONTRACT_EXAMPLES", 8)), int(os.environ.get("CONTRACT_SEED", 1))

@@ -8,9 +8,9 @@ import jsonschema_rs
 import pytest
 from openapi_spec_validator import validate
 
-from api.openapi.document import document
-from domain.games import RULESETS
+from api.http.openapi.document import document
 from tests.support.http import ME
+from tests.support.rulesets import RULESETS
 from turnbook_client import ApiError, Client
 
 

@@ -11,12 +11,12 @@ import attrs
 
 from domain.chance import Chance
 from domain.table.founding import chance_seed_of
-from infra.codec import canonical, dump
 from infra.settings import Settings
-from services.chain import commitment_of, link
 from services.limits import Limits
 from tests.support.offline import Offline
 from tests.support.server import ROOT
+from turnbook.codec import canonical, dump
+from turnbook.log.chain import commitment_of, link
 
 VECTORS = json.loads(re.search(r"```json\n(.*?)```", (ROOT / "docs/records.md").read_text(), re.DOTALL)[1])
 

@@ -18,11 +18,13 @@ async def _commit(log, append):
 
 
 async def append_later(log, append):
-    facts, _ = await log.read(append.game, append.entries[0].version)
+    if append.metadata:
+        return await _append(log, append)
+    metadata, _ = await log.read(append.log, append.entries[0].version)
     task = asyncio.create_task(_commit(log, append))
     _unfinished.add(task)
     task.add_done_callback(_unfinished.discard)
-    return evolve(facts, revision=facts.revision + 1)
+    return evolve(metadata, revision=metadata.revision + 1)
 
 
 if __name__ == "__main__":

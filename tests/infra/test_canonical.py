@@ -2,7 +2,7 @@ import random
 
 import rfc8785
 
-from infra.codec import canonical
+from turnbook.codec import canonical
 
 LETTERS = ['"', "\\", "/", "a", "B", "é", "\u2028", "\ufb33", "\uffff", "😀", "\x7f", *map(chr, range(32))]
 

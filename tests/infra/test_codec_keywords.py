@@ -1,8 +1,8 @@
 import pytest
 from attrs import frozen
 
-from infra.codec import dump, load
-from services.errors import InvalidRequest
+from domain.data.faults import InvalidRequest
+from turnbook.codec import dump, load
 
 
 @frozen

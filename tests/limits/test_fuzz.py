@@ -15,22 +15,23 @@ from functools import cache
 
 import pytest
 
-from domain.campaign import HostCommand, Joining
-from domain.games import RULESETS
+from domain.campaign.events import HostCommand, Joining
 from domain.ruleset import SPECTATOR, Refusal, Viewer
 from domain.table import log
 from domain.table.entry import Action
-from infra import codec
-from services import campaigns, playing
-from services.audit import audit
-from services.json_text import read_json
+from services.campaigns import playing
+from services.campaigns import playing as campaigns
 from services.limits import Limits
 from tests.support.caps import capped, memory_of, needs_linux
 from tests.support.mutations import Mutator
 from tests.support.offline import START, Offline
 from tests.support.records import read, record_of
+from tests.support.rulesets import RULESETS
 from tests.support.server import ROOT
 from tests.support.solar_campaign import RULES, SHAPES, Chronicle
+from turnbook import codec
+from turnbook.codec.json_text import read_json
+from turnbook.records.audit import audit
 
 SCALE = int(os.environ.get("TURNBOOK_TEST_FUZZ", "1"))
 SEED = os.environ.get("TURNBOOK_TEST_FUZZ_SEED", "")
@@ -76,7 +77,7 @@ def fuzz(count, make, attempt):
 def stored(ruleset):
     """A whole game's record, and its history."""
     record = json.loads((ROOT / f"tests/fixtures/format-1/{ruleset}.json").read_text())
-    return record, audit(read(record), codec)[1]
+    return record, audit(read(record), RULESETS)[1]
 
 
 def opening(record, length):
@@ -91,7 +92,7 @@ def shown(table):
 
 
 def audited(file):
-    verdict, history = audit(read(file), codec)
+    verdict, history = audit(read(file), RULESETS)
     codec.encode(verdict)
     # Anyone can make a record's chain fit, so whatever the rules pass can be imported.
     if history.version:
@@ -176,7 +177,7 @@ def test_a_game_created_with_changed_options(ruleset, chance):
                     game.play(seat, offer.example)
                 except Refusal as refusal:
                     raise AssertionError("an offered move is refused") from refusal
-        assert audit(read(record_of(game)), codec)[0].problems == ()
+        assert audit(read(record_of(game)), RULESETS)[0].problems == ()
         return "played"
 
     assert {"played", "invalid_request"} <= set(fuzz(25, make, attempt))

@@ -1,8 +1,8 @@
 import psycopg
 import pytest
 
-from infra.postgres import restore
-from infra.postgres.citus import distribute
+from infra.postgres.admin import restore
+from infra.postgres.admin.citus import distribute
 from tests.support.operating import run, succeeded
 from tests.support.server import ROOT
 from tests.support.stores import SHARDS

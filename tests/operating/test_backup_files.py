@@ -12,9 +12,9 @@ from contextlib import suppress
 import psycopg
 import pytest
 
-from infra import backup_file
-from infra.backup_file import BackupReader, BadBackup
 from infra.postgres import schema
+from infra.postgres.admin import backup_file
+from infra.postgres.admin.backup_file import BackupReader, BadBackup
 from infra.postgres.migrate import migrate
 from tests.support.operating import everything_in, query, refused, run, succeeded
 from tests.support.server import environment

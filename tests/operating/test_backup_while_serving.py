@@ -7,11 +7,12 @@ from datetime import datetime, timedelta
 
 import psycopg
 
-from infra.backup_file import Table
-from infra.postgres.backup import snapshot
+from infra.postgres.admin.backup import snapshot
+from infra.postgres.admin.backup_file import Table
 from infra.postgres.database import Database
-from infra.postgres.work import PostgresWork
-from services.clock import Uptime, now
+from infra.postgres.uptime import PostgresUptime
+from services.automatic.uptime import Uptime
+from services.times import now
 from tests.support import campaigns
 from tests.support.http import BOT, ME, Person, modest, path
 from tests.support.operating import everything_in, query, refused, run, succeeded
@@ -154,7 +155,7 @@ def test_nor_is_one_charged_when_the_backup_is_a_year_old(filled):
     async def deadline_after_starting(deadline):
         await (database := Database(filled, 1, 30)).open()
         try:
-            await (uptime := Uptime(PostgresWork(database))).beat()
+            await (uptime := Uptime(PostgresUptime(database))).beat()
         finally:
             await database.close()
         return uptime.extended(deadline, 3600)

@@ -31,6 +31,9 @@ def losses(then, now, where=(), request=False):
 
 
 def _is_worse(key, old, new):
+    # The async client's methods were plain functions that returned coroutines. Callers await either kind.
+    if key == "async":
+        return old and not new
     if key in FLOORS:
         return new > old
     return new < old if key in CEILINGS else new != old

@@ -8,19 +8,20 @@ from itertools import count
 from attrs import evolve
 
 from domain.ruleset import rank
-from infra.codec import encode
 from infra.postgres import schema
-from infra.postgres.citus import distribute
+from infra.postgres.admin.citus import distribute
 from infra.postgres.connecting import connect
 from infra.postgres.database import Database
+from projections.game import Keys
 from projections.lobby import lobby_row
-from services.ports import Append, Due, StoredEntry
+from services.log.store import Append, LogMetadata, StoredEntry
 from tests.support.offline import START, Offline, player_id
 from tests.support.stores import SHARDS
+from turnbook.codec import encode
 
 VETERAN, NEWCOMER = player_id(1), player_id(2)
 PLAYERS = 1000
-ROW = lobby_row(Offline("solus-grid", 2).table, "commitment", "hash", START)
+ROW = lobby_row(Offline("solus-grid", 2).history().last, "commitment")
 _BODY = encode(evolve(ROW, summary=evolve(ROW.summary, outcome=rank({0: (1,), 1: (0,)}))))
 _BEFORE_LISTINGS = 3
 _LOBBY = (
@@ -109,8 +110,11 @@ async def opened(url):
         await database.close()
 
 
-def append_to(game, version, entries=1, **changes):
+def append_to(game, version, entries=1, work=(), **changes):
     """One that follows that version, or founds the game after version 0."""
     summary = evolve(ROW.summary, id=game, version=version + entries, **changes)
     stored = [StoredEntry(version + 1 + each, b"{}", "hash") for each in range(entries)]
-    return Append(game, "hash", stored, evolve(ROW, summary=summary), Due(None, None))
+    founded = LogMetadata(b"key", Keys(game, ""))
+    return Append(
+        game, "hash", stored, evolve(ROW, summary=summary), work, VETERAN, None if version else founded
+    )

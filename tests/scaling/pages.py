@@ -7,8 +7,9 @@ from psycopg.rows import namedtuple_row
 from psycopg.types.string import TextLoader
 
 from infra.postgres.lobby import PostgresLobby
-from services.ports import LobbyFilter
+from services.lobby.store import LobbyFilter
 from tests.scaling.filled import NEWCOMER, VETERAN, game_id
+from tests.support.rulesets import RULESETS
 
 PAGE = 5
 
@@ -67,7 +68,7 @@ def matches(game, only):
 
 async def check_pages(url, database, read):
     """The first page, one from the third game on, and the last of each list, in both orders."""
-    lobby, games = PostgresLobby(database), every_game(url)
+    lobby, games = PostgresLobby(database, RULESETS), every_game(url)
 
     async def pages(only, newest):
         for by_watchers in (False, True):

@@ -11,14 +11,15 @@ import psycopg
 import pytest
 from attrs import evolve
 from psycopg.conninfo import conninfo_to_dict
+from redis.asyncio.retry import Retry
 
 from infra.postgres import schema
-from infra.postgres.citus import SHARDED, distribute
+from infra.postgres.admin.citus import SHARDED, distribute
 from infra.postgres.log import PostgresLog
 from infra.postgres.migrate import migrate
 from infra.postgres.scripts import statements
 from projections.game import Keys
-from services.ports import Due, Facts, Retry
+from services.log.store import LogMetadata
 from tests.scaling.filled import VETERAN, append_to, filled, game_id, opened
 from tests.scaling.loops import in_a_loop
 from tests.scaling.pages import check_pages
@@ -113,7 +114,9 @@ async def test_the_append_for_citus_writes_and_answers_just_what_the_group_commi
     for one_by_one in (False, True):
         async with opened(url) as database:
             log, seen = PostgresLog(database), []
-            await log.create(append_to(game, 0), Facts(b"\0\xff", Keys("invite", "watch"), pace_ms=1500))
+            await log.create(
+                append_to(game, 0), LogMetadata(b"\0\xff", Keys("invite", "watch"), pace_ms=1500)
+            )
             for number, append in enumerate(appends, start=1):
                 if number == len(appends):
                     await log.set_order(game, 0, {"up_to": 5}, START + timedelta(2))
@@ -188,7 +191,7 @@ async def test_a_command_touches_one_shard_by_the_statements_that_citus_says_it_
             connection.add_notice_handler(lambda notice: sent.append(notice.message_primary))
         log, used = PostgresLog(database), set()
         for game in map(game_id, range(16)):
-            assert await log.create(append_to(game, 0), Facts(b"key", Keys("", "")))
+            assert await log.create(append_to(game, 0), LogMetadata(b"key", Keys("", "")))
             # The process's first append is where it learns of Citus.
             assert not await log.append(append_to(game, 7))
             sent.clear()

@@ -10,19 +10,22 @@ import pytest
 from attrs import asdict, evolve
 from psycopg.conninfo import make_conninfo
 
-from infra.postgres.backlog import backlogs
+from infra.postgres.games import PostgresGames
 from infra.postgres.lobby import PostgresLobby
-from infra.postgres.log import PostgresLog
 from infra.postgres.moderation import PostgresModeration
+from infra.postgres.news import PostgresNews
+from infra.postgres.outbox import PostgresOutbox
 from infra.postgres.players import PostgresPlayers
 from infra.postgres.ratings import PostgresRatings
-from infra.postgres.work import PostgresWork
-from projections.game import Keys
-from services.ports import Facts, LobbyFilter
+from infra.postgres.uptime import PostgresUptime
+from infra.postgres.watchers import PostgresWatchers
+from services.lobby.store import LobbyFilter
+from services.log.outbox import DueWork
 from tests.scaling.filled import NEWCOMER, VETERAN, append_to, filled, game_id, opened
 from tests.scaling.loops import in_a_loop
 from tests.scaling.pages import PAGE, check_pages
 from tests.support.offline import START, player_id
+from tests.support.rulesets import RULESETS
 
 GAMES = 6000
 # However many games are stored, these have a row for each watched game at most.
@@ -80,11 +83,10 @@ async def test_every_lobby_page_is_right_and_reads_little_more_than_it_shows(url
 @in_a_loop
 async def test_a_command_and_a_new_game_read_only_their_own_rows(planned):
     async with opened(planned) as database:
-        log, players = PostgresLog(database), PostgresPlayers(database)
+        log, players = PostgresGames(database), PostgresPlayers(database)
         games = [game_id(GAMES * 2 + 100 * ("generic" in planned) + each) for each in range(4)]
         for game in games:
-            facts = Facts(b"key", Keys(game, ""))
-            assert await cheaply(database, 30, log.create(append_to(game, 0), facts))
+            assert await cheaply(database, 30, log.append(append_to(game, 0)))
         assert await cheaply(database, 5, players.bearer_of(bytes.fromhex(VETERAN.replace("-", ""))))
         assert await cheaply(database, 5, log.read(games[0], 0))
         assert await cheaply(database, 5, log.append(append_to(games[0], 1, entries=2)))
@@ -100,30 +102,32 @@ async def test_a_command_and_a_new_game_read_only_their_own_rows(planned):
 @in_a_loop
 async def test_a_players_stream_and_the_pollers_read_only_what_is_running(planned):
     async with opened(planned) as database:
-        lobby, log, work = PostgresLobby(database), PostgresLog(database), PostgresWork(database)
+        inboxes, log, outbox = PostgresNews(database), PostgresGames(database), PostgresOutbox(database)
         latest = START + timedelta(seconds=(GAMES + 48) // 3 - 3)
-        news = await cheaply(database, 30, lobby.news_for(VETERAN, latest))
+        news = await cheaply(database, 30, inboxes.news([VETERAN], latest))
+        news = [each for each in news if VETERAN in each.players]
+        assert len(await cheaply(database, 30, inboxes.rows([each.game for each in news]))) == len(news)
         ((expected,),) = await database.rows(
             "SELECT count(*) FROM lobby WHERE %s = ANY (waited) OR %s = ANY (members) AND ended_at >= %s",
             (VETERAN, VETERAN, latest),
         )
         assert len(news) == expected > 5
         # A stream that resumes from long ago reads that player's endings, and not everyone's.
-        assert len(await cheaply(database, 50, lobby.news_for(NEWCOMER, START))) >= 24
-        assert await cheaply(database, 20, lobby.unfinished_hosted_by(VETERAN)) == 12
+        assert len(await cheaply(database, 50, inboxes.news([NEWCOMER], START))) >= 24
+        assert await cheaply(database, 20, log.unfinished_hosted_by(VETERAN)) == 12
 
         watched = {game_id(number): 1 + number % 3 for number in range(0, 60, 5)}
         ratings, players = PostgresRatings(database), PostgresPlayers(database)
+        work = DueWork(game_id(1), "clocks", VETERAN, False, 0)
         pollers = {
-            "bots": lambda: work.claim("bots", START, START, [game_id(1)], 8),
-            "clocks": lambda: work.claim("clocks", START, START, [], 8),
-            "postponing": lambda: work.postpone("clocks", game_id(1), 0, None, {}),
-            "the beat": lambda: work.beat(START, 5, START),
-            "backlogs": lambda: backlogs(database, START),
+            "due work": lambda: outbox.due(["bots", "clocks"], START, [("bots", game_id(1))], 4),
+            "claiming": lambda: outbox.claim(work, START, START),
+            "finishing": lambda: outbox.finish(work, player_id(0), None),
+            "the beat": lambda: PostgresUptime(database).beat(START, 5, START),
             "revisions": lambda: log.revisions(list(watched)),
-            "watchers": lambda: log.count_watchers(player_id(0), watched, START),
+            "watchers": lambda: PostgresWatchers(database).count_watchers(player_id(0), watched, START),
             "tokens": lambda: players.still_valid([VETERAN, NEWCOMER]),
-            "ratings": ratings.catch_up,
+            "ratings": ratings.uncounted,
             "hidden names": PostgresModeration(database).hidden_names,
         }
         for name, poll in pollers.items():
@@ -132,21 +136,25 @@ async def test_a_players_stream_and_the_pollers_read_only_what_is_running(planne
         await database.rows(
             "UPDATE lobby SET skills_before = NULL WHERE game_id = %s", (game_id(GAMES + 46),)
         )
-        await cheaply(database, 30, ratings.catch_up(), "counting a game")
+        await database.rows(
+            "SELECT mark_work(%s, 'ratings', %s, now(), false)", (game_id(GAMES + 46), VETERAN)
+        )
+        await cheaply(database, 30, ratings.count(game_id(GAMES + 46)), "counting a game")
+        assert await ratings.uncounted() == []
 
 
 @in_a_loop
 async def test_the_lists_follow_every_change_of_a_game_and_a_rebuild_mends_them(stores):
     url = filled(stores, 20)
     async with opened(url) as database:
-        log, lobby, game = PostgresLog(database), PostgresLobby(database), game_id(999)
+        log, lobby, game = PostgresGames(database), PostgresLobby(database, RULESETS), game_id(999)
 
         async def in_step():
             return set(await database.rows(DUE)) == set(await database.rows("SELECT * FROM listings"))
 
         founding = append_to(game, 0, status="waiting", tags=("twice", "twice"))
-        seats = founding.lobby.summary.seats
-        await log.create(founding, Facts(b"key", Keys(game, "")))
+        seats = founding.row.summary.seats
+        await log.append(founding)
         assert await in_step()
         swapped = (seats[0], evolve(seats[1], player=NEWCOMER))
         changes = [
@@ -164,7 +172,7 @@ async def test_the_lists_follow_every_change_of_a_game_and_a_rebuild_mends_them(
 
         await database.rows("UPDATE listings SET at = '2031-01-01' WHERE game_id = %s", (game,))
         assert await lobby.page(LobbyFilter(tag="twice"), False, None, PAGE) == []
-        await lobby.rewrite(last.lobby)
+        await lobby.rewrite(last.row)
         await lobby.remove_strays()
         assert await in_step()
         assert len(await lobby.page(LobbyFilter(tag="twice"), False, None, PAGE)) == 1

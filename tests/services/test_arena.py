@@ -4,21 +4,18 @@ from statistics import NormalDist
 import attrs
 import pytest
 
-from domain.games import RULESETS
 from domain.ruleset import Bot, Outcome, Placing, Refusal
-from infra.codec import dump, load
+from infra.arena.running import results
 from services.arena import match as matches
 from services.arena.match import Result, play
-from services.arena.plan import Codec, Plan, every_setup, setup_of
+from services.arena.plan import Plan, every_setup, setup_of
 from services.arena.report import report_of, wilson
-from services.arena.running import results
 from tests.support.offline import Offline
-
-CODEC = Codec(load, dump)
+from tests.support.rulesets import RULESETS
 
 
 def plan_of(*bots, ruleset="solus-grid", seats=None, games=1, seed="test"):
-    setup = setup_of(RULESETS[ruleset], seats or len(bots), {}, CODEC)
+    setup = setup_of(RULESETS[ruleset], seats or len(bots), {})
     return Plan(ruleset, bots, (setup,), games, seed, 5.0)
 
 
@@ -52,12 +49,12 @@ def test_with_more_bots_than_seats_every_pair_meets():
 def test_a_match_is_the_seeded_game_that_a_table_plays():
     plan = plan_of("steady", "steady", "steady")
     online = Offline("solus-grid", 3, seed="test/0").finish("steady")
-    assert play(plan, plan.match(0), CODEC, {}).outcome == online.table.outcome()
+    assert play(RULESETS[plan.ruleset], plan.match(0), {}).outcome == online.table.outcome()
 
 
 def test_the_report_is_the_same_on_one_core_and_on_two():
     plan = plan_of("steady", "rookie", "expander", games=4)
-    alone, shared = (report_of(plan, results(plan, CODEC, workers)) for workers in (1, 2))
+    alone, shared = (report_of(plan, results(plan, workers)) for workers in (1, 2))
     assert alone.games == 4
     assert attrs.evolve(alone, conduct=()) == attrs.evolve(shared, conduct=())
 
@@ -65,17 +62,17 @@ def test_the_report_is_the_same_on_one_core_and_on_two():
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_random_play_is_legal_and_ends_in_every_ruleset(ruleset):
     plan = plan_of("random", ruleset=ruleset, seats=RULESETS[ruleset].min_seats)
-    result = play(plan, plan.match(0), CODEC, {})
+    result = play(RULESETS[plan.ruleset], plan.match(0), {})
     assert result.failures == ()
     assert len(result.outcome.ranking) == RULESETS[ruleset].min_seats
 
 
 def test_all_options_are_the_listed_values_by_the_seat_counts():
-    assert len(every_setup(RULESETS["solus-grid"], None, {}, CODEC)) == 3 * 2 * 2 * 5
-    fixed = every_setup(RULESETS["power-grid"], 3, {"map": "usa"}, CODEC)
+    assert len(every_setup(RULESETS["solus-grid"], None, {})) == 3 * 2 * 2 * 5
+    fixed = every_setup(RULESETS["power-grid"], 3, {"map": "usa"})
     assert [(each.seats, each.options.map) for each in fixed] == [(3, "usa")] * 4
     with pytest.raises(Refusal, match="takes 2 to 6 seats"):
-        every_setup(RULESETS["power-grid"], 7, {}, CODEC)
+        every_setup(RULESETS["power-grid"], 7, {})
 
 
 def test_a_built_in_bot_that_raises_is_counted_and_played_for(monkeypatch):
@@ -85,7 +82,7 @@ def test_a_built_in_bot_that_raises_is_counted_and_played_for(monkeypatch):
     ruleset = RULESETS["solus-grid"]
     monkeypatch.setattr(ruleset, "bots", {**ruleset.bots, "rookie": Bot("", "", think)})
     plan = plan_of("rookie", "steady", "steady")
-    report = report_of(plan, [play(plan, plan.match(0), CODEC, {})])
+    report = report_of(plan, [play(RULESETS[plan.ruleset], plan.match(0), {})])
     assert report.unfinished == ()
     assert report.conduct[0].failures["raised"] > 20
     assert report.conduct[0].first_failures[0].detail.endswith("KeyError: 'lost'")
@@ -95,7 +92,7 @@ def test_a_built_in_bot_that_raises_is_counted_and_played_for(monkeypatch):
 def test_an_endless_match_is_stopped_and_counts_for_nobody(monkeypatch):
     monkeypatch.setattr(matches, "MOST_DECISIONS", 10)
     plan = plan_of("steady", "steady")
-    report = report_of(plan, [play(plan, plan.match(0), CODEC, {})])
+    report = report_of(plan, [play(RULESETS[plan.ruleset], plan.match(0), {})])
     assert (report.unfinished, report.standings) == (("test/0",), ())
 
 

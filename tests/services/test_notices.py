@@ -1,6 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from services import notices
+from services.notices import endings as notices
 
 
 def test_an_ending_that_an_outage_held_up_is_still_looked_for_and_then_forgotten(monkeypatch):

@@ -7,13 +7,13 @@ import pytest
 from attrs import evolve
 
 from domain.chance import Chance
-from domain.games import RULESETS
 from domain.games.grid.board import board_of
 from domain.games.grid.fuel import Fuel
 from domain.games.grid.state import Company, Consortium, PlantMarket
 from domain.ruleset import SPECTATOR, Refusal, Viewer
-from infra.codec import dump, load
 from tests.support.offline import NAMES
+from tests.support.rulesets import RULESETS
+from turnbook.codec import dump, load
 
 ANA, BEN, CHO, DEV, ELI, FAY = range(6)
 EVERY_EDITION = pytest.mark.parametrize("edition", ["solus", "original", "recharged"])
@@ -30,7 +30,7 @@ def blank(edition="solus", seats=3, **options):
     """The state before any event, from options as JSON. Links cost what the map prints unless asked."""
     ruleset = ruleset_of(edition)
     own = {"random_costs": False} if edition == "solus" else {"edition": edition}
-    settled = ruleset.settle(load(own | options, ruleset.shapes.options), seats)
+    settled = ruleset.settle(load(own | options, ruleset.shapes.options), seats, ruleset.version)
     return ruleset.blank(settled, seats, ruleset.version)
 
 

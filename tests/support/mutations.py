@@ -7,8 +7,8 @@ from typing import Literal, get_args, get_origin
 
 import attrs
 
+from domain.data.annotations import fields_of, is_tagged, is_union, unwrap, wire_name
 from domain.shapes import OneOf
-from infra.codec.types import fields_of, is_tagged, is_union, unwrap, wire_name
 
 NUMBERS = [0, 1, 2, 3, 5, 7, -1, 50, 1000, 1_000_000, 2**31 - 1, -(2**31 - 1)]
 TEXTS = ["", " ", "0", "é", "😀", "{0}%s", "a" * 61, "2000-01-01T00:00:00Z", "2999-12-31T23:59:59.999Z"]

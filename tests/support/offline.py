@@ -1,17 +1,18 @@
-"""A table with no server: the log in a list."""
+"""A table with no server, whose clock a test can move."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
-from domain.games import RULESETS
 from domain.ruleset import Command
 from domain.shapes import Part
-from domain.table import log
 from domain.table.bots import situation
 from domain.table.entry import Action
-from domain.table.founding import Create, GameCreated, chance_seed_of
+from domain.table.founding import GameCreated, chance_seed_of
 from domain.table.table import Seat, Settings
-from infra.codec import load
+from projections.history import GameHistory, Step
+from tests.support.rulesets import RULESETS
+from turnbook.codec import load
+from turnbook.log.position import Position
 
 COMMAND = Annotated[Any, Part("commands")]
 NAMES = ("Ana", "Ben", "Cho", "Dev", "Eli", "Fay")
@@ -25,29 +26,41 @@ def player_id(number):
 class Offline:
     def __init__(self, ruleset, seats, options=None, *, seed="seed", undo="consent", turn_seconds=None):
         self.ruleset = RULESETS[ruleset]
-        self.now, self.entries, self.tables = START, [], []
+        self.now, self.position, self.entries, self.tables = START, None, [], []
         created = GameCreated(
             game=player_id(999),
             ruleset=ruleset,
             rules_version=self.ruleset.version,
-            options=self.ruleset.settle(load(options or {}, self.ruleset.shapes.options), seats),
+            options=self.ruleset.settle(
+                load(options or {}, self.ruleset.shapes.options), seats, self.ruleset.version
+            ),
             settings=Settings("public", undo, False, turn_seconds, ()),
             host=player_id(0),
             seats=tuple(Seat(n, NAMES[n], "#000000", player_id(n), None, None) for n in range(seats)),
             seed=seed,
             chance_seed=chance_seed_of(seed),
         )
-        self.append(log.create(Action(self.now, None, "player", Create()), created))
+        self._move_to(Position.create(self.ruleset, created, self.now))
         self.content = self.ruleset.content(self.table.state)
 
     @property
     def table(self):
         return self.tables[-1]
 
-    def append(self, entry):
-        self.entries.append(entry)
-        self.tables.append(log.fold(self.table if self.tables else None, entry))
-        return entry
+    def history(self):
+        return GameHistory(
+            Step(entry, "", table) for entry, table in zip(self.entries, self.tables, strict=True)
+        )
+
+    def _move_to(self, position):
+        """Gives the first of the new entries. Any others are its follow-ups."""
+        added, earlier = [], position
+        while earlier is not self.position:
+            added, earlier = [earlier, *added], earlier.before
+        self.position = position
+        self.entries += [each.entry for each in added]
+        self.tables += [each.table for each in added]
+        return added[0].entry
 
     def play(self, seat, command, by="player", after=1):
         """`command` is a typed command or its JSON; `after` is seconds since the last entry."""
@@ -55,10 +68,8 @@ class Offline:
             command = load(command, COMMAND, self.ruleset)
         time = self.now + timedelta(seconds=after)
         deadline = self.table.deadline(seat) if by == "clock" else None
-        entry = self.append(log.decide(self.table, Action(time, seat, by, command, deadline=deadline)))
+        entry = self._move_to(self.position.after(Action(time, seat, by, command, deadline=deadline)))
         self.now = time
-        if due := log.follow_up(self.table):
-            self.play(*due, by="system", after=0)
         return entry
 
     def advice(self, seat, bot=None):

@@ -6,10 +6,10 @@ import json
 
 import rfc8785
 
-from infra import codec
-from services.audit import audit
-from services.limits import Limits
-from services.record_file import read_record
+from tests.support.rulesets import RULESETS
+from turnbook import codec
+from turnbook.records.audit import audit
+from turnbook.records.file import read_record
 
 
 def chained(record, key=None):
@@ -30,13 +30,15 @@ def chained(record, key=None):
 
 def record_of(offline):
     entries = json.loads(codec.encode(offline.entries))
-    head = {"format": "turnbook-record", "format_version": 1, "game": offline.table.charter.game}
+    head = {"format": "turnbook-record", "format_version": 1, "game": offline.table.setup.game}
     return chained(head | {"entries": entries}, key=bytes(range(32)))
 
 
 def read(file):
-    return read_record(file if isinstance(file, bytes) else json.dumps(file).encode(), codec, Limits())
+    return read_record(file if isinstance(file, bytes) else json.dumps(file).encode())
 
 
 def problems(record, receipts=()):
-    return [(problem.version, problem.code) for problem in audit(read(record), codec, receipts)[0].problems]
+    return [
+        (problem.version, problem.code) for problem in audit(read(record), RULESETS, receipts)[0].problems
+    ]

@@ -13,7 +13,7 @@ from domain.games.solar.state import Step
 from domain.ruleset import Command, Refusal, Situation, Viewer
 from domain.shapes import Part
 from domain.turn import Turn
-from infra.codec import load
+from turnbook.codec import load
 
 SOLAR = Solar175()
 COMMAND = Annotated[Any, Part("commands")]
@@ -36,7 +36,7 @@ def legacy(seats=2, powers=(), debts=(), party=UF):
 class Scene:
     def __init__(self, seats=2, *sections, seed="seed", settled=None, **options):
         given = {"first_player": 0, "sections": list(sections)} | options
-        self.options = settled or SOLAR.settle(load(given, SOLAR.shapes.options), seats)
+        self.options = settled or SOLAR.settle(load(given, SOLAR.shapes.options), seats, SOLAR.version)
         self.chance, self.seats = Chance(str(seed).encode()), seats
         self.game = SOLAR.blank(self.options, seats, 1)
         self.content = SOLAR.content(self.game)

@@ -6,8 +6,8 @@ from attrs import evolve
 from domain.chance import Chance
 from domain.games.solar.options import Boxes
 from domain.ruleset import Command, Refusal
-from infra.codec import dump, load
 from tests.support.solar import SOLAR, Scene
+from turnbook.codec import dump, load
 
 RULES, SHAPES = SOLAR.campaign, SOLAR.shapes.campaign
 COMMANDS = {kind.tag: kind for kind in SHAPES.commands}
@@ -49,7 +49,7 @@ class Chronicle:
     def start(self, **wishes):
         plan = RULES.next_game(self.saga, load(wishes, SHAPES.game_options), self.chance)
         self._fold(plan.events)
-        return Scene(len(plan.seats), settled=SOLAR.settle(plan.options, len(plan.seats)))
+        return Scene(len(plan.seats), settled=SOLAR.settle(plan.options, len(plan.seats), SOLAR.version))
 
     def end(self, scene, outcome=None):
         game = scene.game if scene.game.outcome else scene.count().game

@@ -11,7 +11,7 @@ import psycopg
 from psycopg import sql
 
 from infra.embedded import EmbeddedServers
-from infra.postgres.citus import distribute
+from infra.postgres.admin.citus import distribute
 
 POSTGRES_IMAGE = "postgres:18"
 VALKEY_IMAGE = "valkey/valkey:9"

@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from domain.games.lost.commands import COMMANDS
 from domain.games.lost.content import stand_ins
-from infra.codec import dump
 from tests.support.http import ME, path
 from tests.support.offline import Offline
 from tests.web.visitor import PHONE
+from turnbook.codec import dump
 
 # A short win in which `voyage` makes every kind of command.
 SEED = "home-152"

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from attrs import evolve, frozen
 
+from domain.capabilities import Habit, WithHabits, WithMaps, WithStandingOrders
 from domain.chance import Chance
 from domain.games.grid import flow, narration, setup
 from domain.games.grid.atlas import check_map
@@ -30,7 +31,7 @@ from domain.games.grid.preview import GridPreview, preview
 from domain.games.grid.state import Grid, Wishes
 from domain.games.grid.stats import GridStats, stats
 from domain.games.grid.view import GridView, imagine, redact, view_of
-from domain.ruleset import Command, Event, Habit, Offer, Outcome, Ruleset, Shapes, Viewer
+from domain.ruleset import Command, Event, Offer, Outcome, Ruleset, Shapes, Viewer
 from domain.shapes import Count, Tagged
 
 Options = TypeVar("Options", SolusGridOptions, PowerGridOptions)
@@ -59,7 +60,9 @@ def _shapes(options: type, *unused: type) -> Shapes:
     )
 
 
-class GridRuleset(Ruleset[Options, Grid, GridView, GridContent]):
+class GridRuleset(
+    Ruleset[Options, Grid, GridView, GridContent], WithMaps, WithStandingOrders[Grid], WithHabits[Grid]
+):
     version = 1
     min_seats, max_seats = 2, 6
     bots = BOTS
@@ -68,8 +71,8 @@ class GridRuleset(Ruleset[Options, Grid, GridView, GridContent]):
     @abstractmethod
     def choices(self, options: Options, seats: int, version: int) -> tuple[Variant, Wishes]: ...
 
-    def settle(self, options: Options, seats: int) -> Options:
-        variant, wishes = self.choices(options, seats, self.version)
+    def settle(self, options: Options, seats: int, version: int) -> Options:
+        variant, wishes = self.choices(options, seats, version)
         rules = rules_of(variant)
         if wishes.regions is not None:
             require_zone(rules, wishes.regions)
@@ -157,6 +160,7 @@ class GridRuleset(Ruleset[Options, Grid, GridView, GridContent]):
 class SolusGrid(GridRuleset[SolusGridOptions]):
     id = "solus-grid"
     name = "Solus Grid"
+    menu_order = 1
     shapes = _shapes(SolusGridOptions, SealedBid, SealedBidOffer)
 
     def choices(self, options: SolusGridOptions, seats: int, version: int) -> tuple[Variant, Wishes]:
@@ -170,6 +174,7 @@ class SolusGrid(GridRuleset[SolusGridOptions]):
 class PowerGrid(GridRuleset[PowerGridOptions]):
     id = "power-grid"
     name = "Power Grid"
+    menu_order = 2
     shapes = _shapes(PowerGridOptions, PlaceConsortium, PlaceConsortiumOffer)
 
     def choices(self, options: PowerGridOptions, seats: int, version: int) -> tuple[Variant, Wishes]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
+from domain.capabilities import Habit, WithContentFile, WithHabits
 from domain.chance import Chance
 from domain.games.lost import flow, narration
 from domain.games.lost.bot import BOTS
@@ -16,12 +17,13 @@ from domain.games.lost.preview import LostPreview, preview
 from domain.games.lost.state import Game, LostTurn, blank, evolve_game
 from domain.games.lost.stats import LostStats, stats
 from domain.games.lost.view import LostView, imagine, redact, view_of
-from domain.ruleset import Command, Event, Habit, Offer, Outcome, Placing, Ruleset, Shapes, Situation, Viewer
+from domain.ruleset import Command, Event, Offer, Outcome, Placing, Ruleset, Shapes, Situation, Viewer
 
 
-class SolusLost(Ruleset[LostOptions, Game, LostView, LostContent]):
+class SolusLost(Ruleset[LostOptions, Game, LostView, LostContent], WithContentFile, WithHabits[Game]):
     id = "solus-lost"
     name = "Solus: Lost"
+    menu_order = 3
     version = 1
     min_seats = max_seats = 1
     bots = BOTS
@@ -38,7 +40,7 @@ class SolusLost(Ruleset[LostOptions, Game, LostView, LostContent]):
         stats=LostStats,
     )
 
-    def settle(self, options: LostOptions, seats: int) -> LostOptions:
+    def settle(self, options: LostOptions, seats: int, version: int) -> LostOptions:
         content = options.content or stand_ins()
         require_playable(content)
         return LostOptions(content)
@@ -71,9 +73,11 @@ class SolusLost(Ruleset[LostOptions, Game, LostView, LostContent]):
     def offers(self, state: Game, seat: int) -> tuple[Offer, ...]:
         return offers(state)
 
+    def moves(self, offers: Sequence[Offer]) -> Sequence[Command]:
+        return [command for offer in offers for command in commands_of(offer)]
+
     def random_move(self, situation: Situation[LostView, LostContent]) -> Command:
-        legal = [command for offer in situation.offers for command in commands_of(offer)]
-        return situation.chance.pick("random", legal)
+        return situation.chance.pick("random", self.moves(situation.offers))
 
     def view(self, state: Game, viewer: Viewer) -> LostView:
         return view_of(state, viewer)

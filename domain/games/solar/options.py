@@ -10,7 +10,7 @@ from domain.games.solar.component_check import require_playable
 from domain.games.solar.components import Components, stand_ins
 from domain.games.solar.pieces import Key, Party, Power
 from domain.ruleset import Refusal
-from domain.shapes import Between, Count, Name, OnlyIfSet
+from domain.shapes import Between, Count, OnlyIfSet, PlayerName
 
 SeatNumber = Annotated[int, Between(0, 4)]
 Sections = Annotated[tuple[Annotated[int, Between(1, 19)], ...], Between(0, 19)]
@@ -43,7 +43,7 @@ class Tracker:
 @frozen
 class City:
     location: Key
-    name: Name
+    name: PlayerName
     corporation: Key
 
 

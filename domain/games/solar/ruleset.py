@@ -5,6 +5,7 @@ from importlib.resources import files
 
 from attrs import evolve
 
+from domain.capabilities import Habit, WithContentFile, WithHabits
 from domain.chance import Chance
 from domain.games.solar import flow, setup
 from domain.games.solar.bots import BOTS, haphazard
@@ -23,12 +24,13 @@ from domain.games.solar.state import Solar, SolarEvent
 from domain.games.solar.stats import SolarStats, habits, stats
 from domain.games.solar.view import SolarView, imagine, redact, view_of
 from domain.games.solar.words import Words
-from domain.ruleset import Command, Event, Habit, Offer, Outcome, Ruleset, Shapes, Situation, Viewer
+from domain.ruleset import Command, Event, Offer, Outcome, Ruleset, Shapes, Situation, Viewer
 
 
-class Solar175(Ruleset[SolarOptions, Solar, SolarView, SolarContent]):
+class Solar175(Ruleset[SolarOptions, Solar, SolarView, SolarContent], WithContentFile, WithHabits[Solar]):
     id = "solar-175"
     name = "Solar 175"
+    menu_order = 4
     version = 1
     min_seats, max_seats = 2, 5
     bots = BOTS
@@ -54,7 +56,7 @@ class Solar175(Ruleset[SolarOptions, Solar, SolarView, SolarContent]):
             "Solo play needs the minister cards, which the rulebook's text does not give. Seat a bot instead."
         )
 
-    def settle(self, options: SolarOptions, seats: int) -> SolarOptions:
+    def settle(self, options: SolarOptions, seats: int, version: int) -> SolarOptions:
         return settle(options, seats)
 
     def shown_options(self, options: SolarOptions, over: bool) -> SolarOptions:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import attrs
 from attrs import frozen
 
+from domain.capabilities import Habit
 from domain.games.solar.jobs import JobTaken
 from domain.games.solar.state import Solar
 from domain.games.solar.view import CorporationView, SolarView
 from domain.games.solar.workers import RoundBegan
-from domain.ruleset import Event, Habit
+from domain.ruleset import Event
 
 
 @frozen

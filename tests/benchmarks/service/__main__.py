@@ -12,7 +12,7 @@ import click
 import uvloop
 from attrs import asdict, evolve, fields_dict
 
-from api.bench.wire import LoadError
+from api.cli.bench.wire import LoadError
 from tests.benchmarks.service import machine
 from tests.benchmarks.service.findings import Findings
 from tests.benchmarks.service.rig import Invalid, open_rig

@@ -4,9 +4,9 @@ from itertools import cycle
 from random import Random
 from statistics import median
 
-from api.bench.recordings import SEATS, recordings
-from api.bench.rounds import flat_out, together
-from api.bench.tables import Table, sign_up
+from api.cli.bench.recordings import SEATS, recordings
+from api.cli.bench.rounds import flat_out, together
+from api.cli.bench.tables import Table, sign_up
 from tests.benchmarks.service.driving import finish, timed_get
 from tests.benchmarks.service.rig import require
 

@@ -3,7 +3,7 @@
 import json
 from time import perf_counter
 
-from api.bench.rounds import flat_out, together
+from api.cli.bench.rounds import flat_out, together
 
 
 async def stagger(tables):

@@ -3,10 +3,10 @@
 from itertools import repeat
 from statistics import median
 
-from api.bench.recordings import SEATS, recordings
-from api.bench.rounds import flat_out, together
-from api.bench.tables import Table, sign_up
-from api.bench.wire import tail
+from api.cli.bench.recordings import SEATS, recordings
+from api.cli.bench.rounds import flat_out, together
+from api.cli.bench.tables import Table, sign_up
+from api.cli.bench.wire import tail
 
 # A young game's entries 16 to 35 are timed.
 START = 15

@@ -8,8 +8,8 @@ from statistics import linear_regression, median
 
 import click
 
-from api.bench.rounds import flat_out, together
-from api.bench.tables import seated
+from api.cli.bench.rounds import flat_out, together
+from api.cli.bench.tables import seated
 from tests.benchmarks.service.machine import rss_bytes
 from tests.benchmarks.service.rig import require
 

@@ -5,8 +5,8 @@ import os
 from contextlib import AsyncExitStack, asynccontextmanager
 from time import perf_counter
 
-from api.bench.rounds import Round, flat_out, together
-from api.bench.tables import seated
+from api.cli.bench.rounds import Round, flat_out, together
+from api.cli.bench.tables import seated
 from tests.benchmarks.service.driving import finish, gather_crowd, stagger
 from tests.benchmarks.service.machine import cpu_seconds
 from tests.benchmarks.service.rig import python, require, settle, worker

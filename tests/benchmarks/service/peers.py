@@ -11,8 +11,8 @@ from statistics import mean
 
 from psycopg.conninfo import conninfo_to_dict
 
-from api.bench.recordings import recordings
-from api.bench.rounds import Round
+from api.cli.bench.recordings import recordings
+from api.cli.bench.rounds import Round
 from infra.settings import Settings
 from tests.benchmarks.service.rig import query, require, worker
 

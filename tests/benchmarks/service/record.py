@@ -5,10 +5,10 @@ import gzip
 import msgspec
 from attrs import evolve
 
-from api.bench.recordings import FILE, SEATS, Recording
+from api.cli.bench.recordings import FILE, SEATS, Recording
 from domain.table.seating import Join
-from infra.codec import encode
 from tests.support.offline import NAMES, Offline, player_id
+from turnbook.codec import encode
 
 GAMES = 64
 BOTS = ("rookie", "steady", "expander", "industrialist")
@@ -34,7 +34,7 @@ def record(number):
         command = game.advice(seat, BOTS[(seat + number) % len(BOTS)]).command
         moves.append((seat, game.table.prompt(seat), msgspec.Raw(encode(command))))
         game.play(seat, command)
-    return Recording(game.ruleset.id, game.table.charter.seed, moves)
+    return Recording(game.ruleset.id, game.table.setup.seed, moves)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import psycopg
 import redis
 from attrs import frozen
 
-from api.bench.wire import Site
+from api.cli.bench.wire import Site
 from infra.embedded import EmbeddedServers
 from tests.benchmarks.service import machine
 from tests.benchmarks.service.sizes import Size

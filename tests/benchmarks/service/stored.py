@@ -7,9 +7,9 @@ from itertools import cycle
 from statistics import median
 from time import perf_counter
 
-from api.bench.recordings import SEATS, recordings
-from api.bench.rounds import flat_out
-from api.bench.tables import Table, sign_up
+from api.cli.bench.recordings import SEATS, recordings
+from api.cli.bench.rounds import flat_out
+from api.cli.bench.tables import Table, sign_up
 from tests.benchmarks.service import cloning
 from tests.benchmarks.service.driving import finish, stagger, timed_get
 from tests.benchmarks.service.rig import query, require

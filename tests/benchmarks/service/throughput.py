@@ -5,10 +5,10 @@ from itertools import cycle
 from statistics import mean
 from time import perf_counter, process_time
 
-from api.bench.recordings import SEATS, recordings
-from api.bench.rounds import flat_out
-from api.bench.tables import seated
-from api.bench.wire import Connection
+from api.cli.bench.recordings import SEATS, recordings
+from api.cli.bench.rounds import flat_out
+from api.cli.bench.tables import seated
+from api.cli.bench.wire import Connection
 from tests.benchmarks.service import peers
 from tests.benchmarks.service.driving import stagger
 from tests.benchmarks.service.machine import cpu_seconds

@@ -4,9 +4,9 @@ import resource
 from contextlib import AsyncExitStack
 from time import perf_counter
 
-from api.bench.rounds import flat_out, together
-from api.bench.tables import seated
-from api.bench.wire import Connection
+from api.cli.bench.rounds import flat_out, together
+from api.cli.bench.tables import seated
+from api.cli.bench.wire import Connection
 from tests.benchmarks.service.driving import gather_crowd
 from tests.benchmarks.service.machine import cpu_seconds, rss_bytes
 from tests.benchmarks.service.rig import python, require, settle, worker

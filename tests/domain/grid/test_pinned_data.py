@@ -23,8 +23,8 @@ from domain.games.grid.editions import (
 )
 from domain.games.grid.fuel import TRACKS
 from domain.games.grid.plants import HIGHEST_LOW_PLANT, deck_of
-from infra.codec import dump
 from tests.support.grid import ruleset_of
+from turnbook.codec import dump
 
 PINNED = {
     1: {

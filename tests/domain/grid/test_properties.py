@@ -23,9 +23,9 @@ from domain.games.grid.setup import MarketDealt
 from domain.games.grid.state import Grid
 from domain.games.grid.supply import FuelBought
 from domain.ruleset import SPECTATOR, Command, Event, Refusal, Ruleset, Viewer
-from infra.codec import dump, load
 from tests.support.grid import EVERY_EDITION, FUELS, Scene, new_game, random_command, require_own_words
 from tests.support.offline import COMMAND, NAMES
+from turnbook.codec import dump, load
 
 SEATS = range(2, 7)
 VARIANTS = [

@@ -12,9 +12,9 @@ from domain.games.grid.preview import GridPreview, Route
 from domain.games.grid.setup import BoardLaid, MarketDealt
 from domain.games.grid.view import imagine
 from domain.ruleset import Viewer
-from infra.codec import dump
 from tests.support.grid import ANA, BEN, closing, given, has, new_game, position, ruleset_of
 from tests.support.offline import NAMES
+from turnbook.codec import dump
 
 
 def test_a_build_preview_gives_each_route_and_what_could_be_added():

@@ -1,11 +1,11 @@
 import pytest
 
 from domain.chance import Chance
-from domain.games import RULESETS
 from domain.ruleset import SPECTATOR
-from infra.codec import dump, load
 from tests.support import reference_games
 from tests.support.offline import COMMAND
+from tests.support.rulesets import RULESETS
+from turnbook.codec import dump, load
 
 POWER_GRID = RULESETS["power-grid"]
 
@@ -14,7 +14,7 @@ POWER_GRID = RULESETS["power-grid"]
 def test_a_game_played_on_another_implementation_replays_exactly(path):
     game = reference_games.read(path)
     options = POWER_GRID.settle(
-        load(reference_games.options_of(game), POWER_GRID.shapes.options), game["players"]
+        load(reference_games.options_of(game), POWER_GRID.shapes.options), game["players"], POWER_GRID.version
     )
     state, draws = POWER_GRID.blank(options, game["players"], POWER_GRID.version), []
 

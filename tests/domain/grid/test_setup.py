@@ -3,12 +3,11 @@
 import pytest
 
 from domain.chance import Chance
+from domain.data.faults import InvalidRequest
 from domain.games.grid.commands import Build, OpenAuction
 from domain.games.grid.fuel import Fuel
 from domain.games.grid.market import DeckShuffled
 from domain.ruleset import Refusal
-from infra.codec import dump, load
-from services.errors import InvalidRequest
 from tests.support.grid import (
     ANA,
     CHO,
@@ -21,6 +20,7 @@ from tests.support.grid import (
     position,
     ruleset_of,
 )
+from turnbook.codec import dump, load
 
 LOW = set(range(3, 16))
 ARRANGED = {"order": [2, 0, 1], "market": [10, 3, 4, 5, 6, 7, 8, 9], "deck": [21, 13, 50, "stage3"]}

@@ -9,7 +9,6 @@ from api.cli.content import content as content_command
 from domain.games.lost.content import LostContent, LostOptions
 from domain.games.lost.tables import LAST_TURN, MOST_ROLLS
 from domain.ruleset import Refusal
-from infra.codec import dump, load
 from infra.content_files import LARGEST_FILE, ContentError, UnreadableContent, read_content
 from tests.domain.lost.voyages import (
     FLAIR,
@@ -27,6 +26,7 @@ from tests.domain.lost.voyages import (
     play,
     settled,
 )
+from turnbook.codec import dump, load
 
 
 def test_the_shipped_file_is_exactly_the_json_of_the_default_option():
@@ -36,7 +36,7 @@ def test_the_shipped_file_is_exactly_the_json_of_the_default_option():
 
 def test_settling_twice_changes_nothing_and_views_leave_the_content_out():
     for options in (settled(), settled(edited(ship={"skull": 12}))):
-        assert RULES.settle(options, 1) == options
+        assert RULES.settle(options, 1, RULES.version) == options
         assert dump(RULES.shown_options(options, True)) == dump(RULES.shown_options(options, False)) == {}
 
 

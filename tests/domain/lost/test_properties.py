@@ -14,7 +14,6 @@ from domain.games.lost.offers import commands_of
 from domain.games.lost.state import FaceDown
 from domain.games.lost.tables import LAST_TURN, MOST_ROLLS
 from domain.ruleset import SPECTATOR, Command, Event, Refusal, Viewer
-from infra.codec import dump, load
 from tests.domain.lost.voyages import (
     BEACON,
     DRONES,
@@ -31,6 +30,7 @@ from tests.domain.lost.voyages import (
     settled,
     situation,
 )
+from turnbook.codec import dump, load
 
 # Repeats, unfleeable enemies and every effect in a new place.
 ODD = edited(

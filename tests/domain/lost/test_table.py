@@ -5,11 +5,11 @@ import pytest
 from domain.ruleset import Refusal
 from domain.table import undo
 from domain.table.entry import Entry
-from infra.codec import dump, load
 from tests.domain.lost.voyages import (
     edited,
 )
 from tests.support.offline import Offline
+from turnbook.codec import dump, load
 
 
 def test_entry_1_records_the_content_and_a_stored_log_folds_to_the_same_game():

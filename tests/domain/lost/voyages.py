@@ -12,7 +12,7 @@ from domain.games.lost.content import LostOptions
 from domain.games.lost.ruleset import SolusLost
 from domain.games.lost.state import Aboard, FaceDown, Fitted
 from domain.ruleset import Command, Refusal, Situation, Viewer
-from infra.codec import load
+from turnbook.codec import load
 
 RULES = SolusLost()
 PLAYER = Viewer(0)
@@ -41,7 +41,7 @@ def edited(**changes):
 
 
 def settled(content=None):
-    return RULES.settle(load({"content": content} if content else {}, LostOptions), 1)
+    return RULES.settle(load({"content": content} if content else {}, LostOptions), 1, RULES.version)
 
 
 class Loaded(Chance):

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from domain.games.solar.campaign.awards import TRACKS
-from infra.codec import dump
 from tests.support.solar import BND, SOLAR, WUP
 from tests.support.solar_campaign import RULES, Chronicle
+from turnbook.codec import dump
 
 # Words that belong to a section, and must not show before it is unlocked.
 SPOILERS = {

@@ -13,8 +13,8 @@ from domain.games.solar import commands as c
 from domain.games.solar import tables
 from domain.games.solar.pieces import PARTIES, PROFESSIONS, Space, is_permanent, profession_of
 from domain.ruleset import SPECTATOR, Event, Refusal, Situation, Viewer
-from infra.codec import dump, load
 from tests.support.solar import COMMAND, EVERY_SECTION, SOLAR, Scene, legacy
+from turnbook.codec import dump, load
 
 NAMES = ["Ana", "Ben", "Cho", "Dev", "Eli"]
 POWERS = ["free_funding", "extra_vote", "two_agendas", "cheap_bases", "capital"]

@@ -6,8 +6,8 @@ from attrs import evolve
 from domain.games.solar.components import Components, stand_ins
 from domain.ruleset import Refusal
 from domain.table.founding import require_seat_count
-from infra.codec import dump, load
 from tests.support.solar import COLOURS, EVERY_SECTION, PE, PG, PL, PP, SOLAR, UF, WUP, Scene, legacy
+from turnbook.codec import dump, load
 
 
 def refusal(seats=2, *sections, **options):
@@ -123,7 +123,7 @@ def test_the_shipped_file_is_exactly_the_content_option_and_is_marked_as_stand_i
 def test_settled_options_hold_their_content_and_settle_to_themselves(sections):
     options = Scene(3, *sections).options
     assert options.content is not None
-    assert SOLAR.settle(load(dump(options), SOLAR.shapes.options), 3) == options
+    assert SOLAR.settle(load(dump(options), SOLAR.shapes.options), 3, SOLAR.version) == options
     assert "content" not in dump(SOLAR.shown_options(options, True))
     assert not SOLAR.arranged(options)
 

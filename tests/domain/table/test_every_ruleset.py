@@ -5,19 +5,18 @@ import random
 import pytest
 
 from domain.chance import Chance
-from domain.games import RULESETS
 from domain.ruleset import SPECTATOR, Refusal, Secret, Viewer
 from domain.table.bots import situation
 from domain.table.entry import Entry
 from domain.table.log import TABLE_COMMANDS, TABLE_EVENTS, fold
 from domain.table.undo import AnswerUndo, command_for
-from infra.codec import canonical, decode, dump, encode, load, reload
 from projections.audience import ANYONE, Audience
 from projections.entries import entry_view
 from projections.game import game_view
-from projections.history import History
 from projections.stats import as_csv, stats_of, table_names
 from tests.support.offline import Offline, player_id
+from tests.support.rulesets import RULESETS
+from turnbook.codec import canonical, decode, dump, encode, load, reload
 
 TABLES = [(id, seats) for id, each in RULESETS.items() for seats in sorted({each.min_seats, each.max_seats})]
 
@@ -95,11 +94,11 @@ def test_a_decision_whose_visible_result_depends_on_chance_is_marked_as_revealin
 
 
 def test_every_entry_is_narrated_and_no_seed_is_shown(played):
-    history = History((entry, "") for entry in played.entries)
+    history = played.history()
     for version in range(1, history.version + 1):
         shown = entry_view(history, version, ANYONE)
         assert all(event.text.strip() for event in shown.events)
-        assert played.table.charter.chance_seed.hex().encode() not in encode(shown)
+        assert played.table.setup.chance_seed.hex().encode() not in encode(shown)
     names = [seat.name for seat in played.table.seats]
     assert played.ruleset.describe(played.ruleset.view(played.table.state, SPECTATOR), names, played.content)
 
@@ -108,7 +107,7 @@ def test_the_outcome_ranks_every_seat_and_each_table_of_stats_is_csv(played):
     assert sorted(placing.seat for placing in played.table.outcome().ranking) == list(
         range(len(played.table.seats))
     )
-    figures = stats_of(History((entry, "") for entry in played.entries))
+    figures = stats_of(played.history())
     for name in table_names(figures):
         assert (
             len(as_csv(figures, name, [seat.name for seat in played.table.seats]).splitlines())
@@ -117,7 +116,7 @@ def test_the_outcome_ranks_every_seat_and_each_table_of_stats_is_csv(played):
 
 
 def test_the_encoder_that_remembers_writes_what_a_plain_dump_holds(played):
-    history = History((entry, "") for entry in played.entries)
+    history = played.history()
     for version in range(1, history.version + 1):
         view = game_view(history, version, Audience(player_id(version % 2)), "")
         assert decode(encode(view)) == dump(view)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from domain.capabilities import Habit
 from domain.games.grid.bidding import PlantSold
 from domain.games.grid.bots.expansion import cheapest_route
 from domain.games.grid.bots.position import position_of
 from domain.games.grid.building import BuildEnded
 from domain.games.grid.state import Grid
 from domain.games.grid.storage import output_of
-from domain.ruleset import Event, Habit
+from domain.ruleset import Event
 
 _MIDGAME_ROUND = 5
 _ESTABLISHED = 4

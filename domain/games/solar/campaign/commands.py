@@ -4,13 +4,13 @@ from typing import Annotated, Final
 
 from attrs import frozen
 
-from domain.campaign import HostCommand, Joining
+from domain.campaign.events import HostCommand, Joining
 from domain.games.solar.commands import PickPower
 from domain.games.solar.offer_types import PickPowerOffer
 from domain.games.solar.options import Locations, SeatNumber, Sections
 from domain.games.solar.pieces import Key
 from domain.ruleset import Command, Offer
-from domain.shapes import Between, Name
+from domain.shapes import Between, PlayerName
 
 Lineup = Annotated[tuple[Key, ...], Between(2, 5)]
 
@@ -40,7 +40,7 @@ class NameCity(Command):
 
     tag = "name_city"
     location: Key | None = None
-    name: Name | None = None
+    name: PlayerName | None = None
 
 
 @frozen

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from domain.campaign import NextGame
+from domain.campaign.rules import NextGame
 from domain.games.solar.campaign import interval
 from domain.games.solar.campaign.commands import NextGameOptions
 from domain.games.solar.campaign.state import Saga, SagaEvent, SagaTurn
@@ -31,16 +31,16 @@ def playable_sections(saga: Saga) -> tuple[int, ...]:
     return tuple(number for number in SECTIONS if number in saga.unlocked)
 
 
-def prepare(turn: SagaTurn, wishes: NextGameOptions) -> NextGame:
+def prepare(turn: SagaTurn, choices: NextGameOptions) -> NextGame:
     saga = turn.state
-    lineup = interval.seats_named(saga, wishes.corporations) if wishes.corporations else saga.lineup
+    lineup = interval.seats_named(saga, choices.corporations) if choices.corporations else saga.lineup
     _require_ready(saga, lineup)
     unlocked, leader = playable_sections(saga), saga.leader(lineup)
-    if not set(wishes.disable_sections) <= set(unlocked):
+    if not set(choices.disable_sections) <= set(unlocked):
         detail = f"Only a section in play can be disabled: {listing(unlocked) or 'there is none yet'}."
         raise Refusal("invalid_options", detail)
-    first = wishes.first_player if leader is None else lineup.index(leader)
-    if wishes.first_player not in (None, first):
+    first = choices.first_player if leader is None else lineup.index(leader)
+    if choices.first_player not in (None, first):
         raise Refusal("invalid_options", f"Seat {first} goes first, as the best placed in the last game.")
     if saga.naming:
         turn.emit(interval.CityNamed(saga.naming.seat, None))
@@ -51,13 +51,18 @@ def prepare(turn: SagaTurn, wishes: NextGameOptions) -> NextGame:
     options = SolarOptions(
         corporations=tuple(each.corporation for each in trackers),
         first_player=first,
-        sections=tuple(number for number in unlocked if number not in wishes.disable_sections),
-        omit_locations=wishes.omit_locations,
+        sections=tuple(number for number in unlocked if number not in choices.disable_sections),
+        omit_locations=choices.omit_locations,
         megastructure=turn.state.chosen,
         campaign=Legacy(len(saga.results) + 1, saga.party, trackers, saga.built, saga.cities),
         content=saga.parts,
     )
     return NextGame(lineup, options, turn.events)
+
+
+def choices_behind(saga: Saga, options: SolarOptions) -> NextGameOptions:
+    disabled = tuple(number for number in playable_sections(saga) if number not in options.sections)
+    return NextGameOptions(options.corporations, options.first_player, options.omit_locations, disabled)
 
 
 def _require_ready(saga: Saga, lineup: tuple[int, ...]) -> None:

@@ -5,7 +5,8 @@ from typing import Final
 
 from attrs import evolve
 
-from domain.campaign import CampaignRules, CampaignShapes, Joining, NextGame
+from domain.campaign.events import Joining
+from domain.campaign.rules import CampaignRules, CampaignShapes, NextGame
 from domain.chance import Chance
 from domain.games.solar.campaign import interval, next_game, results
 from domain.games.solar.campaign.commands import COMMANDS, OFFERS, Join, NextGameOptions
@@ -58,8 +59,11 @@ class SolarCampaign(CampaignRules[CampaignOptions, Saga]):
         interval.decide(turn, seat, command)
         return turn.events
 
-    def next_game(self, state: Saga, wishes: NextGameOptions, chance: Chance) -> NextGame:
-        return next_game.prepare(Turn(state, evolve_saga, chance), wishes)
+    def next_game(self, state: Saga, choices: NextGameOptions, chance: Chance) -> NextGame:
+        return next_game.prepare(Turn(state, evolve_saga, chance), choices)
+
+    def choices_behind(self, state: Saga, options: SolarOptions) -> NextGameOptions:
+        return next_game.choices_behind(state, options)
 
     def after_game(self, state: Saga, game: Solar, outcome: Outcome) -> Sequence[Event]:
         turn = Turn(state, evolve_saga, Chance(b"never drawn from"))

@@ -1,22 +1,18 @@
 import random
 
-from domain.games import RULESETS
 from domain.games.grid.bots.habits import habits_of
 from domain.games.grid.bots.traits import Traits, characters
-from infra.codec import dump, load
-from services.arena.plan import Codec, Plan, setup_of
+from infra.arena.running import results
+from services.arena.plan import Plan, setup_of
 from services.arena.report import report_of
-from services.arena.running import results
 from tests.benchmarks import tune_grid_bots
 from tests.support.grid_bots import CHARACTERS, played
+from tests.support.rulesets import RULESETS
 
 
 def test_each_character_shows_the_rulebooks_habits():
-    codec = Codec(load, dump)
-    plan = Plan(
-        "solus-grid", CHARACTERS[:4], (setup_of(RULESETS["solus-grid"], 4, {}, codec),), 16, "test", 5
-    )
-    standings = report_of(plan, results(plan, codec, 1)).standings
+    plan = Plan("solus-grid", CHARACTERS[:4], (setup_of(RULESETS["solus-grid"], 4, {}),), 16, "test", 5)
+    standings = report_of(plan, results(plan, 1)).standings
 
     def most(habit):
         return max(standings, key=lambda standing: standing.habits[habit]).bot

@@ -1,1 +1,0 @@
-"""The load behind `turnbook bench` and the benchmark: recorded games, played over HTTP as cheaply as can be."""

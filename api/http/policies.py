@@ -1,0 +1,24 @@
+"""Access policies. Each route names one, which says what it needs of the caller before its handler runs."""
+
+from typing import Final, Literal
+
+from attrs import frozen
+
+
+@frozen
+class Policy:
+    token: Literal["ignored", "optional", "required"]
+    """A route that ignores the token also skips the rate limit and load shedding."""
+    subject: Literal["game", "campaign", "ruleset"] | None = None
+    """What the `{id}` of the path names. The use case then checks the caller's rights to it."""
+
+
+# For probes and scrapers, which must get an answer from a server that is full.
+OPERATOR: Final = Policy("ignored")
+ANYONE: Final = Policy("optional")
+PLAYER: Final = Policy("required")
+RULESET_READER: Final = Policy("optional", "ruleset")
+GAME_VIEWER: Final = Policy("optional", "game")
+GAME_PLAYER: Final = Policy("required", "game")
+CAMPAIGN_VIEWER: Final = Policy("optional", "campaign")
+CAMPAIGN_PLAYER: Final = Policy("required", "campaign")

@@ -1,0 +1,104 @@
+from typing import Annotated, Literal
+
+from attrs import frozen
+
+from api.http import policies
+from api.http.operations import Call, Reply, Routes
+from api.http.routes.games import created
+from api.http.routes.history import AuditQuery
+from api.http.routes.queries import Version, WatchQuery
+from domain.shapes import Between
+from projections.campaign import CampaignView
+from projections.game import Game
+from services.campaigns.playing import CampaignCommandRequest, CampaignPlayed, NewCampaign, NewCampaignGame
+from services.campaigns.queries import CampaignEntryPage, CampaignPage, CampaignQuery
+from services.campaigns.repository import OpenCampaign
+from turnbook.records.checks import Audit
+from turnbook.records.formats import CampaignRecord
+
+route = Routes("Campaigns")
+
+
+@frozen
+class CampaignViewQuery(WatchQuery):
+    seat: int | Literal["none"] | None = None
+    """Which of your seats' offers to see; `none` for a spectator's view."""
+    at: Version | None = None
+    """The campaign as it was at that version."""
+
+
+@frozen
+class CampaignEntriesQuery(WatchQuery):
+    after: Version = 0
+    limit: Annotated[int, Between(1, 1000)] = 1000
+
+
+async def _visit(call: Call) -> OpenCampaign:
+    return await call.turnbook.campaign_queries.visit(call.id, call.visitor)
+
+
+@route("POST", "/v1/campaigns", policies.PLAYER, keyed=True, statuses=(201,), reply=CampaignView)
+async def create_campaign(call: Call, body: NewCampaign) -> Reply:
+    """Create a campaign: a log of its own that links a series of games."""
+    opened = await call.turnbook.campaigns.create(call.caller, body, call.key)
+    return Reply(
+        call.turnbook.campaign_queries.shown(opened, call.visitor),
+        201,
+        {"Location": f"/v1/campaigns/{opened.id}"},
+    )
+
+
+@route("GET", "/v1/campaigns", policies.PLAYER)
+async def list_campaigns(call: Call, query: CampaignQuery) -> CampaignPage:
+    """Your campaigns, newest first.
+
+    Those that you host, have a seat in, or have a seat kept in.
+    """
+    return await call.turnbook.campaign_queries.of_player(call.caller, query)
+
+
+@route("GET", "/v1/campaigns/{id}", policies.CAMPAIGN_VIEWER)
+async def get_campaign(call: Call, query: CampaignViewQuery) -> CampaignView:
+    """A campaign, with the result of every game that has ended."""
+    return call.turnbook.campaign_queries.shown(await _visit(call), call.visitor, query.seat, query.at)
+
+
+@route("GET", "/v1/campaigns/{id}/entries", policies.CAMPAIGN_VIEWER)
+async def list_campaign_entries(call: Call, query: CampaignEntriesQuery) -> CampaignEntryPage:
+    """A campaign's log, narrated."""
+    return call.turnbook.campaign_queries.entries(await _visit(call), query.after, query.limit)
+
+
+@route("POST", "/v1/campaigns/{id}/commands", policies.CAMPAIGN_PLAYER, keyed=True)
+async def send_campaign_command(call: Call, body: CampaignCommandRequest) -> CampaignPlayed:
+    """Make a decision between games, or join."""
+    return await call.turnbook.campaigns.command(call.id, call.visitor, body, call.key)
+
+
+@route("POST", "/v1/campaigns/{id}/games", policies.CAMPAIGN_PLAYER, keyed=True, statuses=(201,), reply=Game)
+async def start_campaign_game(call: Call, body: NewCampaignGame) -> Reply:
+    """Start the campaign's next game.
+
+    For the host, once the campaign waits for nobody. The game is then played like any other.
+    """
+    return created(call, await call.turnbook.campaigns.start_game(call.id, call.visitor, body, call.key))
+
+
+@route("GET", "/v1/campaigns/{id}/record", policies.CAMPAIGN_VIEWER, reply=CampaignRecord, verbatim=True)
+async def get_campaign_record(call: Call, query: WatchQuery) -> Reply:
+    """A campaign and its finished games in one file, secrets included.
+
+    Only once the campaign has ended, since it holds the seed and the locked sections.
+    """
+    record = await call.turnbook.campaign_queries.record(await _visit(call), call.visitor)
+    disposition = f'attachment; filename="turnbook-campaign-{record.campaign}.json"'
+    return Reply(record, 200, {"Content-Disposition": disposition})
+
+
+@route("GET", "/v1/campaigns/{id}/audit", policies.CAMPAIGN_VIEWER)
+async def audit_campaign(call: Call, query: AuditQuery) -> Audit:
+    """Check an ended campaign's chain, and decide every entry again, those of its games included."""
+    turnbook = call.turnbook
+    with turnbook.records.room(call.visitor.address):
+        record = await turnbook.campaign_queries.record(await _visit(call), call.visitor)
+        return await turnbook.records.check_campaign(record, query.receipts())

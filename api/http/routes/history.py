@@ -1,0 +1,119 @@
+from typing import Annotated, Any, Literal
+
+from attrs import frozen
+from litestar import Request, Response
+
+from api.http import policies
+from api.http.inputs import read_bytes
+from api.http.operations import Call, Reply, Routes
+from api.http.routes.games import created
+from api.http.routes.queries import WatchQuery
+from domain.data.faults import Fault, InvalidRequest
+from domain.shapes import Between, Matching, Part
+from projections import stats
+from projections.game import Game
+from services.fields import PaceMs
+from services.games.access import require_record, visit
+from services.games.creating import ForkRequest
+from services.lobby.lobby import ExportQuery, RecordPage
+from services.players.visitor import require_play
+from turnbook.records.checks import RECEIPT, Audit, Receipt
+from turnbook.records.formats import Record
+
+route = Routes("History")
+
+
+@frozen
+class AuditQuery(WatchQuery):
+    receipt: Annotated[str, Matching(RECEIPT, "VERSION:HASH")] | None = None
+    """A version and its hash as you saw them during play, joined by a colon."""
+
+    def receipts(self) -> list[Receipt]:
+        return [Receipt.parse(self.receipt)] if self.receipt else []
+
+
+@frozen
+class StatsQuery(WatchQuery):
+    format: Literal["json", "csv"] | None = None
+    """By default JSON, unless Accept begins with text/csv."""
+    table: Annotated[str, Between(1, 60)] | None = None
+    """For CSV: which of the JSON's tables. By default the first."""
+
+
+@frozen
+class ImportQuery:
+    pace_ms: PaceMs = 0
+    """How long bots wait before each move."""
+
+
+async def _record(call: Call) -> Record:
+    game = await visit(call.turnbook.games, call.id, call.visitor)
+    require_record(game, call.visitor)
+    return await call.turnbook.records.of(game.id, game.history.version)
+
+
+@route("GET", "/v1/games/{id}/record", policies.GAME_VIEWER, reply=Record, verbatim=True)
+async def get_record(call: Call, query: WatchQuery) -> Reply:
+    """The whole game in one file, secrets included.
+
+    A finished game's goes to whoever may see the game. A running game's is a save, and goes only to a player who
+    holds every human seat.
+    """
+    record = await _record(call)
+    return Reply(record, 200, {"Content-Disposition": f'attachment; filename="turnbook-{record.game}.json"'})
+
+
+@route("GET", "/v1/games/{id}/audit", policies.GAME_VIEWER)
+async def audit_game(call: Call, query: AuditQuery) -> Audit:
+    """Check the stored chain, and decide every command again. For those who may read the record."""
+    with call.turnbook.records.room(call.visitor.address):
+        return (await call.turnbook.records.check(await _record(call), query.receipts()))[0]
+
+
+@route(
+    "GET",
+    "/v1/games/{id}/stats",
+    policies.GAME_VIEWER,
+    reply=Annotated[Any, Part("stats")],
+    media={"text/csv": None},
+)
+async def get_stats(call: Call, query: StatsQuery) -> object:
+    """Each seat's figures round by round, from what a spectator has seen."""
+    game = await visit(call.turnbook.games, call.id, call.visitor)
+    figures = stats.stats_of(game.history)
+    names = stats.table_names(figures)
+    name = query.table or names[0]
+    if name not in names:
+        raise InvalidRequest(Fault("table", f"This game's tables are {', '.join(names)}."))
+    accepted = "csv" if call.connection.headers.get("accept", "").startswith("text/csv") else "json"
+    if (query.format or accepted) == "json":
+        return figures
+    headers = {
+        "Content-Disposition": f'attachment; filename="turnbook-{game.id}-{name}.csv"',
+        "Cache-Control": "no-store",
+    }
+    seats = [call.turnbook.masking.mask.text(seat.name) for seat in game.table.seats]
+    return Response(stats.as_csv(figures, name, seats), media_type="text/csv", headers=headers)
+
+
+@route("POST", "/v1/games/import", policies.PLAYER, keyed=True, statuses=(201,), reply=Game, takes=Record)
+async def import_record(call: Call, query: ImportQuery) -> Reply:
+    """Load a record as a new, unlisted game in which you hold the human seats. It is audited first."""
+    assert isinstance(call.connection, Request)
+    turnbook = call.turnbook
+    require_play(call.caller)
+    with turnbook.records.room(call.visitor.address):
+        file = await read_bytes(call.connection, turnbook.limits.max_record_bytes, turnbook)
+        return created(call, await turnbook.creating.load(call.caller, file, query.pace_ms, call.key))
+
+
+@route("POST", "/v1/games/{id}/fork", policies.GAME_PLAYER, keyed=True, statuses=(201,), reply=Game)
+async def fork_game(call: Call, query: WatchQuery, body: ForkRequest) -> Reply:
+    """Play on from any version of a game whose record you may read, as a new, unlisted game."""
+    return created(call, await call.turnbook.creating.fork(call.id, call.visitor, body, call.key))
+
+
+@route("GET", "/v1/records", policies.ANYONE, verbatim=True)
+async def list_records(call: Call, query: ExportQuery) -> RecordPage:
+    """The records of all finished public games, newest first."""
+    return await call.turnbook.lobby.export(query)

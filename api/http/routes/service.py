@@ -1,0 +1,21 @@
+from litestar import Response
+
+from api.http import metrics, policies
+from api.http.operations import Call, Routes
+from services.monitoring import Health
+
+route = Routes("Service")
+
+
+@route("GET", "/health", policies.OPERATOR)
+async def get_health(call: Call) -> Health:
+    """200 when commands can be served."""
+    return await call.turnbook.monitoring.health()
+
+
+@route("GET", "/metrics", policies.OPERATOR, media={"text/plain": None})
+async def get_metrics(call: Call) -> Response[bytes]:
+    """For Prometheus."""
+    monitoring = call.turnbook.monitoring
+    stores = metrics.Stores(await monitoring.backlogs(), monitoring.redis_is_up())
+    return Response(metrics.report(stores), media_type="text/plain; version=0.0.4")

@@ -1,0 +1,156 @@
+from collections.abc import Awaitable, Callable
+from typing import Any, Final, Literal
+
+from attrs import frozen
+from litestar import Response, WebSocket, websocket
+
+from api.http import policies, problems
+from api.http.inputs import identify, read_header, read_query
+from api.http.operations import Call, Routes
+from api.http.routes.queries import Version, ViewQuery, WatchQuery
+from api.http.streaming import Batches, EventStream, to_socket
+from domain.ruleset import Refusal
+from projections.campaign import CampaignEntryView, CampaignView
+from projections.entries import EntryView
+from projections.game import Game
+from services.games.access import visit
+from services.notices.player_stream import RESUME, FinishedNotice, TurnNotice, UndoNotice
+from services.streaming.fanout import End
+
+route = Routes("Streams")
+
+
+@frozen
+class StreamQuery(ViewQuery):
+    after: Version | Literal["end"] | None = None
+    """Resume after this version. Last-Event-ID overrides it. With neither, the stream starts now."""
+    states: bool = False
+    """Adds the state after each entry."""
+
+
+@frozen
+class CampaignStreamQuery(WatchQuery):
+    seat: int | Literal["none"] | None = None
+    """Which of your seats' offers to see; `none` for a spectator's view."""
+    after: Version | Literal["end"] | None = None
+    """Resume after this version. Last-Event-ID overrides it. With neither, the stream starts now."""
+
+
+def _resume_point(call: Call, after: int | str | None) -> tuple[int | str | None, str]:
+    """Where to resume, and the name of the header or parameter that says so."""
+    header = read_header(
+        call.connection, "Last-Event-ID", "[0-9]{1,9}|end", "the id of a frame of this stream"
+    )
+    return (header, "Last-Event-ID") if header else (after, "after")
+
+
+async def _game_frames(call: Call, query: StreamQuery) -> Batches | None:
+    resume = _resume_point(call, query.after)
+    game = await visit(call.turnbook.games, call.id, call.visitor)
+    return call.turnbook.game_streams.open(game, call.visitor, query.seat, *resume, query.states)
+
+
+async def _campaign_frames(call: Call, query: CampaignStreamQuery) -> Batches | None:
+    resume = _resume_point(call, query.after)
+    campaign = await call.turnbook.campaign_queries.visit(call.id, call.visitor)
+    return call.turnbook.campaign_streams.open(campaign, call.visitor, query.seat, *resume)
+
+
+def _as_events(frames: Batches | None) -> Response[bytes]:
+    return EventStream(frames) if frames else Response(b"", status_code=204)
+
+
+@route(
+    "GET",
+    "/v1/games/{id}/stream",
+    policies.GAME_VIEWER,
+    statuses=(200, 204),
+    media={"text/event-stream": {"entry": EntryView, "game": Game, "end": End}},
+)
+async def stream_game(call: Call, query: StreamQuery) -> Response[bytes]:
+    """Follow a game, as server-sent events.
+
+    `entry` brings each entry once and in order. `game` follows any backlog and each run of entries. Both have
+    their version as id. `end` is the last frame, and a resume from its id gets 204. If the connection closes
+    before `end`, resume. `/v1/games/{id}/ws` is a read-only WebSocket that takes the same query and carries the
+    same frames as `{"event","id","data"}`.
+    """
+    return _as_events(await _game_frames(call, query))
+
+
+@route(
+    "GET",
+    "/v1/campaigns/{id}/stream",
+    policies.CAMPAIGN_VIEWER,
+    statuses=(200, 204),
+    media={"text/event-stream": {"entry": CampaignEntryView, "campaign": CampaignView, "end": End}},
+)
+async def stream_campaign(call: Call, query: CampaignStreamQuery) -> Response[bytes]:
+    """Follow a campaign, as server-sent events.
+
+    It works like a game's stream, with `campaign` frames in place of `game` frames. Each of its games has a stream of
+    its own. `/v1/campaigns/{id}/ws` carries the same frames over a WebSocket.
+    """
+    return _as_events(await _campaign_frames(call, query))
+
+
+@route(
+    "GET",
+    "/v1/players/me/stream",
+    policies.PLAYER,
+    media={"text/event-stream": {"turn": TurnNotice, "undo_request": UndoNotice, "finished": FinishedNotice}},
+)
+async def stream_notices(call: Call) -> Response[bytes]:
+    """What waits for you in all your games, as server-sent events.
+
+    `turn` comes once for each prompt that waits for you, and for all open ones on connecting; `undo_request`
+    likewise. `finished` comes once for each game that you play or host, across reconnects with Last-Event-ID.
+    """
+    resume = read_header(call.connection, "Last-Event-ID", RESUME, "the id of a frame of this stream")
+    call.turnbook.connections.require_room(call.visitor)
+    return EventStream(call.turnbook.notices.frames(call.visitor, resume))
+
+
+@websocket("/v1/games/{id:str}/ws")
+async def game_socket(socket: WebSocket[Any, Any, Any]) -> None:
+    await _serve_socket(socket, StreamQuery, _game_frames)
+
+
+@websocket("/v1/campaigns/{id:str}/ws")
+async def campaign_socket(socket: WebSocket[Any, Any, Any]) -> None:
+    await _serve_socket(socket, CampaignStreamQuery, _campaign_frames)
+
+
+SOCKETS: Final = game_socket, campaign_socket
+
+
+async def _serve_socket(
+    socket: WebSocket[Any, Any, Any],
+    query: type,
+    open_frames: Callable[[Call, Any], Awaitable[Batches | None]],
+) -> None:
+    turnbook = socket.app.state.turnbook
+    try:
+        call = Call(turnbook, socket, await identify(turnbook, socket))
+        frames = await open_frames(call, read_query(socket, query, turnbook.rulesets))
+    except Refusal as refusal:
+        problem = problems.problem_response(socket, refusal)
+        await _deny(
+            socket,
+            problem.status_code or 400,
+            problem.content,
+            {**problem.headers, "Content-Type": problems.MEDIA_TYPE},
+        )
+        return
+    if frames:
+        await to_socket(socket, frames, turnbook.limits.send_seconds)
+    else:
+        await _deny(socket, 204, b"", {})
+
+
+async def _deny(socket: WebSocket[Any, Any, Any], status: int, body: bytes, headers: dict[str, str]) -> None:
+    """Answers the handshake as the SSE route would."""
+    send: Any = socket.send
+    encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
+    await send({"type": "websocket.http.response.start", "status": status, "headers": encoded})
+    await send({"type": "websocket.http.response.body", "body": body})

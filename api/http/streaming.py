@@ -1,0 +1,102 @@
+"""Carrying frames over server-sent events and WebSockets."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Any, Final
+
+from litestar import Response, WebSocket
+from litestar.exceptions import WebSocketDisconnect
+from litestar.response.base import ASGIResponse
+from litestar.types import Receive, Scope, Send
+
+from api.http import metrics
+from services.streaming.connections import Batch, Frame
+
+Batches = AsyncGenerator[Batch]
+ABORT: Final = "turnbook.abort"
+_HEADERS: Final = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store, no-transform"),
+    (b"x-accel-buffering", b"no"),
+]
+_SERVICE_RESTART: Final = 1012
+
+
+class EventStream(Response[bytes]):
+    def __init__(self, batches: Batches) -> None:
+        super().__init__(b"", status_code=200)
+        self._sending = _Sending(batches)
+
+    def to_asgi_response(self, *_: Any, **__: Any) -> ASGIResponse:
+        return self._sending
+
+
+class _Sending(ASGIResponse):
+    """A reader who stalls is cut off by `BoundedConnection`."""
+
+    def __init__(self, batches: Batches) -> None:
+        super().__init__()
+        self._batches = batches
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        def write(batch: Batch) -> Awaitable[None]:
+            batch.encoded = batch.encoded or b"".join(map(_as_sse, batch.frames)) or b": keep-alive\n\n"
+            return send({"type": "http.response.body", "body": batch.encoded, "more_body": True})
+
+        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+        await _carry(receive, self._batches, write)
+        await send({"type": "http.response.body", "body": b"", "more_body": False})
+
+
+def _as_sse(frame: Frame) -> bytes:
+    if not frame.event:
+        return f": keep-alive\nid: {frame.id}\n\n".encode()
+    return b"event: %b\nid: %b\ndata: %b\n\n" % (frame.event.encode(), frame.id.encode(), frame.data)
+
+
+async def to_socket(socket: WebSocket[Any, Any, Any], batches: Batches, send_seconds: int) -> None:
+    finished = False
+
+    async def write(batch: Batch) -> None:
+        nonlocal finished
+        async with asyncio.timeout(send_seconds):
+            for frame in batch.frames:
+                await socket.send_text(
+                    f'{{"event":"{frame.event}","id":"{frame.id}","data":{frame.data.decode()}}}'
+                )
+                finished = frame.event == "end"
+
+    await socket.accept()
+    try:
+        if await _carry(socket.receive, batches, write):
+            await socket.close(1000 if finished else _SERVICE_RESTART)
+    except TimeoutError:
+        # Closing would wait for the unread bytes to drain, which is just what they never do.
+        socket.scope["state"][ABORT]()
+    except (WebSocketDisconnect, OSError):
+        pass
+
+
+async def _carry(receive: Receive, batches: Batches, write: Callable[[Batch], Awaitable[None]]) -> bool:
+    """Sends until the frames end, which gives True, or until the client leaves."""
+
+    async def pump() -> None:
+        async with aclosing(batches):
+            async for batch in batches:
+                await write(batch)
+
+    async def until_gone() -> None:
+        while not (await receive())["type"].endswith(".disconnect"):
+            pass
+
+    pumping, leaving = asyncio.create_task(pump()), asyncio.create_task(until_gone())
+    try:
+        with metrics.STREAMS.track_inprogress():
+            await asyncio.wait((pumping, leaving), return_when=asyncio.FIRST_COMPLETED)
+        if pumping.done():
+            pumping.result()
+        return pumping.done()
+    finally:
+        pumping.cancel()
+        leaving.cancel()

@@ -1,0 +1,147 @@
+"""Deciding what an action adds to a campaign's log, and folding entries into a campaign."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from attrs import evolve
+
+from domain.campaign import events as shared
+from domain.campaign.campaign import Campaign, CampaignEntry, CampaignGame, rules_of
+from domain.campaign.events import CampaignCreated, CampaignGameStarted
+from domain.chance import Chance
+from domain.ruleset import AnyRuleset, Command, Event, Refusal, WrongMoment
+from domain.table.entry import Action
+from domain.table.founding import require_rules_version, require_seats
+from domain.table.table import Seat, Settings, Table
+
+
+def create(ruleset: AnyRuleset, action: Action, created: CampaignCreated) -> CampaignEntry:
+    require_rules_version(ruleset, created.rules_version)
+    require_seats(ruleset, created.seats)
+    rules, events = rules_of(ruleset)[0], list[Event]()
+    state = rules.blank(created.options, created.rules_version)
+    for seat in created.seats:
+        for event in () if seat.open else rules.admit(state, seat.seat, None):
+            events.append(event)
+            state = rules.evolve(state, event)
+    return _entry(0, action, [created, *events])
+
+
+def decide(campaign: Campaign, action: Action) -> CampaignEntry:
+    """The caller checks who holds the seat, or who is the host."""
+    require_between_games(campaign)
+    rules, command, seat, chance = campaign.rules, action.command, action.seat, campaign.chance()
+    if isinstance(command, shared.AbandonCampaign):
+        return _entry(campaign.version, action, [shared.CampaignAbandoned()])
+    if isinstance(command, shared.StandIn):
+        if command.seat not in campaign.waiting_on:
+            raise WrongMoment("not_your_turn", f"The campaign is not waiting for seat {command.seat}.")
+        seat, command = command.seat, rules.bot_move(campaign.state, command.seat)
+    return _entry(campaign.version, action, rules.decide(campaign.state, seat, command, chance), chance)
+
+
+def seat_to_join(campaign: Campaign, player: str | None) -> Seat | None:
+    """One kept for the player, or else the lowest open one that is free to all. A bot has no player."""
+    free = [seat for seat in campaign.seats if seat.open and seat.kept_for in (player, None)]
+    return min(free, key=lambda seat: seat.kept_for is None, default=None)
+
+
+def join(campaign: Campaign, action: Action, seat: Seat) -> CampaignEntry:
+    require_between_games(campaign)
+    if seat.seat >= campaign.ruleset.max_seats:
+        raise WrongMoment("campaign_full", f"This campaign has all of its {seat.seat} seats.")
+    assert isinstance(action.command, shared.Joining)
+    admitted = campaign.rules.admit(campaign.state, seat.seat, action.command)
+    return _entry(campaign.version, action, [shared.CampaignSeatTaken(seat), *admitted])
+
+
+def start_game(
+    campaign: Campaign, action: Action, game: str, choices: Any, settings: Settings, pace_ms: int
+) -> CampaignEntry:
+    require_between_games(campaign)
+    chance = campaign.chance()
+    plan = campaign.rules.next_game(campaign.state, choices, chance)
+    # Checked now, so that creating the game later cannot fail.
+    options = campaign.ruleset.settle(plan.options, len(plan.seats), campaign.created.rules_version)
+    started = CampaignGameStarted(game, plan.seats, options, settings, pace_ms)
+    return _entry(campaign.version, action, [*plan.events, started], chance)
+
+
+def record_game(campaign: Campaign, time: datetime, table: Table, digest: str) -> CampaignEntry:
+    """Records how the campaign's running game ended. Any other game is refused."""
+    running, outcome = campaign.running, table.outcome()
+    assert running is not None
+    assert table.over
+    if table.setup.game != running.game or table.setup.origin or table.setup.options != running.options:
+        raise Refusal("not_this_campaigns_game", "That is not the game that this campaign started.")
+    if outcome is None:
+        return record_abandoned(campaign, time, table.version, digest)
+    ended = shared.CampaignGameEnded(running.game, "finished", table.version, digest)
+    results = campaign.rules.after_game(campaign.state, table.state, outcome)
+    return _entry(campaign.version, Action(time, None, "system", shared.RecordGame()), [ended, *results])
+
+
+def record_abandoned(campaign: Campaign, time: datetime, version: int, digest: str) -> CampaignEntry:
+    assert campaign.running is not None
+    ended = shared.CampaignGameEnded(campaign.running.game, "abandoned", version, digest)
+    return _entry(campaign.version, Action(time, None, "system", shared.RecordGame()), [ended])
+
+
+def bots_entry(campaign: Campaign, time: datetime) -> CampaignEntry | None:
+    """The decision of the first bot that the campaign waits for, if any."""
+    for seat in campaign.waiting_on:
+        if campaign.seats[seat].bot:
+            return decide(campaign, Action(time, seat, "bot", campaign.rules.bot_move(campaign.state, seat)))
+    return None
+
+
+def fold_first(ruleset: AnyRuleset, entry: CampaignEntry) -> Campaign:
+    """The campaign after a log's first entry."""
+    created: CampaignCreated = entry.events[0]
+    require_rules_version(ruleset, created.rules_version)
+    state = rules_of(ruleset)[0].blank(created.options, created.rules_version)
+    return fold(
+        Campaign(ruleset, created, entry.time, created.seats, state), evolve(entry, events=entry.events[1:])
+    )
+
+
+def fold(campaign: Campaign, entry: CampaignEntry) -> Campaign:
+    for event in entry.events:
+        campaign = _after(campaign, event)
+    return evolve(campaign, version=entry.version, draws={**campaign.draws, **(entry.chance or {})})
+
+
+def _after(campaign: Campaign, event: Event) -> Campaign:
+    match event:
+        case shared.CampaignSeatTaken(seat):
+            return evolve(
+                campaign, seats=(*campaign.seats[: seat.seat], seat, *campaign.seats[seat.seat + 1 :])
+            )
+        case CampaignGameStarted(game, seats):
+            return evolve(
+                campaign, running=event, games=(*campaign.games, CampaignGame(game, seats, "playing"))
+            )
+        case shared.CampaignGameEnded(_, status):
+            *earlier, last = campaign.games
+            return evolve(campaign, running=None, games=(*earlier, evolve(last, status=status)))
+        case shared.CampaignAbandoned():
+            return evolve(campaign, abandoned=True)
+    return evolve(campaign, state=campaign.rules.evolve(campaign.state, event))
+
+
+def require_between_games(campaign: Campaign) -> None:
+    if campaign.running:
+        raise WrongMoment("game_in_progress", f"Game {campaign.running.game} must end first.")
+    if campaign.status != "between_games":
+        raise WrongMoment("campaign_over", f"This campaign is {campaign.status}.")
+
+
+def _entry(
+    after: int, action: Action, events: Sequence[Event], chance: Chance | None = None
+) -> CampaignEntry:
+    command: Command = action.command
+    drawn = chance.advanced if chance and chance.advanced else None
+    return CampaignEntry(
+        after + 1, action.time, action.seat, action.by, command, tuple(events), action.via, drawn
+    )

@@ -1,0 +1,56 @@
+"""Optional parts of a ruleset. A ruleset that has one inherits from its class."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic
+
+from attrs import frozen
+
+from domain.ruleset import Command, Event, Offer, State
+from domain.shapes import Tagged
+
+
+class WithMaps(ABC):
+    @abstractmethod
+    def check_map(self, file_name: str, data: bytes) -> Sequence[str]:
+        """Every fault that a map file would have if it were installed under that name."""
+
+
+class WithContentFile(ABC):
+    """Has an option `content`, with which an owner of the real game replaces our stand-in cards."""
+
+    @abstractmethod
+    def content_file(self) -> str:
+        """The shipped TOML. Parsed, it is exactly the JSON of the option.
+
+        `settle` fills the option in from this file when it is absent. Otherwise it checks the option, and
+        refuses with one line for each fault.
+        """
+
+
+class WithStandingOrders(ABC, Generic[State]):
+    """Takes private instructions, of the types in `shapes.standing_orders`, which the server plays."""
+
+    @abstractmethod
+    def order_scope(self, state: State, seat: int) -> str | None:
+        """Names what an order given now would apply to, such as one auction. It lapses when the name changes."""
+
+    @abstractmethod
+    def follow_order(self, order: Tagged, offers: Sequence[Offer]) -> Command:
+        """The command that carries out the order."""
+
+
+@frozen
+class Habit:
+    """A figure from one game. The arena averages those of one name for each bot."""
+
+    name: str
+    value: float
+    seat: int | None = None
+    """None for a figure of the whole table, such as its rounds."""
+
+
+class WithHabits(ABC, Generic[State]):
+    @abstractmethod
+    def habits(self, steps: Sequence[tuple[Sequence[Event], State]]) -> Sequence[Habit]:
+        """How each seat played a finished game, from the events and the state after each step."""

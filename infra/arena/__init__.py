@@ -1,0 +1,1 @@
+"""The processes that the arena plays its matches in."""

@@ -1,0 +1,1 @@
+"""An operator's work on the whole database: backup, restore, Citus and the audit of every log."""

@@ -1,0 +1,128 @@
+"""Copying every table out of one snapshot, while games go on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from graphlib import TopologicalSorter
+from importlib.metadata import version as release_of
+from typing import Any, Final
+
+from attrs import frozen
+from psycopg import Connection, IsolationLevel, errors, sql
+
+from infra.postgres import schema
+from infra.postgres.admin.backup_file import Header, Table
+from infra.postgres.connecting import connect
+from infra.postgres.schema import SchemaError
+
+# So that the text does not depend on how the server is set up, and no limit meant for requests ends a long copy.
+# All are local to the transaction, which is what a pooler needs.
+_FOR_COPYING: Final = {
+    "bytea_output": "escape",
+    "DateStyle": "ISO, YMD",
+    "IntervalStyle": "postgres",
+    "TimeZone": "UTC",
+    "extra_float_digits": "3",
+    "row_security": "off",
+    "statement_timeout": "0",
+    "transaction_timeout": "0",
+    "idle_in_transaction_session_timeout": "0",
+    # Citus then keeps one connection to each worker, and so one snapshot there.
+    "citus.multi_shard_modify_mode": "sequential",
+}
+_SET: Final = """
+SELECT set_config(name, value, true) FROM unnest(%s::text[], %s::text[]) AS wanted (name, value)
+WHERE current_setting(name, true) IS NOT NULL
+"""
+_COLUMNS: Final = """
+SELECT attname FROM pg_attribute
+WHERE attrelid = quote_ident(%s)::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum
+"""
+_REFERRED_TO: Final = """
+SELECT relname FROM pg_constraint JOIN pg_class ON pg_class.oid = confrelid
+WHERE conrelid = quote_ident(%s)::regclass AND confrelid <> conrelid
+"""
+_MOST_TRIES: Final = 40
+
+
+def prepare_for_copying(connection: Connection[Any]) -> None:
+    connection.execute(_SET, (list(_FOR_COPYING), list(_FOR_COPYING.values())))
+
+
+def describe(connection: Connection[Any], names: set[str]) -> tuple[Table, ...]:
+    """Each table comes after those that it refers to."""
+    needs = {name: sorted(_column(connection, _REFERRED_TO, name)) for name in sorted(names)}
+    order = (name for name in TopologicalSorter(needs).static_order() if name in names)
+    return tuple(Table(name, _column(connection, _COLUMNS, name)) for name in order)
+
+
+def is_distributed(connection: Connection[Any]) -> bool:
+    if next(connection.execute("SELECT to_regclass('pg_catalog.pg_dist_partition') IS NULL"))[0]:
+        return False
+    statement = "SELECT FROM pg_dist_partition WHERE logicalrelid = to_regclass('entries')"
+    return bool(connection.execute(statement).rowcount)
+
+
+def listed(names: Sequence[str]) -> sql.Composable:
+    return sql.SQL(", ").join(map(sql.Identifier, names))
+
+
+@frozen
+class Snapshot:
+    header: Header
+    left_out: tuple[str, ...]
+    """Tables beside Turnbook's that no migration made."""
+    _connection: Connection[Any]
+
+    def rows(self, table: Table) -> AbstractContextManager[Iterable[Any]]:
+        statement = sql.SQL("COPY {} ({}) TO STDOUT").format(
+            sql.Identifier(table.name), listed(table.columns)
+        )
+        return self._connection.cursor().copy(statement)
+
+
+@contextmanager
+def snapshot(url: str) -> Iterator[Snapshot]:
+    """It neither migrates nor writes, so it can be taken before an upgrade, or from a standby."""
+    with connect(url) as connection:
+        connection.read_only, connection.isolation_level = True, IsolationLevel.REPEATABLE_READ
+        if not (version := schema.version(connection)):
+            raise SchemaError("The database holds no Turnbook data, so there is nothing to back up.")
+        present, distributed = schema.tables(connection), is_distributed(connection)
+        ours = sorted(schema.made("TABLE", version))
+        connection.rollback()
+
+        with _writes_paused(url, ours) if distributed else nullcontext():
+            if distributed:
+                # A migration could be waiting for the pause, and this for the migration.
+                connection.execute("SET LOCAL lock_timeout = '2s'")
+            # Locked before the snapshot is taken, to which a table that a migration rewrote would look empty.
+            connection.execute(sql.SQL("LOCK TABLE {} IN ACCESS SHARE MODE").format(listed(ours)))
+            prepare_for_copying(connection)
+            for name in ours if distributed else ():
+                connection.execute(sql.SQL("SELECT 1 FROM {} LIMIT 1").format(sql.Identifier(name)))
+        if schema.version(connection) != version:
+            raise SchemaError("The database was migrated just as the backup began. Try again.")
+        (taken_at,) = next(connection.execute("SELECT date_trunc('milliseconds', now())"))
+        header = Header(release_of("turnbook"), version, taken_at, describe(connection, set(ours)))
+        yield Snapshot(header, tuple(sorted(present - {*ours, "migrations"})), connection)
+
+
+@contextmanager
+def _writes_paused(url: str, tables: Sequence[str]) -> Iterator[None]:
+    """Citus has no snapshot across its workers. Theirs agree if nothing commits while each takes its own."""
+    with connect(url) as connection:
+        for _ in range(_MOST_TRIES):
+            try:
+                # Short, so that in a deadlock it is this that gives way, and not a player's move.
+                connection.execute("SET LOCAL lock_timeout = '100ms'")
+                connection.execute(sql.SQL("LOCK TABLE {} IN SHARE MODE").format(listed(tables)))
+            except errors.LockNotAvailable:
+                connection.rollback()
+            else:
+                yield
+                return
+    raise SchemaError("The database's writes could not be paused for the start of the backup. Try again.")
+
+
+def _column(connection: Connection[Any], statement: str, table: str) -> tuple[str, ...]:
+    return tuple(name for (name,) in connection.execute(statement, (table,)))

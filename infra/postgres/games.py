@@ -1,0 +1,67 @@
+"""Games' logs, and the metadata beside them."""
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+from attrs import astuple
+from psycopg.types.json import Jsonb
+
+from infra.postgres.lobby import lobby_columns
+from infra.postgres.log import NEXT_REVISION, PostgresLog, metadata_from
+from projections.lobby import LobbyRow
+from services.games.repository import OrderChange
+from services.log.outbox import Work
+from services.log.store import StoredAccess
+from turnbook.codec import decode
+
+# How many standing-order keys are remembered for one player in one game.
+ORDER_KEYS_KEPT: Final = 200
+_SET_ORDER: Final = """
+SELECT set_order(%s::uuid, %s::text, %s::jsonb, %s::uuid, %s::bytea, %s::bytea, %s::integer, %s::uuid, %s::timestamptz)
+"""
+
+
+class PostgresGames(PostgresLog):
+    table = "games"
+    metadata_columns = "key, invite, watch_key, pace_ms, watchers, orders, revision, hidden"
+    append_function = "append_game"
+
+    def _row_fields(self, row: LobbyRow) -> dict[str, Any]:
+        return {"row": lobby_columns(row), "time": row.summary.updated_at}
+
+    async def access(self, log: str) -> StoredAccess | None:
+        statement = f"SELECT {self.metadata_columns}, members, body FROM games JOIN lobby ON game_id = id WHERE id = %s"
+        for row in await self._database.rows(statement, (log,)):
+            *_, members, body = row
+            return StoredAccess(
+                metadata_from(row), decode(body)["summary"]["visibility"] == "private", members
+            )
+        return None
+
+    async def unfinished_hosted_by(self, player: str) -> int:
+        statement = "SELECT count(*) FROM lobby WHERE host = %s AND ended_at IS NULL"
+        return int((await self._database.rows(statement, (player,)))[0][0])
+
+    async def ids(self, after: str | None, limit: int) -> list[str]:
+        statement = "SELECT id FROM games WHERE id > %s ORDER BY id LIMIT %s"
+        return [id for (id,) in await self._database.rows(statement, (after or "0" * 32, limit))]
+
+    async def set_pace(self, game: str, pace_ms: int, owner: str, work: Work) -> None:
+        statement = "SELECT set_pace(%s::uuid, %s::integer, %s::uuid, %s::timestamptz, %s::boolean)"
+        await self._database.rows(statement, (game, pace_ms, owner, work.due_at, work.background))
+
+    async def set_order(self, game: str, change: OrderChange, owner: str, work: Work) -> bytes | None:
+        seat = str(change.seat)
+        given = Jsonb({} if change.order is None else {seat: change.order})
+        key = astuple(change.key) if change.key else (None, None)
+        parameters = game, seat, given, change.player, *key, ORDER_KEYS_KEPT, owner, work.due_at
+        earlier: bytes | None = (await self._database.rows(_SET_ORDER, parameters))[0][0]
+        return earlier
+
+    async def order_request(self, game: str, key: bytes) -> bytes | None:
+        statement = "SELECT request FROM order_keys WHERE game_id = %s AND key = %s"
+        return next((request for (request,) in await self._database.rows(statement, (game, key))), None)
+
+    async def keep_orders(self, game: str, revision: int, orders: Mapping[str, Any]) -> None:
+        statement = f"UPDATE games SET orders = %s, {NEXT_REVISION} WHERE id = %s AND revision = %s"
+        await self._database.rows(statement, (Jsonb(orders), game, revision))

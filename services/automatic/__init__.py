@@ -1,0 +1,1 @@
+"""The moves that the server makes by itself: bots, standing orders and clocks."""

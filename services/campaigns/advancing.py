@@ -1,0 +1,100 @@
+"""The steps between a campaign and its games: creating the game that it starts, and recording the result.
+
+They are separate logs, so no transaction spans them. The outbox makes sure that each step is taken, and a reader takes
+it too, so as never to see a stale campaign. Each step follows from the logs alone, so it lands only once.
+"""
+
+import hmac
+import secrets
+from contextlib import suppress
+from functools import partial
+
+from attrs import evolve
+
+from domain.campaign import log as campaign_log
+from domain.campaign.campaign import Campaign, CampaignEntry
+from domain.campaign.events import CampaignGameStarted
+from domain.data.faults import InvalidRequest
+from domain.ruleset import Refusal
+from domain.table import log as game_log
+from domain.table.entry import Action, Id
+from domain.table.founding import Create, GameCreated, chance_seed_of
+from services.campaigns.repository import CampaignRepository, OpenCampaign
+from services.errors import NotFound
+from services.games.repository import GameRepository, OpenGame, campaigns_named_by
+from services.log.store import new_metadata
+from services.times import now
+from turnbook.codec import load
+
+
+class _AlreadyTaken(Refusal):
+    def __init__(self) -> None:
+        super().__init__("already_taken", "Another process has taken this step.")
+
+
+class Advancing:
+    def __init__(self, campaigns: CampaignRepository, games: GameRepository) -> None:
+        self._campaigns = campaigns
+        self._games = games
+
+    async def after_start(self, campaign: str) -> None:
+        """The outbox's handler for a campaign that has started a game."""
+        await self.advance(await self._campaigns.open(campaign))
+
+    async def after_game(self, game: str) -> None:
+        """The outbox's handler for a game that has ended."""
+        for id in campaigns_named_by((await self._games.open(game)).table):
+            # The tag may be anyone's invention, and name no campaign.
+            with suppress(InvalidRequest, NotFound):
+                await self.advance(await self._campaigns.open(load(id, Id)))
+
+    async def advance(self, opened: OpenCampaign) -> None:
+        """Takes every step that is due."""
+        while entry := await self._due(opened):
+            with suppress(_AlreadyTaken):
+                await self._campaigns.append(opened, partial(_if_next, entry))
+
+    async def _due(self, opened: OpenCampaign) -> CampaignEntry | None:
+        campaign = opened.state
+        if campaign.running is None:
+            # Bots decide in the same append as the entry before, but the first release could stop in between.
+            return campaign_log.bots_entry(campaign, now())
+        try:
+            game = await self._games.open(campaign.running.game)
+        except NotFound:
+            game = await self._create_game(opened, campaign, campaign.running)
+        if not game.table.over:
+            return None
+        return campaign_log.record_game(campaign, now(), game.table, game.history.last.hash)
+
+    async def _create_game(
+        self, opened: OpenCampaign, campaign: Campaign, started: CampaignGameStarted
+    ) -> OpenGame:
+        created, seed = campaign.created, None
+        if created.seeded:
+            # A game shows its seed when it ends, and that must not give away the next game's.
+            secret = bytes.fromhex(created.chance_seed or "")
+            seed = hmac.digest(secret, f"game/{len(campaign.games)}".encode(), "sha256").hex()
+        founding = GameCreated(
+            game=started.game,
+            ruleset=created.ruleset,
+            rules_version=created.rules_version,
+            options=started.options,
+            settings=started.settings,
+            host=created.host,
+            seats=tuple(
+                evolve(campaign.seats[seat], seat=number) for number, seat in enumerate(started.seats)
+            ),
+            seed=seed,
+            chance_seed=secrets.token_hex(32) if seed is None else chance_seed_of(seed),
+        )
+        action = Action(now(), None, "player", Create(), opened.history.entry(campaign.version).via)
+        metadata = new_metadata(started.pace_ms, opened.metadata.keys.watch_key)
+        first = game_log.create(campaign.ruleset, action, founding)
+        return await self._games.create(started.game, metadata, campaign.ruleset, first)
+
+
+def _if_next(entry: CampaignEntry, campaign: Campaign) -> CampaignEntry:
+    if entry.version != campaign.version + 1:
+        raise _AlreadyTaken
+    return entry

@@ -1,0 +1,165 @@
+"""Reading campaigns."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Annotated
+
+from attrs import frozen
+
+from domain.campaign.events import CampaignGameEnded
+from domain.ruleset import WrongMoment
+from domain.shapes import Between
+from domain.table.entry import Id
+from projections.campaign import (
+    CampaignEntryView,
+    CampaignSummary,
+    CampaignView,
+    entry_view,
+    summary_of,
+    you_of,
+)
+from projections.history import CampaignHistory, require_version
+from services.campaigns.access import own_seat, require_visible
+from services.campaigns.advancing import Advancing
+from services.campaigns.repository import CampaignRepository, OpenCampaign
+from services.errors import Forbidden, Unreadable
+from services.games.records import Records, stored_json
+from services.log.repository import again_if_diverged
+from services.players.masking import Masking
+from services.players.store import Caller
+from services.players.visitor import SeatChoice, Visitor, open_for, require_unlimited
+from turnbook.records.formats import CampaignRecord, campaign_record
+
+
+@frozen
+class CampaignQuery:
+    limit: Annotated[int, Between(1, 50)] = 20
+    cursor: Id | None = None
+
+
+@frozen
+class CampaignPage:
+    items: tuple[CampaignSummary, ...]
+    next: str | None
+    """Pass it as `cursor` for the next page. Null on the last."""
+
+
+@frozen
+class CampaignEntryPage:
+    items: tuple[CampaignEntryView, ...]
+    next: int | None
+    """Pass it as `after` for the next page. Null on the last."""
+
+
+@frozen
+class CampaignAudience:
+    """Readers with equal audiences are shown the same bytes."""
+
+    player: str | None = None
+    """Set only for a member of the campaign."""
+    seat: SeatChoice = None
+    invites: bool = False
+
+
+class CampaignQueries:
+    """Also a campaign's `Presenter`, for its stream."""
+
+    def __init__(
+        self, logs: CampaignRepository, advancing: Advancing, records: Records, masking: Masking
+    ) -> None:
+        self._logs = logs
+        self._advancing = advancing
+        self._records = records
+        self._masking = masking
+
+    @again_if_diverged
+    async def visit(self, id: str, visitor: Visitor) -> OpenCampaign:
+        """Opens a campaign that the visitor may see, with the result of any game that has just ended."""
+        opened = await open_for(visitor, self._logs, id)
+        require_visible(opened, visitor)
+        await self._advancing.advance(opened)
+        return opened
+
+    async def of_player(self, caller: Caller, query: CampaignQuery) -> CampaignPage:
+        require_unlimited(caller)
+        ids = await self._logs.store.of_member(caller.player.id, query.cursor, query.limit + 1)
+        items = []
+        for id in ids[: query.limit]:
+            # One campaign that this server cannot open must not hide the others.
+            with suppress(Unreadable):
+                opened = await self.visit(id, Visitor(caller))
+                items.append(summary_of(opened.history.last, opened.commitment))
+        return CampaignPage(tuple(items), ids[query.limit - 1] if len(ids) > query.limit else None)
+
+    def shown(
+        self, opened: OpenCampaign, visitor: Visitor, seat: SeatChoice = None, at: int | None = None
+    ) -> CampaignView:
+        version = opened.history.version if at is None else at
+        require_version("campaign", opened.history.version, version)
+        return self._view(opened, version, self.audience(opened, visitor, seat))
+
+    def entries(self, opened: OpenCampaign, after: int, limit: int) -> CampaignEntryPage:
+        last = min(after + limit, opened.history.version)
+        items = tuple(self.entry(opened, version) for version in range(after + 1, last + 1))
+        return CampaignEntryPage(items, last if last < opened.history.version else None)
+
+    async def record(self, opened: OpenCampaign, visitor: Visitor) -> CampaignRecord:
+        campaign = opened.state
+        if not campaign.over:
+            detail = "A campaign's record holds its seed and its locked sections, so it is given out only at the end."
+            raise WrongMoment("campaign_not_over", detail)
+        games = []
+        for ended in _results(opened.history):
+            # Its games are as visible as the campaign, unless the operator has hidden one.
+            if visitor.player_at(opened.id) not in campaign.members and await self._records.is_hidden(
+                ended.game
+            ):
+                raise Forbidden("One of this campaign's games is hidden, so only its members get its record.")
+            games.append(await self._records.of(ended.game, ended.version))
+        return campaign_record(opened.id, *await stored_json(self._logs, opened.id, campaign.version), games)
+
+    def audience(self, log: OpenCampaign, visitor: Visitor, seat: SeatChoice) -> CampaignAudience:
+        require_visible(log, visitor)
+        player = visitor.player_at(log.id)
+        if isinstance(seat, int):
+            own_seat(log.state, player, seat)
+        if visitor.caller is None or player not in log.state.members:
+            return CampaignAudience()
+        return CampaignAudience(player, seat, visitor.caller.token.scope != "read")
+
+    def membership(self, log: OpenCampaign) -> object:
+        return log.state.seats
+
+    def revised(self, log: OpenCampaign) -> None:
+        """A campaign has no undo and no secret that is revealed later, so its entries never read differently."""
+
+    def entry(
+        self, log: OpenCampaign, version: int, audience: object = None, states: bool = False
+    ) -> CampaignEntryView:
+        return entry_view(log.history.step(version), self._masking.mask)
+
+    def now(self, log: OpenCampaign, audience: CampaignAudience) -> CampaignView:
+        return self._view(log, log.history.version, audience)
+
+    def following(self, log: OpenCampaign, visitor: Visitor) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def _view(self, opened: OpenCampaign, version: int, audience: CampaignAudience) -> CampaignView:
+        step, keys, player = opened.history.step(version), opened.metadata.keys, audience.player
+        campaign, you = step.state, None
+        if player is not None and audience.seat != "none":
+            you = you_of(campaign, player, own_seat(campaign, player, audience.seat), self._masking.mask)
+        return CampaignView(
+            summary=summary_of(step, opened.commitment),
+            state=campaign.rules.view(campaign.state),
+            you=you,
+            invite=keys.invite if audience.invites else None,
+            watch_key=keys.watch_key if player else None,
+        )
+
+
+def _results(history: CampaignHistory) -> Iterator[CampaignGameEnded]:
+    for version in range(1, history.version + 1):
+        for event in history.entry(version).events:
+            if isinstance(event, CampaignGameEnded) and event.status == "finished":
+                yield event

@@ -1,0 +1,199 @@
+"""Making a game: a new one, or a copy of a record by import or fork."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Annotated, Any
+
+from attrs import evolve, frozen
+
+from domain.capabilities import WithContentFile
+from domain.ruleset import AnyRuleset
+from domain.shapes import Between, Part, RulesetId
+from domain.table import log
+from domain.table.entry import Action, Entry
+from domain.table.founding import Create, Fork, GameCopied, GameCreated, Import, Seed, chance_seed_of
+from domain.table.table import Origin, Seat, Settings, Tags, TurnSeconds, UndoMode, Visibility
+from projections.history import GameHistory, require_version
+from services.errors import RateLimited
+from services.fields import PaceMs
+from services.games import access
+from services.games.access import visit
+from services.games.records import Records
+from services.games.repository import GameRepository, OpenGame
+from services.games.seats import NewSeats, seats_for
+from services.limits import Limits
+from services.log.store import IdempotencyKey, new_log_id, new_metadata
+from services.players.store import Caller, PlayerStore
+from services.players.visitor import Visitor, idempotency_key, require_play, require_unlimited
+from services.times import now
+from turnbook.codec import canonical, dump, encode, load
+from turnbook.registry import Registry
+
+
+@frozen
+class NewGame:
+    ruleset: RulesetId
+    seats: NewSeats
+    """Several `me` seats make pass-and-play; none makes a game to watch or to organise."""
+    options: Annotated[Any, Part("options")] | None = None
+    visibility: Visibility = "public"
+    undo: UndoMode | None = None
+    """By default `consent`, or `off` in a rated game."""
+    rated: bool = False
+    turn_seconds: TurnSeconds | None = None
+    """The time for each decision, after which a bot makes it."""
+    pace_ms: PaceMs = 0
+    """How long bots wait before each move."""
+    seed: Seed | None = None
+    """Makes chance and bots repeatable. It stays secret until the end."""
+    tags: Tags = ()
+
+
+@frozen
+class ForkRequest:
+    seats: NewSeats
+    at: Annotated[int, Between(1, 1_000_000)] | None = None
+    """By default the newest version."""
+    undo: UndoMode = "consent"
+    turn_seconds: TurnSeconds | None = None
+    pace_ms: PaceMs = 0
+
+
+@frozen
+class Source:
+    """The entries that a copy begins with: as the record's JSON, and folded."""
+
+    raw: Sequence[Any]
+    history: GameHistory
+
+
+# From the new game's id, gives what it starts from (a ruleset, or a game to copy) and its founding entry.
+Founding = Callable[[str], Awaitable[tuple[AnyRuleset | Source, Entry]]]
+
+
+class Creating:
+    def __init__(
+        self,
+        games: GameRepository,
+        records: Records,
+        players: PlayerStore,
+        rulesets: Registry,
+        limits: Limits,
+        house_content: Mapping[str, Any],
+    ) -> None:
+        self._games = games
+        self._records = records
+        self._players = players
+        self._rulesets = rulesets
+        self._limits = limits
+        self._house_content = house_content
+
+    async def create(self, caller: Caller, request: NewGame, key: str | None) -> OpenGame:
+        ruleset = self._rulesets[request.ruleset]
+        options = self.options_for(ruleset, request.options or {})
+
+        async def found(id: str) -> tuple[AnyRuleset, Entry]:
+            return ruleset, await self.first_entry(id, caller, request, options)
+
+        scoped_key = idempotency_key(caller, "games", key, canonical(dump(request)))
+        return await self.make(caller, scoped_key, request.pace_ms, found)
+
+    def options_for(self, ruleset: AnyRuleset, given: Mapping[str, Any]) -> Any:
+        if ruleset.id in self._house_content and given.get("content") is None:
+            given = {**given, "content": self._house_content[ruleset.id]}
+        return load(given, ruleset.shapes.options, ruleset, "/options")
+
+    async def first_entry(self, id: str, caller: Caller, request: NewGame, options: Any) -> Entry:
+        ruleset, undo = (
+            self._rulesets[request.ruleset],
+            request.undo or ("off" if request.rated else "consent"),
+        )
+        seats = await seats_for(request.seats, caller.player, ruleset, self._players)
+        created = GameCreated(
+            game=id,
+            ruleset=ruleset.id,
+            rules_version=ruleset.version,
+            options=ruleset.settle(options, len(seats), ruleset.version),
+            settings=Settings(request.visibility, undo, request.rated, request.turn_seconds, request.tags),
+            host=caller.player.id,
+            seats=seats,
+            seed=request.seed,
+            chance_seed=secrets.token_hex(32) if request.seed is None else chance_seed_of(request.seed),
+            house_content=isinstance(ruleset, WithContentFile)
+            and (request.options or {}).get("content") is None,
+        )
+        return log.create(ruleset, Action(now(), None, "player", Create(), caller.token.id), created)
+
+    async def load(self, caller: Caller, file: bytes, pace_ms: int, key: str | None) -> OpenGame:
+        async def found(id: str) -> tuple[Source, Entry]:
+            record = await self._records.read(file)
+            audit, history = await self._records.check(record)
+            audit.require_valid()
+            table, me = history.table, caller.player.id
+            seats = tuple(
+                evolve(seat, player=me if seat.human else None, kept_for=None) for seat in table.seats
+            )
+            source = Source(record.entries, history)
+            return source, _copy(
+                id, caller, source, Import(), seats, table.settings.undo, table.settings.turn_seconds
+            )
+
+        scoped_key = idempotency_key(caller, "import", key, b"%d\n%b" % (pace_ms, file))
+        return await self.make(caller, scoped_key, pace_ms, found)
+
+    async def fork(self, id: str, visitor: Visitor, request: ForkRequest, key: str | None) -> OpenGame:
+        parent, caller = await visit(self._games, id, visitor), visitor.caller
+        assert caller is not None
+
+        async def found(new_id: str) -> tuple[Source, Entry]:
+            access.require_record(parent, visitor)
+            at = request.at or parent.history.version
+            require_version("game", parent.history.version, at)
+            seats = await seats_for(request.seats, caller.player, parent.table.ruleset, self._players)
+            source = Source((await self._records.of(id, at)).entries, parent.history)
+            return source, _copy(new_id, caller, source, Fork(), seats, request.undo, request.turn_seconds)
+
+        scoped_key = idempotency_key(caller, f"{id}/fork", key, encode(request))
+        return await self.make(caller, scoped_key, request.pace_ms, found)
+
+    async def make(
+        self, caller: Caller, scoped_key: IdempotencyKey | None, pace_ms: int, found: Founding
+    ) -> OpenGame:
+        require_play(caller)
+        require_unlimited(caller)
+        id = new_log_id(scoped_key)
+        if scoped_key and (game := await self._games.made_before(id, scoped_key)):
+            return game
+        if await self._games.store.unfinished_hosted_by(caller.player.id) >= self._limits.max_games:
+            most = self._limits.max_games
+            raise RateLimited(
+                f"You host {most} unfinished games, which is the limit. Finish or abandon one.", 60
+            )
+        source, entry = await found(id)
+        metadata = new_metadata(pace_ms)
+        if not isinstance(source, Source):
+            return await self._games.create(id, metadata, source, entry, scoped_key)
+        return await self._games.create_copy(id, metadata, source.raw, source.history, entry, scoped_key)
+
+
+def _copy(
+    id: str,
+    caller: Caller,
+    source: Source,
+    command: Import | Fork,
+    seats: tuple[Seat, ...],
+    undo: UndoMode,
+    turn_seconds: int | None,
+) -> Entry:
+    table = source.history.at(len(source.raw))
+    parent = source.history.table.setup.game
+    origin = Origin(
+        "import" if isinstance(command, Import) else "fork",
+        parent,
+        table.version,
+        source.history.hash(table.version),
+    )
+    copied = GameCopied(
+        id, origin, Settings("unlisted", undo, False, turn_seconds, ()), caller.player.id, seats
+    )
+    return log.copy(table, Action(now(), None, "player", command, caller.token.id), copied)

@@ -1,0 +1,68 @@
+"""Reading a game: now, at an earlier version, or as a list of entries."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from attrs import frozen
+
+from projections.audience import Audience
+from projections.entries import EntryView, entry_view
+from projections.game import Deadline, Game, Live, game_view
+from projections.history import require_version
+from projections.lobby import Wait, waits_of
+from services.games import orders
+from services.games.repository import OpenGame
+from services.players.masking import Masking
+
+
+@frozen
+class EntryPage:
+    items: tuple[EntryView, ...]
+    next: int | None
+    """Pass it as `after` for the next page. Null on the last."""
+
+
+@frozen
+class Played:
+    entry: EntryView
+    game: Game
+    """The game now. After a retry, that may be later than the entry."""
+
+
+# Gives the deadlines of those waits, extended by the service's downtime.
+Deadlines = Callable[[Iterable[Wait], int | None], tuple[Deadline, ...]]
+
+
+class GameQueries:
+    def __init__(self, deadlines: Deadlines, masking: Masking) -> None:
+        self.deadlines = deadlines
+        self._masking = masking
+
+    def now(self, game: OpenGame, audience: Audience) -> Game:
+        table, metadata = game.table, game.metadata
+        seat = audience.seat_at(table, table)
+        order: Any = None if seat is None else orders.standing(game).get(str(seat), {}).get("order")
+        live = Live(
+            self.deadlines(waits_of(table), table.settings.turn_seconds),
+            metadata.watchers,
+            metadata.pace_ms,
+            order,
+        )
+        return game_view(game.history.last, table, audience, game.commitment, metadata.keys, live)
+
+    def at(self, game: OpenGame, version: int, audience: Audience) -> Game:
+        require_version("game", game.history.version, version)
+        return game_view(
+            game.history.step(version), game.table, audience, game.commitment, game.metadata.keys
+        )
+
+    def entry(self, game: OpenGame, version: int, audience: Audience, states: bool = False) -> EntryView:
+        return entry_view(game.history, version, audience, states, self._masking.mask)
+
+    def entries(self, game: OpenGame, audience: Audience, after: int, limit: int, states: bool) -> EntryPage:
+        last = min(after + limit, game.history.version)
+        items = tuple(self.entry(game, version, audience, states) for version in range(after + 1, last + 1))
+        return EntryPage(items, last if last < game.history.version else None)
+
+    def played(self, game: OpenGame, version: int, audience: Audience) -> Played:
+        return Played(self.entry(game, version, audience), self.now(game, audience))

@@ -1,0 +1,148 @@
+"""Games on the shared log repository: their lobby row, their follow-up work, and their metadata."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Final, Protocol
+
+from attrs import frozen
+
+from domain.table import log as game_log
+from domain.table.entry import Action, Entry
+from domain.table.table import Table
+from projections.history import GameHistory, GameStep, Step
+from projections.lobby import LobbyRow, lobby_row
+from services.log.open_log import OpenLog
+from services.log.outbox import Work
+from services.log.repository import LogParts, LogRepository
+from services.log.store import Append, IdempotencyKey, LogMetadata, LogStore, StoredEntry
+from services.tasks import yield_to_loop
+from services.times import now
+from turnbook.log.chain import seal, unhashed
+from turnbook.log.kinds import GAME
+
+CAMPAIGN_TAG: Final = "campaign:"
+
+
+class OpenGame(OpenLog[Table, Entry]):
+    history: GameHistory
+
+    @property
+    def table(self) -> Table:
+        return self.history.table
+
+
+@frozen
+class OrderChange:
+    seat: int
+    order: object | None
+    """None withdraws the seat's order."""
+    player: str
+    key: IdempotencyKey | None
+
+
+class GameStore(LogStore, Protocol):
+    async def ids(self, after: str | None, limit: int) -> list[str]: ...
+    async def set_pace(self, game: str, pace_ms: int, owner: str, work: Work) -> None: ...
+
+    async def set_order(self, game: str, change: OrderChange, owner: str, work: Work) -> bytes | None:
+        """If the change's key was used before, changes nothing and gives the digest of that request."""
+
+    async def order_request(self, game: str, key: bytes) -> bytes | None:
+        """The digest of the standing-order request that used this key, if any."""
+
+    async def keep_orders(self, game: str, revision: int, orders: Mapping[str, Any]) -> None:
+        """Replaces the stored orders, unless the game has changed since that revision."""
+
+
+class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
+    kind = GAME
+
+    def __init__(self, store: GameStore, parts: LogParts, count_entry: Callable[[str, str], None]) -> None:
+        """`count_entry` is called with the ruleset and the `by` of each entry added to an existing game."""
+        super().__init__(store, parts)
+        self._count_entry = count_entry
+
+    async def play(
+        self,
+        game: OpenGame,
+        act: Callable[[Table], Action],
+        key: IdempotencyKey | None = None,
+        if_orders: Mapping[str, Any] | None = None,
+    ) -> int:
+        """Decides the action and appends the resulting entry. `act` is called again after a lost race."""
+        return await self.append(game, lambda table: game_log.decide(table, act(table)), key, if_orders)
+
+    async def create_copy(
+        self,
+        id: str,
+        metadata: LogMetadata,
+        written: Sequence[Mapping[str, Any]],
+        source: GameHistory,
+        founding: Entry,
+        key: IdempotencyKey | None,
+    ) -> OpenGame:
+        """Stores another game's entries, as they were `written`, under a new key, followed by the founding entry."""
+        game, copied = self._empty(id, metadata), []
+        for version, raw in enumerate(written, start=1):
+            body, digest = seal(metadata.key, game.history.hash(version - 1), unhashed(raw))
+            copied.append(StoredEntry(version, body, digest))
+            game.extend(Step(source.entry(version), digest, source.at(version)), copied[-1])
+            await yield_to_loop(version)
+        return await self._create(game, copied, GAME.advance(game.table, founding), key)
+
+    async def set_pace(self, game: OpenGame, pace_ms: int) -> None:
+        table = game.table
+        await self.store.set_pace(game.id, pace_ms, table.setup.host, Work("bots", now(), _only_bots(table)))
+        self._parts.outbox.wake()
+        await self.catch_up(game)
+
+    async def order_was_sent(self, game: OpenGame, key: IdempotencyKey | None) -> bool:
+        if key is None or (earlier := await self.store.order_request(game.id, key.key)) is None:
+            return False
+        key.require_same(earlier)
+        return True
+
+    async def set_order(self, game: OpenGame, change: OrderChange) -> None:
+        earlier = await self.store.set_order(game.id, change, game.table.setup.host, Work("clocks", now()))
+        if change.key and earlier:
+            change.key.require_same(earlier)
+        self._parts.outbox.wake()
+        await self.catch_up(game)
+
+    def _empty(self, id: str, metadata: LogMetadata) -> OpenGame:
+        return OpenGame(id, metadata, GameHistory())
+
+    def _follow_on(self, log: OpenGame, last: GameStep) -> tuple[LobbyRow, list[Work], str]:
+        # The store adds what depends on metadata that our copy may lack: the bots' pace, and standing orders.
+        table, time, row = last.state, last.entry.time, lobby_row(last, log.commitment)
+        work = []
+        if any(table.seats[seat].bot for seat in table.waiting_on):
+            work.append(Work("bots", time, _only_bots(table)))
+        if deadlines := [wait.deadline for wait in row.waits if wait.deadline]:
+            work.append(Work("clocks", min(deadlines)))
+        if table.status == "finished" and table.settings.rated:
+            work.append(Work("ratings", time))
+        if table.over and campaigns_named_by(table):
+            work.append(Work("campaign_results", time))
+        return row, work, table.setup.host
+
+    def _appended(self, log: OpenGame, append: Append[LobbyRow], steps: Sequence[GameStep]) -> None:
+        row, parts = append.row, self._parts
+        parts.bus.publish(f"game:{log.id}", row.summary.version)
+        for player in row.members if row.ended_at or row.summary.undo_request else row.waited:
+            parts.bus.publish(f"player:{player}", row.summary.version)
+        for work in append.work:
+            if work.topic != "clocks":
+                parts.outbox.wake(log.metadata.pace_ms / 1000 if work.topic == "bots" else 0)
+        if log.metadata.orders:
+            parts.outbox.wake()
+        for step in steps if append.previous else ():
+            self._count_entry(step.state.ruleset.id, step.entry.by)
+
+
+def campaigns_named_by(table: Table) -> list[str]:
+    """The ids in the game's `campaign:` tags. Anyone can write a tag, so the campaign must confirm the link."""
+    return [tag.removeprefix(CAMPAIGN_TAG) for tag in table.settings.tags if tag.startswith(CAMPAIGN_TAG)]
+
+
+def _only_bots(table: Table) -> bool:
+    return not any(seat.human for seat in table.seats)

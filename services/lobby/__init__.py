@@ -1,0 +1,1 @@
+"""Lists of games, and rebuilding the read models behind them."""

@@ -1,0 +1,127 @@
+"""Listing games, and the records of finished public ones in bulk."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Final, Literal
+
+from attrs import frozen
+
+from domain.ruleset import Rulesets
+from domain.shapes import Between, Matching, RulesetId
+from domain.table.entry import Id
+from domain.table.table import Status, Tag
+from projections.game import Live, LobbyGame
+from services.errors import Unauthenticated
+from services.games.queries import GameQueries
+from services.games.records import Records
+from services.lobby.store import Listed, LobbyFilter, LobbyPosition, LobbyStore
+from services.players.store import Caller
+from turnbook.records.formats import Record
+
+_EPOCH: Final = datetime.fromtimestamp(0, UTC)
+LobbyCursor = Annotated[str, Matching("[0-9]{1,9}_[0-9]{1,13}_[0-9a-f]{32}", "the `next` of an earlier page")]
+
+
+@frozen
+class LobbyQuery:
+    status: Status | None = None
+    ruleset: RulesetId | None = None
+    player: Id | Literal["me"] | None = None
+    """Games in which this player has a seat, or one kept."""
+    host: Id | Literal["me"] | None = None
+    my_turn: bool = False
+    """Games that wait for you."""
+    tag: Tag | None = None
+    """Anyone can use any tag, so a league filters by `host` too."""
+    sort: Literal["newest", "watchers"] = "newest"
+    limit: Annotated[int, Between(1, 200)] = 50
+    cursor: LobbyCursor | None = None
+
+
+@frozen
+class GamePage:
+    items: tuple[LobbyGame, ...]
+    next: str | None
+    """Pass it as `cursor` for the next page. Null on the last."""
+
+
+@frozen
+class ExportQuery:
+    ruleset: RulesetId | None = None
+    limit: Annotated[int, Between(1, 50)] = 20
+    cursor: LobbyCursor | None = None
+
+
+@frozen
+class RecordPage:
+    items: tuple[Record, ...]
+    next: str | None
+    """Pass it as `cursor` for the next page. Null on the last."""
+    total: int | None
+    """On the first page, how many there are in all."""
+
+
+class Lobby:
+    def __init__(self, store: LobbyStore, queries: GameQueries, records: Records, rulesets: Rulesets) -> None:
+        self._store = store
+        self._queries = queries
+        self._records = records
+        self._rulesets = rulesets
+
+    async def games(self, caller: Caller | None, query: LobbyQuery) -> GamePage:
+        me = caller.player.id if caller else None
+        if me is None and (query.my_turn or "me" in (query.player, query.host)):
+            raise Unauthenticated("To list your own games, send your token.")
+        player, host = (me if who == "me" else who for who in (query.player, query.host))
+        mine = query.my_turn or (me is not None and me in (player, host))
+        only = LobbyFilter(
+            # The open lobby looks the same to everyone. A filter adds your own unlisted and private games.
+            viewer=me if mine or player or host or query.tag else None,
+            only_game=caller.token.game if caller else None,
+            copies=mine,
+            status="playing" if query.my_turn and query.status is None else query.status,
+            ruleset=query.ruleset,
+            player=player,
+            host=host,
+            waiting_for=me if query.my_turn else None,
+            tag=query.tag,
+            # Nobody could open a game whose ruleset is gone, and clients would not know its shape.
+            among=list(self._rulesets),
+        )
+        listed, following = await self._page(only, query.sort == "watchers", query.cursor, query.limit)
+        return GamePage(tuple(self._shown(each, caller) for each in listed), following)
+
+    async def export(self, query: ExportQuery) -> RecordPage:
+        only = LobbyFilter(status="finished", ruleset=query.ruleset)
+        listed, following = await self._page(only, False, query.cursor, query.limit)
+        records = [await self._records.of(each.row.summary.id, each.row.summary.version) for each in listed]
+        return RecordPage(tuple(records), following, None if query.cursor else await self._store.count(only))
+
+    async def _page(
+        self, only: LobbyFilter, by_watchers: bool, cursor: str | None, limit: int
+    ) -> tuple[list[Listed], str | None]:
+        after: LobbyPosition | None = None
+        if cursor:
+            watchers, since_epoch, id = cursor.split("_")
+            after = int(watchers), _EPOCH + timedelta(milliseconds=int(since_epoch)), id
+        listed = await self._store.page(only, by_watchers, after, limit + 1)
+        if len(listed) <= limit:
+            return listed, None
+        last = listed[limit - 1]
+        created, id = last.row.summary.created_at, last.row.summary.id.replace("-", "")
+        millis = (created - _EPOCH) // timedelta(milliseconds=1)
+        return listed[:limit], f"{last.watchers if by_watchers else 0}_{millis}_{id}"
+
+    def _shown(self, listed: Listed, caller: Caller | None) -> LobbyGame:
+        summary = listed.row.summary
+        live = Live(
+            self._queries.deadlines(listed.row.waits, summary.turn_seconds), listed.watchers, listed.pace_ms
+        )
+        if (
+            caller is None
+            or caller.player.id not in listed.row.members
+            or caller.token.game not in (None, summary.id)
+        ):
+            return LobbyGame(summary, live)
+        return LobbyGame(
+            summary, live, None if caller.token.scope == "read" else listed.keys.invite, listed.keys.watch_key
+        )

@@ -1,0 +1,27 @@
+"""Remaking every read model from the logs. It is safe while servers run."""
+
+from collections.abc import AsyncIterator
+
+from projections.lobby import lobby_row
+from services.errors import Unreadable
+from services.games.repository import GameRepository
+from services.lobby.store import LobbyStore
+from services.players.ratings import RatingStore
+
+
+async def rebuild(
+    games: GameRepository, lobby: LobbyStore, ratings: RatingStore
+) -> AsyncIterator[tuple[str, Unreadable | None]]:
+    """Yields each game's id as it is done. An unreadable game keeps its old row, and comes with the cause."""
+    last = None
+    while ids := await games.store.ids(last, 500):
+        for last in ids:
+            try:
+                game = await games.open(last)
+            except Unreadable as unreadable:
+                yield last, unreadable
+            else:
+                await lobby.rewrite(lobby_row(game.history.last, game.commitment))
+                yield last, None
+    await lobby.remove_strays()
+    await ratings.rebuild()

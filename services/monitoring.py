@@ -1,0 +1,39 @@
+"""What `/health` and `/metrics` report about the stores."""
+
+from collections.abc import Awaitable, Callable
+from typing import get_args
+
+from attrs import frozen
+
+from services.errors import Unavailable
+from services.log.outbox import Backlog, OutboxStore, Topic
+from services.times import now
+
+
+@frozen
+class Health:
+    status: str
+    redis: bool
+    """Without Redis play goes on, and streams are slower."""
+
+
+class Monitoring:
+    def __init__(
+        self, ping: Callable[[], Awaitable[object]], outbox: OutboxStore, redis_is_up: Callable[[], bool]
+    ) -> None:
+        self._ping = ping
+        self._outbox = outbox
+        self.redis_is_up = redis_is_up
+
+    async def health(self) -> Health:
+        """Raises `Unavailable` if Postgres does not answer."""
+        await self._ping()
+        return Health("ok", self.redis_is_up())
+
+    async def backlogs(self) -> dict[Topic, Backlog] | None:
+        """None if Postgres does not answer."""
+        try:
+            found = await self._outbox.backlogs(now())
+        except Unavailable:
+            return None
+        return {topic: found.get(topic, Backlog()) for topic in get_args(Topic)}

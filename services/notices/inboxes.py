@@ -1,0 +1,147 @@
+"""What waits for each player who has a stream open. One query a second covers all of a process's players."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from time import monotonic
+from typing import Protocol
+
+from attrs import frozen
+
+from domain.ruleset import Rulesets
+from projections.lobby import LobbyRow
+from services.log.bus import Bus
+from services.notices.endings import Endings
+from services.streaming.connections import POLL_SECONDS
+from services.tasks import Signal, forever
+from services.times import now
+
+
+@frozen
+class News:
+    """A game that wants something of these players, or that they were in and that has ended."""
+
+    game: str
+    version: int
+    players: Sequence[str]
+
+
+class NewsStore(Protocol):
+    async def news(self, players: Collection[str], ended_since: datetime) -> list[News]: ...
+    async def rows(self, games: Collection[str]) -> list[LobbyRow]: ...
+
+
+class Inbox:
+    """One player's, shared by all their streams."""
+
+    def __init__(self) -> None:
+        self.changed = Signal()
+        self.revision = 0
+        # When the last query for this player was sent.
+        self.asked_at = now()
+        self.games: dict[str, LobbyRow] = {}
+        # Each stream's position, and those of the streams that have yet to get their first answer.
+        self.streams: set[Endings] = set()
+        self.new: set[Endings] = set()
+        self.resumed: set[Endings] = set()
+
+    def is_ready_for(self, stream: Endings) -> bool:
+        return stream not in self.new
+
+    def rows(self) -> list[LobbyRow]:
+        """Ended games in the order of their endings, and then running ones, oldest first."""
+        return sorted(
+            self.games.values(), key=lambda row: (not row.ended_at, row.ended_at or row.summary.created_at)
+        )
+
+    def update(self, rows: Mapping[str, LobbyRow], asked_at: datetime, answered: set[Endings]) -> None:
+        # An ending stays until every stream has moved past it, since a slow one may not have read it yet.
+        oldest = min((stream.since for stream in self.streams), default=asked_at)
+        ended = {id: row for id, row in self.games.items() if row.ended_at and row.ended_at >= oldest}
+        games = {**ended, **rows}
+        changed = games.keys() != self.games.keys() or any(games[id] is not self.games[id] for id in games)
+        self.games, self.asked_at = games, asked_at
+        self.new -= answered
+        self.resumed -= answered
+        self.revision += changed
+        if changed or answered:
+            self.changed.fire()
+
+
+class Inboxes:
+    def __init__(self, store: NewsStore, bus: Bus, rulesets: Rulesets) -> None:
+        self._store = store
+        self._bus = bus
+        self._rulesets = rulesets
+        self._inboxes: dict[str, Inbox] = {}
+        # Players with a new stream, or about whom Redis has just sent a message.
+        self._nudged: set[str] = set()
+        self._wake = Signal()
+        self._polled = monotonic()
+        # How far back the shared query looks for endings.
+        self._endings = Endings(None)
+
+    async def run(self) -> None:
+        await forever(self._refresh, POLL_SECONDS, self._wake)
+
+    @contextmanager
+    def subscribe(self, player: str, stream: Endings, *, resumed: bool) -> Iterator[Inbox]:
+        if (inbox := self._inboxes.get(player)) is None:
+            inbox = self._inboxes[player] = Inbox()
+            self._bus.listen(f"player:{player}", lambda _: self._nudge(player))
+        inbox.streams.add(stream)
+        inbox.new.add(stream)
+        if resumed:
+            inbox.resumed.add(stream)
+        self._nudge(player)
+        try:
+            yield inbox
+        finally:
+            for streams in (inbox.streams, inbox.new, inbox.resumed):
+                streams.discard(stream)
+            if not inbox.streams:
+                del self._inboxes[player]
+                self._bus.ignore(f"player:{player}")
+
+    def _nudge(self, player: str) -> None:
+        self._nudged.add(player)
+        self._wake.fire()
+
+    async def _refresh(self) -> None:
+        asked_at, everyone = now(), monotonic() - self._polled >= POLL_SECONDS
+        players, self._nudged = list(self._inboxes) if everyone else self._nudged, set()
+        inboxes = {player: self._inboxes[player] for player in players if player in self._inboxes}
+        # A stream that resumes from further back gets a query of its own, once, so it widens nobody else's.
+        for player, inbox in list(inboxes.items()):
+            since = min((stream.since for stream in inbox.resumed), default=asked_at)
+            if since < self._endings.since:
+                await self._fill({player: inboxes.pop(player)}, since)
+        await self._fill(inboxes, self._endings.since)
+        if everyone:
+            self._polled = monotonic()
+            self._endings.advance(asked_at)
+
+    async def _fill(self, inboxes: Mapping[str, Inbox], since: datetime) -> None:
+        if not inboxes:
+            return
+        asked_at = now()
+        answered = {
+            player: {stream for stream in inbox.new if stream not in inbox.resumed or stream.since >= since}
+            for player, inbox in inboxes.items()
+        }
+        wanted: dict[str, list[str]] = {player: [] for player in inboxes}
+        rows: dict[str, LobbyRow] = {}
+        for news in await self._store.news(inboxes, since):
+            for player in wanted.keys() & news.players:
+                wanted[player].append(news.game)
+                known = inboxes[player].games.get(news.game)
+                if known and known.summary.version == news.version:
+                    rows[news.game] = known
+        if missing := {game for games in wanted.values() for game in games} - rows.keys():
+            rows |= {row.summary.id: row for row in await self._store.rows(missing)}
+        # Nobody can move in a game whose ruleset is gone, so it asks nothing of its players.
+        rows = {id: row for id, row in rows.items() if row.summary.ruleset in self._rulesets}
+        for player, inbox in inboxes.items():
+            inbox.update(
+                {game: rows[game] for game in wanted[player] if game in rows}, asked_at, answered[player]
+            )

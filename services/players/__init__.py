@@ -1,0 +1,1 @@
+"""Players, their tokens and ratings, and the limits on what one caller may ask."""

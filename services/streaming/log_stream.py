@@ -1,0 +1,164 @@
+"""Following a log of any kind. Each stream reads the one cached log at its own pace, so nothing queues."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any, Final, Generic
+
+import structlog
+
+from domain.data.faults import Fault, InvalidRequest
+from domain.ruleset import Refusal
+from services.errors import Unavailable
+from services.log.bus import Bus
+from services.log.open_log import Log
+from services.log.repository import LogRepository
+from services.players.masking import Masking
+from services.players.visitor import SeatChoice, Visitor
+from services.streaming.connections import KEEP_ALIVE_SECONDS, POLL_SECONDS, Batch, Connections
+from services.streaming.fanout import Fanout, Presenter
+from services.tasks import Signal, forever, wait
+
+log = structlog.get_logger()
+_CATCH_UPS_AT_ONCE: Final = 8
+
+
+class LogStreams(Generic[Log]):
+    def __init__(
+        self,
+        logs: LogRepository[Log, Any, Any, Any],
+        presenter: Presenter[Log],
+        connections: Connections,
+        bus: Bus,
+        masking: Masking,
+    ) -> None:
+        self._logs = logs
+        self._presenter = presenter
+        self._connections = connections
+        self._bus = bus
+        self._masking = masking
+        self._fanouts: dict[str, Fanout[Log]] = {}
+        self._behind: set[str] = set()
+        self._heard = Signal()
+
+    async def run(self) -> None:
+        await asyncio.gather(
+            forever(self._catch_up, POLL_SECONDS, self._heard), forever(self._poll, POLL_SECONDS)
+        )
+
+    async def wait_past(self, opened: Log, visitor: Visitor, version: int, seconds: int) -> None:
+        """Returns once the log is past that version or over, or the time is up."""
+        until = monotonic() + seconds
+        with self._follow(opened), self._connections.open(visitor, opened.changed) as stream:
+            while opened.history.version <= version and not (
+                opened.state.over or opened.diverged or stream.ended
+            ):
+                if until <= monotonic():
+                    return
+                await wait(opened.changed.next, until - monotonic())
+            stream.require_token()
+
+    def open(
+        self,
+        opened: Log,
+        visitor: Visitor,
+        seat: SeatChoice,
+        after: int | str | None,
+        source: str,
+        states: bool = False,
+    ) -> AsyncGenerator[Batch] | None:
+        """The frames after that version, or None if the client has already had the end.
+
+        `after` may be `end`, or None for the newest version. `source` names where it came from, for a refusal.
+        """
+        self._presenter.audience(opened, visitor, seat)
+        newest = opened.history.version
+        if after == "end" and opened.state.over:
+            return None
+        if after == "end" or int(after or 0) > newest:
+            detail = f"The {self._logs.kind.name} is at version {newest}, and has not reached {after}."
+            raise InvalidRequest(Fault(source, detail))
+        self._connections.require_room(visitor)
+        return self._frames(opened, visitor, seat, newest if after is None else int(after), states)
+
+    async def _frames(
+        self, opened: Log, visitor: Visitor, seat: SeatChoice, sent: int, states: bool
+    ) -> AsyncGenerator[Batch]:
+        presenter, shown = self._presenter, False
+        with (
+            self._follow(opened) as fanout,
+            presenter.following(opened, visitor),
+            self._connections.open(visitor, opened.changed) as stream,
+        ):
+            quiet_since, members, hidden = monotonic(), None, False
+            while not (stream.ended or opened.diverged):
+                # Only these two can change what the visitor may see.
+                if members is not presenter.membership(opened) or hidden != opened.metadata.hidden:
+                    members, hidden = presenter.membership(opened), opened.metadata.hidden
+                    try:
+                        audience = presenter.audience(opened, visitor, seat)
+                    except Refusal:
+                        return
+                if sent < opened.history.version or not shown:
+                    batch = fanout.batch(sent, audience, states)
+                    sent, shown, last = batch.version, True, batch.frames[-1].event
+                    yield batch
+                    quiet_since = monotonic()
+                    if last == "end":
+                        return
+                    if last == "entry":
+                        # More backlog follows. Let other tasks run first.
+                        await asyncio.sleep(0)
+                elif monotonic() - quiet_since >= KEEP_ALIVE_SECONDS:
+                    yield Batch([])
+                    quiet_since = monotonic()
+                else:
+                    await fanout.change()
+
+    @contextmanager
+    def _follow(self, opened: Log) -> Iterator[Fanout[Log]]:
+        def hear(version: int | None) -> None:
+            if version is None or version > opened.history.version:
+                self._mark_behind(opened.id)
+
+        kind, fanout = self._logs.kind.name, self._fanouts.get(opened.id)
+        if fanout is None or fanout.log is not opened:
+            fanout = self._fanouts[opened.id] = Fanout(kind, opened, self._presenter, self._masking)
+            self._bus.listen(f"{kind}:{opened.id}", hear)
+        fanout.followers += 1
+        try:
+            yield fanout
+        finally:
+            fanout.followers -= 1
+            if not fanout.followers:
+                fanout.close()
+                if self._fanouts.get(opened.id) is fanout:
+                    del self._fanouts[opened.id]
+                    self._bus.ignore(f"{kind}:{opened.id}")
+
+    def _mark_behind(self, id: str) -> None:
+        self._behind.add(id)
+        self._heard.fire()
+
+    async def _catch_up(self) -> None:
+        behind, self._behind = self._behind, set()
+        followed = [self._fanouts[id].log for id in behind if id in self._fanouts]
+        for start in range(0, len(followed), _CATCH_UPS_AT_ONCE):
+            await asyncio.gather(*map(self._catch_up_one, followed[start : start + _CATCH_UPS_AT_ONCE]))
+
+    async def _catch_up_one(self, opened: Log) -> None:
+        """A failure here must not hold up the other logs. The next poll tries this one again."""
+        try:
+            await self._logs.catch_up(opened)
+        except Unavailable:
+            pass
+        except Exception:
+            log.exception("catch_up_failed", log=opened.id)
+
+    async def _poll(self) -> None:
+        if ids := list(self._fanouts):
+            revisions = await self._logs.store.revisions(ids)
+            for id in ids:
+                if id in self._fanouts and revisions.get(id) != self._fanouts[id].log.metadata.revision:
+                    self._mark_behind(id)

@@ -1,0 +1,3 @@
+from turnbook.registry import installed
+
+RULESETS = installed()

@@ -1,0 +1,99 @@
+"""The process that runs a user's bot in the arena.
+
+It imports nothing else of Turnbook's, so the user's own modules can have any name, such as `services` or `api`.
+"""
+
+import json
+import os
+import random
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection
+from typing import Any, Literal
+
+_Fault = Literal["raised", "exited", "refused"]
+
+
+def main() -> None:
+    name, descriptor = sys.argv[1:]
+    _end_with_parent()
+    _serve(name, Connection(int(descriptor)))
+
+
+def _end_with_parent() -> None:
+    """The parent handles Ctrl-C, and holds our standard input open for as long as it lives."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _serve(name: str, pipe: Connection) -> None:
+    # Standard output carries the report, so whatever the bot prints goes to standard error.
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    try:
+        bot = _find(name)
+    except BaseException as error:
+        pipe.send(_fault(error))
+        return
+    pipe.send((None, None))
+    content = None
+    while True:
+        try:
+            seed, game, news = pipe.recv()
+        except EOFError:
+            return
+        if news is not None:
+            content = news
+            # So that a bot that uses `random` plays the same in every run.
+            random.seed(seed)
+        pipe.send(_call(bot, game, content))
+
+
+def _call(bot: Callable[[Any, Any], Any], game: object, content: object) -> tuple[_Fault | None, object]:
+    began = time.process_time()
+    try:
+        command = bot(game, content)
+    except BaseException as error:
+        return _fault(error)
+    seconds = time.process_time() - began
+    try:
+        return None, (json.dumps(command, allow_nan=False), seconds)
+    except (TypeError, ValueError, RecursionError) as error:
+        return "refused", f"The bot's answer is not JSON: {error}"
+
+
+def _find(name: str) -> Callable[[Any, Any], Any]:
+    module, _, function = name.partition(":")
+    sys.path.insert(0, os.getcwd())
+    bot: Callable[[Any, Any], Any] = getattr(import_module(module), function)
+    if not callable(bot):
+        raise TypeError(f"{name} is not a function")
+    return bot
+
+
+def _fault(error: BaseException) -> tuple[_Fault, str]:
+    told = traceback.TracebackException.from_exception(error)
+    # Only the user's own frames help them.
+    told.stack[:] = [
+        frame for frame in told.stack if frame.filename != __file__ and "importlib" not in frame.filename
+    ]
+    return "exited" if isinstance(error, SystemExit) else "raised", "".join(told.format()).rstrip()
+
+
+if __name__ == "__main__":
+    # The parent closes the pipe when it is interrupted, perhaps in the middle of an answer.
+    with suppress(BrokenPipeError, ConnectionResetError):
+        main()

@@ -1,0 +1,74 @@
+"""Parsing JSON from outside, with an error that says what is wrong with it."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+from domain.data.faults import Fault, InvalidRequest
+
+
+class _Wrong(Exception):
+    pass
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        names = sorted(name for name, _ in pairs)
+        twice = next(name for name, following in pairwise(names) if name == following)
+        raise _Wrong(f"has the field {json.dumps(twice[:60])} twice in one object.")
+    return fields
+
+
+def _no_constant(name: str) -> None:
+    raise _Wrong(f"is not JSON: it holds {name}.")
+
+
+@lru_cache(maxsize=4)
+def _decoder(parse_float: Callable[[str], object]) -> json.JSONDecoder:
+    return json.JSONDecoder(
+        object_pairs_hook=_once_each, parse_constant=_no_constant, parse_float=parse_float
+    )
+
+
+def read_json(text: str, most_nesting: int, what: str, parse_float: Callable[[str], object] = float) -> Any:
+    try:
+        if not text.strip():
+            raise _Wrong("is empty.")
+        value = _decoder(parse_float).decode(text)
+        if text.count("{") + text.count("[") > most_nesting and _is_deeper(value, most_nesting):
+            raise RecursionError
+        return value
+    except _Wrong as wrong:
+        detail = str(wrong)
+    except json.JSONDecodeError as error:
+        detail = _explained(error)
+    except RecursionError:
+        detail = f"is nested more than {most_nesting} deep."
+    except ValueError:
+        detail = "holds a number with too many digits."
+    raise InvalidRequest(Fault("", f"{what} {detail}"))
+
+
+def _is_deeper(value: object, depth: int) -> bool:
+    level = [value]
+    for _ in range(depth + 1):
+        level = [each for each in level if isinstance(each, list | dict)]
+        if not level:
+            return False
+        level = [inner for each in level for inner in (each.values() if isinstance(each, dict) else each)]  # type: ignore[attr-defined]
+    return True
+
+
+def _explained(error: json.JSONDecodeError) -> str:
+    where = f"line {error.lineno}, column {error.colno}"
+    if error.msg == "Extra data":
+        return f"goes on after its first JSON value, at {where}. Give one at a time."
+    rest = error.doc[error.pos : error.pos + 200].strip()
+    unfinished = error.msg.startswith("Unterminated string") or re.fullmatch(r"\\?[-\w.]{0,5}", rest)
+    if unfinished and error.doc.lstrip()[0] in "{[":
+        return f"is cut off: its JSON stops unfinished at {where}."
+    return f"is not JSON: {error.msg.removesuffix(' at').lower()} at {where}."

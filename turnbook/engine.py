@@ -1,0 +1,147 @@
+"""Playing a game in Python, with no server. Commands, views and offers are the API's JSON."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Annotated, Any, Final, cast
+
+from domain.ruleset import Command, Refusal, Viewer
+from domain.shapes import Part
+from domain.table.bots import situation
+from domain.table.founding import Seed, require_bot, require_seat_count
+from domain.table.table import Table, require_playing, require_turn
+from projections.history import require_version
+from turnbook.codec import dump, load
+from turnbook.log.position import Position
+from turnbook.records.audit import audit
+from turnbook.records.file import load_record, read_record
+from turnbook.registry import installed
+
+Json = dict[str, Any]
+_COMMAND: Final[Any] = Annotated[Any, Part("commands")]
+
+
+class Game:
+    """A game at one version. It is immutable: `play` returns a new game.
+
+    Anything against the rules raises `turnbook.errors.Refusal`, with the same `code` as the API gives.
+    """
+
+    __slots__ = ("_position",)
+
+    def __init__(self, position: Position) -> None:
+        self._position = position
+
+    @classmethod
+    def new(
+        cls, ruleset: str, seats: int, options: Mapping[str, Any] | None = None, seed: str | None = None
+    ) -> "Game":
+        """Starts a game. With the same seed and options, a server deals the same cards."""
+        rules = installed().require(ruleset)
+        require_seat_count(rules, load(seats, int, at="seats"))
+        chosen = load(dict(options or {}), rules.shapes.options, rules, "/options")
+        seed = secrets.token_hex(16) if seed is None else load(seed, Seed, at="seed")
+        return cls(Position.seeded(rules, chosen, [None] * seats, seed))
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any] | bytes, at: int | None = None) -> "Game":
+        """Opens a record, given as JSON or as a file's bytes, at a version or at its end. It is audited first."""
+        read = read_record(record) if isinstance(record, bytes) else load_record(dict(record))
+        verdict, history = audit(read, installed())
+        verdict.require_valid()
+        version = history.version if at is None else at
+        require_version("game", history.version, version)
+        # A follow-up entry belongs to the move before it, so play cannot go on from between the two.
+        while version < history.version and history.entry(version + 1).by == "system":
+            version += 1
+        position, key = None, bytes.fromhex(read.key)
+        for number, written in enumerate(read.entries[:version], start=1):
+            position = Position(history.entry(number), history.at(number), position, key, dump(written))
+        assert position is not None
+        return cls(position)
+
+    @property
+    def ruleset(self) -> str:
+        return self._table.ruleset.id
+
+    @property
+    def seats(self) -> int:
+        return len(self._table.seats)
+
+    @property
+    def version(self) -> int:
+        """The number of entries in the log."""
+        return self._table.version
+
+    @property
+    def over(self) -> bool:
+        return self._table.over
+
+    @property
+    def waiting_on(self) -> tuple[int, ...]:
+        """The seats that must move."""
+        return self._table.waiting_on
+
+    @property
+    def outcome(self) -> Json | None:
+        """The ranking, once the game is finished."""
+        return cast("Json | None", dump(self._table.outcome()))
+
+    @property
+    def content(self) -> Json:
+        """What never changes in this game: its map, cards and tables."""
+        return cast(Json, dump(self._content()))
+
+    def view(self, seat: int | None = None) -> Json:
+        """What the seat may know, as the API's `state`. With no seat, what a spectator may know."""
+        viewer = Viewer(None if seat is None else self._checked(seat))
+        return cast(Json, dump(self._table.ruleset.view(self._table.state, viewer)))
+
+    def offers(self, seat: int) -> list[Json]:
+        """Everything that the seat may do, as the API's `you.offers`."""
+        return [dump(offer) for offer in self._table.offers(self._checked(seat))]
+
+    def moves(self, seat: int) -> list[Json]:
+        """Legal commands, at least one for each offer."""
+        return [dump(move) for move in self._table.ruleset.moves(self._table.offers(self._checked(seat)))]
+
+    def play(self, seat: int, command: Mapping[str, Any]) -> "Game":
+        """The game after this move and every automatic step that follows it."""
+        return Game(self._position.play(self._checked(seat), self._command(command)))
+
+    def preview(self, seat: int, command: Mapping[str, Any]) -> Json:
+        """What the command would cost, worked out from the seat's view."""
+        table = self._table
+        require_playing(table)
+        view = table.ruleset.view(table.state, Viewer(self._checked(seat)))
+        return cast(Json, dump(table.ruleset.preview(view, self._content(), seat, self._command(command))))
+
+    def advice(self, seat: int, bot: str | None = None) -> Json:
+        """What a built-in bot would do with the seat's view: a `command` and its `reason`."""
+        table = self._table
+        bot = bot or table.ruleset.stand_in
+        require_bot(table.ruleset, bot)
+        require_turn(table, self._checked(seat))
+        advice = table.ruleset.bots[bot].think(situation(table, seat, self._content(), advice=True))
+        return cast(Json, dump(advice))
+
+    def record(self) -> Json:
+        """The whole game, secrets included. `turnbook audit`, `turnbook replay` and a server's import read it."""
+        return cast(Json, dump(self._position.record()))
+
+    def __repr__(self) -> str:
+        return f"<Game {self.ruleset}, version {self.version}, {self._table.status}>"
+
+    @property
+    def _table(self) -> Table:
+        return self._position.table
+
+    def _content(self) -> Any:
+        return self._table.ruleset.content(self._table.state)
+
+    def _command(self, command: Mapping[str, Any]) -> Command:
+        return cast(Command, load(command, _COMMAND, self._table.ruleset, "/command"))
+
+    def _checked(self, seat: int) -> int:
+        if seat not in range(self.seats):
+            raise Refusal("unknown_seat", f"This game's seats are 0 to {self.seats - 1}.")
+        return seat

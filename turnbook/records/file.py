@@ -1,0 +1,115 @@
+"""Reading a record's file, however an editor or a shell has saved it again."""
+
+from typing import Any, Final, TypeVar
+
+from attrs import evolve, frozen
+
+from domain.data.faults import Fault, InvalidRequest
+from domain.data.text import text_of
+from domain.ruleset import Refusal
+from turnbook.codec import load
+from turnbook.codec.json_text import read_json
+from turnbook.errors import TooLarge
+from turnbook.records.formats import CAMPAIGN_FORMAT, FORMAT, FORMAT_VERSION, CampaignRecord, Record
+from turnbook.records.respelling import as_written
+
+_ARCHIVES: Final = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
+# A campaign's record holds its games, so it may be this many times as large as a game's.
+CAMPAIGN_SIZE_FACTOR: Final = 16
+
+
+@frozen
+class RecordLimits:
+    most_bytes: int = 16 * 1024 * 1024
+    most_entries: int = 15_000
+    most_nesting: int = 32
+
+
+DEFAULT_LIMITS: Final = RecordLimits()
+
+
+def read_record(file: bytes, limits: RecordLimits = DEFAULT_LIMITS) -> Record:
+    """A game's record. Raises a `Refusal` that says what is wrong with the file."""
+    return load_record(_parse(file, limits), limits)
+
+
+def read_any_record(file: bytes, limits: RecordLimits = DEFAULT_LIMITS) -> Record | CampaignRecord:
+    """A game's record or a campaign's."""
+    if not names_campaign_format(file):
+        return read_record(file, limits)
+    factor = CAMPAIGN_SIZE_FACTOR
+    larger = evolve(limits, most_bytes=factor * limits.most_bytes, most_entries=factor * limits.most_entries)
+    data = _parse(file, larger)
+    if not isinstance(data, dict) or data.get("format") != CAMPAIGN_FORMAT:
+        return read_record(file, limits)
+    record: CampaignRecord = _load(data, CampaignRecord, limits)
+    return evolve(_respelled(record), games=tuple(map(_respelled, record.games)))
+
+
+def names_campaign_format(file: bytes) -> bool:
+    """A quick look, in any of the encodings, to choose the size limit before parsing."""
+    return CAMPAIGN_FORMAT.encode() in file.replace(b"\0", b"")
+
+
+def load_record(data: object, limits: RecordLimits = DEFAULT_LIMITS) -> Record:
+    """A game's record, from JSON that is already parsed."""
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise _invalid(_why_no_record(data))
+    record: Record = _load(data, Record, limits)
+    return _respelled(record)
+
+
+def _why_no_record(data: object) -> str:
+    match data:
+        case {"format": "turnbook-campaign-record"}:
+            return 'This is the record of a campaign. Give one of the records in its "games".'
+        case {"you": _}:
+            return "This is no Turnbook record but a game's view. Ask for its /record."
+    return f'This is JSON but no Turnbook record: it lacks "format": "{FORMAT}".'
+
+
+def _parse(file: bytes, limits: RecordLimits) -> Any:
+    if len(file) > limits.most_bytes:
+        raise TooLarge(f"The record is too large: the limit is {limits.most_bytes} bytes.")
+    # Counted before parsing, because parsed values can take a hundred times the file's size in memory.
+    most = limits.most_entries
+    if file.count(b"[") + file.count(b"{") > 1000 + 20 * most or file.count(b",") > 10_000 + 80 * most:
+        raise TooLarge(f"The record is too large: it holds more values than {most} entries would.")
+    for magic, kind in _ARCHIVES.items():
+        if file.startswith(magic):
+            raise InvalidRequest(Fault("", f"The record is a {kind} archive. Unpack it first."))
+    if (text := text_of(file)) is None:
+        raise InvalidRequest(Fault("", "The record is not text, or is cut off in the middle of a character."))
+    # Some tools add a second byte order mark, and DOS tools add an end-of-file character.
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    return read_json(text, limits.most_nesting, "The record", parse_float=_whole)
+
+
+def _load(data: dict[str, Any], kind: type, limits: RecordLimits) -> Any:
+    version = data.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        detail = f"The record has the newer format version {version}, and this release reads up to {FORMAT_VERSION}."
+        raise _invalid(f"{detail} Upgrade Turnbook to read it.")
+    if isinstance(data.get("entries"), list) and len(data["entries"]) > limits.most_entries:
+        raise TooLarge(f"The record has more than {limits.most_entries} entries.")
+    try:
+        return load(data, kind)
+    except InvalidRequest as fault:
+        raise _invalid(f"The record is damaged. {fault.detail}") from None
+
+
+_AnyRecord = TypeVar("_AnyRecord", Record, CampaignRecord)
+
+
+def _respelled(record: _AnyRecord) -> _AnyRecord:
+    return evolve(record, entries=as_written(record.entries, bytes.fromhex(record.key)))
+
+
+def _invalid(detail: str) -> Refusal:
+    return Refusal("invalid_record", detail)
+
+
+def _whole(number: str) -> int | float:
+    """Reads 12.0 as 12. RFC 8785 treats them as the same number, and some tools write it either way."""
+    value = float(number)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value

@@ -1,0 +1,91 @@
+"""The two record formats: a game's and a campaign's."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Annotated, Any, Final, Literal
+
+from attrs import frozen
+
+from domain.ruleset import Event
+from domain.shapes import Between, Documented, Extended, OnlyIfSet, Part
+from domain.table.entry import By, Entry, Hex32, Id
+from turnbook.log.chain import commitment_of
+
+FORMAT: Final = "turnbook-record"
+CAMPAIGN_FORMAT: Final = "turnbook-campaign-record"
+FORMAT_VERSION: Final = 1
+
+
+@frozen
+class RecordEntry(Extended):
+    entry: Entry
+    hash: str
+
+
+@frozen
+class Record:
+    """The whole game, secrets included."""
+
+    format: Literal["turnbook-record"]
+    format_version: Annotated[int, Between(1, FORMAT_VERSION)]
+    game: Id
+    key: Hex32
+    """The key of the hash chain."""
+    commitment: Hex32
+    version: int
+    """The version of the last entry."""
+    hash: Hex32
+    """The hash of the last entry."""
+    # Kept as JSON, because the chain is over each entry as it was written, by whichever release.
+    entries: tuple[Annotated[Mapping[str, Any], Documented(RecordEntry)], ...]
+
+
+@frozen
+class CampaignRecordEntry:
+    """Describes an entry in the OpenAPI document. The entries themselves are kept as JSON."""
+
+    version: int
+    time: datetime
+    seat: int | None
+    by: By
+    command: Annotated[Any, Part("campaign.logged")]
+    events: tuple[Event, ...]
+    hash: str
+    via: Annotated[str | None, OnlyIfSet()] = None
+    chance: Annotated[Mapping[str, int] | None, OnlyIfSet()] = None
+
+
+@frozen
+class CampaignRecord:
+    """A whole campaign, secrets included, with the games that it counted."""
+
+    format: Literal["turnbook-campaign-record"]
+    format_version: Annotated[int, Between(1, FORMAT_VERSION)]
+    campaign: Id
+    key: Hex32
+    """The key of the hash chain."""
+    commitment: Hex32
+    version: int
+    """The version of the last entry."""
+    hash: Hex32
+    """The hash of the last entry."""
+    entries: tuple[Annotated[Mapping[str, Any], Documented(CampaignRecordEntry)], ...]
+    games: tuple[Record, ...]
+    """The records of its finished games, in order. An abandoned game counts for nothing, and is left out."""
+
+
+def game_record(id: str, key: bytes, entries: Sequence[Mapping[str, Any]]) -> Record:
+    """`entries` are JSON, each with its hash."""
+    return Record(FORMAT, FORMAT_VERSION, id, *_head(key, entries), tuple(entries))
+
+
+def campaign_record(
+    id: str, key: bytes, entries: Sequence[Mapping[str, Any]], games: Iterable[Record]
+) -> CampaignRecord:
+    return CampaignRecord(
+        CAMPAIGN_FORMAT, FORMAT_VERSION, id, *_head(key, entries), tuple(entries), tuple(games)
+    )
+
+
+def _head(key: bytes, entries: Sequence[Mapping[str, Any]]) -> tuple[str, str, int, str]:
+    return key.hex(), commitment_of(key), len(entries), entries[-1]["hash"]

@@ -1,0 +1,73 @@
+"""The installed rulesets. Each is an entry point, ours included, and is imported when first asked for."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
+from importlib.metadata import EntryPoint, entry_points
+from typing import Final
+
+from domain.ruleset import AnyRuleset, BrokenData, Refusal, Ruleset
+
+GROUP: Final = "turnbook.rulesets"
+
+
+class Registry(Mapping[str, AnyRuleset]):
+    """Rulesets by id. One that fails to load is left out, and `failures` says why."""
+
+    def __init__(self, factories: Mapping[str, Callable[[], AnyRuleset]]) -> None:
+        self._factories = factories
+        self._loaded: dict[str, AnyRuleset] = {}
+        self._failures: dict[str, str] = {}
+
+    def __getitem__(self, id: str) -> AnyRuleset:
+        if id not in self._loaded and id in self._factories and id not in self._failures:
+            self._load(id)
+        return self._loaded[id]
+
+    def __iter__(self) -> Iterator[str]:
+        usable = [id for id in self._factories if id in self]
+        return iter(sorted(usable, key=lambda id: (self[id].menu_order, id)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    # The codec caches its converters by registry, and a Mapping is not hashable by default.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def failures(self) -> Mapping[str, str]:
+        """The rulesets that are registered but cannot be loaded, each with its error."""
+        return {id: self._failures[id] for id in self._factories if id not in self}
+
+    def require(self, id: str) -> AnyRuleset:
+        """The ruleset, or a `Refusal` that says why there is none."""
+        if id in self:
+            return self[id]
+        if id in self._failures:
+            raise Refusal("unknown_ruleset", f'The ruleset "{id}" is installed but fails to load.')
+        detail = f"There is no ruleset {json.dumps(id[:60])}. Choose from {', '.join(self)}."
+        raise Refusal("unknown_ruleset", detail)
+
+    def _load(self, id: str) -> None:
+        try:
+            ruleset = self._factories[id]()
+            if not isinstance(ruleset, Ruleset) or ruleset.id != id:
+                raise TypeError(f'the entry point must name a Ruleset class whose id is "{id}"')
+        except BrokenData:
+            # The operator has just edited a data file, and should hear of it before the server starts.
+            raise
+        except Exception as error:
+            self._failures[id] = f"{type(error).__name__}: {error}"
+        else:
+            self._loaded[id] = ruleset
+
+
+@cache
+def installed() -> Registry:
+    """The rulesets of every installed package."""
+    return Registry({point.name: partial(_instantiate, point) for point in entry_points(group=GROUP)})
+
+
+def _instantiate(point: EntryPoint) -> AnyRuleset:
+    ruleset: AnyRuleset = point.load()()
+    return ruleset
