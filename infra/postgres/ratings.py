@@ -19,7 +19,7 @@ _LOCK: Final = 0x72617465
 _RATED: Final = "rated AND status = 'finished'"
 _UNCOUNTED: Final = """
 SELECT log_id, ruleset, players::text[] FROM outbox JOIN lobby ON game_id = log_id
-WHERE topic = 'ratings' AND due_at < 'infinity' ORDER BY ended_at, log_id
+WHERE topic = 'ratings' ORDER BY ended_at, log_id
 """
 # With both ends of the range given, a generic plan expects few rows, and so uses the index.
 _FROM: Final = f"""

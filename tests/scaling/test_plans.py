@@ -28,8 +28,8 @@ from tests.support.offline import START, player_id
 from tests.support.rulesets import RULESETS
 
 GAMES = 6000
-# However many games are stored, these have a row for each watched game at most.
-SMALL = ["installation", "outages", "watchers", "hidden_names", "migrations", "ratings"]
+# However many games are stored, these have a few rows for each watched or running game at most.
+SMALL = ["installation", "outages", "watchers", "hidden_names", "migrations", "ratings", "order_keys"]
 READS = """
 SELECT relname, seq_scan,
     seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes AS own WHERE own.relid = tables.relid)

@@ -13,6 +13,8 @@ CREATE TABLE outbox (
     PRIMARY KEY (log_id, topic)
 ) WITH (fillfactor = 70);
 CREATE INDEX outbox_due ON outbox (due_at);
+-- Every read of a rating asks whether a game is waiting to be counted.
+CREATE INDEX outbox_ratings ON outbox (log_id) WHERE topic = 'ratings';
 
 -- The idempotency keys of standing orders, which add no entry that could hold them.
 CREATE TABLE order_keys (
