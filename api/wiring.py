@@ -59,7 +59,7 @@ from services.streaming.log_stream import LogStreams
 from services.tasks import wait
 from turnbook.registry import Registry, installed
 
-# How `turnbook serve` tells its workers the id that it found.
+# The environment variable in which `turnbook serve` passes the installation's id to its workers.
 INSTALLATION: Final = "_TURNBOOK_INSTALLATION"
 
 
@@ -140,6 +140,7 @@ class Turnbook:
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator["Turnbook"]:
+        """Opens the database pool, and closes every connection and bot process afterwards."""
         await self.database.open()
         try:
             yield self
@@ -151,6 +152,7 @@ class Turnbook:
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator["Turnbook"]:
+        """Like `connected`, and also runs the background tasks: the outbox, the streams and the heartbeat."""
         async with self.connected():
             # So that the first deadline shown already allows for the time that the service was down.
             with suppress(Unavailable):

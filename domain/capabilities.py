@@ -21,10 +21,10 @@ class WithContentFile(ABC):
 
     @abstractmethod
     def content_file(self) -> str:
-        """The shipped TOML. Parsed, it is exactly the JSON of the option.
+        """The TOML file that ships with the game. Parsing it gives exactly the JSON of the `content` option.
 
-        `settle` fills the option in from this file when it is absent. Otherwise it checks the option, and
-        refuses with one line for each fault.
+        If the option is absent, `settle` fills it in from this file. Otherwise `settle` checks it, and refuses with one
+        line for each fault.
         """
 
 
@@ -33,7 +33,7 @@ class WithStandingOrders(ABC, Generic[State]):
 
     @abstractmethod
     def order_scope(self, state: State, seat: int) -> str | None:
-        """Names what an order given now would apply to, such as one auction. It lapses when the name changes."""
+        """An id for what an order given now would apply to, such as one auction. Orders lapse when the id changes."""
 
     @abstractmethod
     def follow_order(self, order: Tagged, offers: Sequence[Offer]) -> Command:
@@ -42,12 +42,12 @@ class WithStandingOrders(ABC, Generic[State]):
 
 @frozen
 class Habit:
-    """A figure from one game. The arena averages those of one name for each bot."""
+    """A statistic from one game. The arena averages the habits of the same name for each bot."""
 
     name: str
     value: float
     seat: int | None = None
-    """None for a figure of the whole table, such as its rounds."""
+    """None for a statistic of the whole game, such as its number of rounds."""
 
 
 class WithHabits(ABC, Generic[State]):

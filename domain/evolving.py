@@ -11,7 +11,7 @@ _layouts: dict[type, tuple[Callable[[Any], tuple[Any, ...]], dict[str, int]] | N
 
 
 def _layout(cls: type) -> tuple[Callable[[Any], tuple[Any, ...]], dict[str, int]] | None:
-    """How to read the fields, and each one's place in the constructor. None if they do not all have one."""
+    """A getter for all the fields, and each field's index in the constructor. None if `attrs.evolve` must be used."""
     fields = attrs.fields(cls)
     if len(fields) < 2 or any(each.kw_only or not each.init for each in fields):
         return None
@@ -32,7 +32,7 @@ def _evolve(value: Any, /, **changes: Any) -> Any:
 
 
 if TYPE_CHECKING:
-    # mypy checks the names and types of the changes only for attrs' own.
+    # mypy checks the keyword arguments only of the real `attrs.evolve`.
     from attrs import evolve
 else:
     evolve = _evolve

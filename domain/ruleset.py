@@ -85,6 +85,7 @@ class Viewer:
     reveal: bool = False
 
     def knows(self, seat: int) -> bool:
+        """Whether this viewer may see that seat's secrets."""
         return self.reveal or self.seat == seat
 
 
@@ -95,7 +96,7 @@ SPECTATOR = Viewer()
 class Placing:
     seat: int
     place: int
-    """From 1. Level seats share a place."""
+    """From 1. Tied seats share a place."""
     won: bool
     score: int
     tiebreak: tuple[int, ...]
@@ -109,7 +110,7 @@ class Outcome:
 
 
 def rank(scores: Mapping[int, tuple[int, ...]]) -> Outcome:
-    """Ranks seats by their score and then their tiebreaks; level seats share a place (1, 1, 3)."""
+    """Ranks seats by their score and then their tiebreaks. Tied seats share a place (1, 1, 3)."""
     placings = []
     for seat in sorted(scores, key=lambda seat: scores[seat], reverse=True):
         place = 1 + sum(other > scores[seat] for other in scores.values())
@@ -202,7 +203,7 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
     """The rules version of new games. Each game keeps the one that it was created with."""
     bots: Mapping[str, Bot] = {"random": Bot("Random", "Picks any legal move.", _play_at_random)}
     stand_in: str = "random"
-    """The bot that plays for a clock or a resigned seat, and gives advice unless another is asked."""
+    """The bot that moves for a seat that has resigned or run out of time, and gives advice by default."""
     campaign: "AnyCampaignRules | None" = None
     """The rules that link its games, if it has any. `shapes.campaign` has their types."""
     menu_order: int = 100
@@ -273,7 +274,7 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
     # Moves.
 
     def moves(self, offers: Sequence[Offer]) -> Sequence[Command]:
-        """Whole legal commands, at least one for each offer."""
+        """Complete legal commands, at least one for each offer."""
         return [offer.example for offer in offers]
 
     def plain_move(self, offers: Sequence[Offer]) -> Command:
@@ -291,10 +292,11 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
     # What people read.
 
     def content(self, state: State) -> Content:
-        """Public, and the same for every state after setup. Also asked of a blank state."""
+        """The game's public, fixed data, such as its map. It never changes after setup, and must work before it too."""
         return cast(Content, NoContent())
 
     def catalogue(self) -> object:
+        """All of the ruleset's maps, cards and tables, whatever the options."""
         return NoContent()
 
     def rules_text(self) -> str:
@@ -306,11 +308,14 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
         return f"{event.tag.replace('_', ' ').capitalize()}."
 
     def describe(self, view: View, names: Sequence[str], content: Content) -> list[str]:
-        """The table as lines of text, for a terminal."""
+        """The view as lines of text, for a terminal."""
         return [f"{name}: {value}" for name, value in asdict(cast(Any, view)).items()]
 
     def stats(self, steps: Sequence[tuple[Sequence[Event], View]], content: Content) -> object:
-        """`steps` has the setup and each standing decision: its redacted events, and a spectator's view."""
+        """The game's statistics.
+
+        `steps` has the setup and each decision that was not undone, as its redacted events and a spectator's view.
+        """
         counts = Counter(event.tag for events, _ in steps for event in events)
         return EventStats(tuple(EventCount(*each) for each in sorted(counts.items())))
 

@@ -1,4 +1,4 @@
-"""Marks on types that the codec enforces and the OpenAPI document repeats."""
+"""Marks for `Annotated` types, which the codec enforces and the OpenAPI document describes."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
@@ -16,7 +16,7 @@ class Between:
 
 @frozen
 class OneOf:
-    """The texts allowed, where they come from data and so cannot be a `Literal`."""
+    """The allowed strings, for when they come from data and so cannot be a `Literal`."""
 
     values: tuple[str, ...]
 
@@ -38,7 +38,7 @@ class ByPlayer:
 
 @frozen
 class Matching:
-    """A pattern that the whole text must match, and how to say so to a person."""
+    """A pattern that the whole text must match. `meaning` describes it in error messages."""
 
     pattern: str
     meaning: str
@@ -64,13 +64,13 @@ class Documented:
 
 
 class Sparse:
-    """Written without the fields that hold their defaults."""
+    """Encoded without the fields that hold their defaults."""
 
     __slots__ = ()
 
 
 class Extended:
-    """Written as the object in its first field, with its other fields added to that."""
+    """Encoded as one flat object: the fields of its first field, followed by its own other fields."""
 
     __slots__ = ()
 
@@ -89,7 +89,7 @@ class Tagged:
 
 
 Count = Annotated[int, Between(0, 1_000_000)]
-# No control characters, line breaks or direction overrides: a name must stay one line of its own text.
+# No control characters, line breaks or direction overrides, so a name cannot disturb the text around it.
 _PLAIN = r"[^\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]*"
 PLAIN_TEXT = Matching(_PLAIN, "text without control characters or line breaks")
 _VISIBLE = Matching(r".*[^\s\u200b-\u200f\u2060\u3164\ufeff].*", "more than spaces")

@@ -9,12 +9,12 @@ from services.errors import Unavailable
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
-_LARGEST: Final = 256
+_LARGEST_BATCH: Final = 256
 _MOST_WAITING: Final = 4096
 
 
 class Batched(Generic[Question, Answer]):
-    """Nothing is cached. A call is sent only after it was made, so its answer is never stale."""
+    """Turns a function on many items into one on a single item. Nothing is cached, so no answer is stale."""
 
     def __init__(self, ask_all: Callable[[Sequence[Question]], Awaitable[Sequence[Answer]]]) -> None:
         self._ask_all = ask_all
@@ -33,7 +33,7 @@ class Batched(Generic[Question, Answer]):
 
     async def _drain(self) -> None:
         while self._waiting:
-            batch, self._waiting = self._waiting[:_LARGEST], self._waiting[_LARGEST:]
+            batch, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
             await self._answer(batch)
 
     async def _answer(self, batch: list[tuple[Question, asyncio.Future[Answer]]]) -> None:

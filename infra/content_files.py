@@ -28,7 +28,7 @@ class UnreadableContent(ContentError):
 
 
 def read_content(path: Path | str, ruleset: AnyRuleset) -> dict[str, Any]:
-    """The JSON of the option `content`, which the ruleset has accepted. Raises `ContentError`."""
+    """Reads and checks a content file, and returns the JSON of the `content` option. Raises `ContentError`."""
     path = Path(path)
     if not isinstance(ruleset, WithContentFile):
         raise UnreadableContent(path, f"{ruleset.name} has no content that can be replaced.")
@@ -59,7 +59,7 @@ def _read_text(path: Path) -> str:
 
 
 def _dates(value: object, at: str) -> Iterator[str]:
-    """TOML has dates and times, and JSON has none."""
+    """Yields a fault for each TOML date or time, since JSON has none."""
     if isinstance(value, date | time):
         yield f"{at}: Expected no date or time. Put it in quotes to make it text."
     elif isinstance(value, dict | list):

@@ -9,7 +9,7 @@ _BEFORE_HOST = re.compile(r"^(?:[\w+]+:/+)?[^:]*:(.*)@", re.DOTALL)
 
 
 def without_password(text: str, url: str) -> str:
-    """A driver's errors quote a URL that it cannot parse, and take parts of an odd password for a host or a port."""
+    """Masks the URL's password in the text, and each piece of it too, since drivers quote pieces of a bad URL."""
     passwords = [*_NAMED.findall(url), *_BEFORE_HOST.findall(url)]
     passwords += [unquote(password) for password in passwords]
     parts = {part for password in passwords for part in re.split(r"[\s@/:?#&=,'\[\]]+", password)}

@@ -1,4 +1,4 @@
-"""Who is looking. Every read path asks here which seat's secrets they may see, and at which version."""
+"""Who is reading a game. Every read path uses this to decide whose secrets to show at each version."""
 
 from attrs import frozen
 
@@ -30,6 +30,7 @@ class Audience:
         return held if self.seat is None else tuple(seat for seat in held if seat == self.seat)
 
     def seat_at(self, newest: Table, table: Table, actor: int | None = None) -> int | None:
+        """The one seat to view `table` as: `actor` if it is the reader's, else one that must move, else the first."""
         seats = self.seats(newest, table)
         if len(seats) < 2:
             return seats[0] if seats else None

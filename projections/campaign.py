@@ -129,6 +129,7 @@ def summary_of(step: CampaignStep, commitment: str) -> CampaignSummary:
 
 
 def you_of(campaign: Campaign, player: str | None, seat: int | None, mask: Mask) -> CampaignYou | None:
+    """The player's own part of the campaign's view. None unless they have a seat or are the host."""
     hosts = player == campaign.created.host
     if seat is None and not hosts:
         return None

@@ -42,6 +42,7 @@ class EntryView:
 def entry_view(
     history: GameHistory, version: int, audience: Audience, states: bool = False, mask: Mask = UNMASKED
 ) -> EntryView:
+    """One entry, redacted for the audience and narrated. With `states`, it includes the state after it."""
     entry, table = history.entry(version), history.at(version)
     viewer, command = audience.viewer(history.table, table, entry.seat), entry.command
     hidden = table.decision and history.table.status != "finished" and not viewer.knows(table.decision.seat)

@@ -154,6 +154,7 @@ def summary_of(table: Table, commitment: str, digest: str, time: datetime, revea
 
 
 def state_of(newest: Table, table: Table, audience: Audience) -> Any:
+    """The ruleset's view of `table` for the audience, or None before setup. `newest` is the same game now."""
     return table.ruleset.view(table.state, audience.viewer(newest, table)) if table.dealt else None
 
 
@@ -173,7 +174,7 @@ def game_view(
         you = You(seat, table.prompt(seat), table.offers(seat), held)
     summary = summary_of(table, commitment, step.hash, step.entry.time, audience.reveal)
     if table.setup.game != newest.setup.game:
-        summary = _as_part_of(summary, newest)
+        summary = _labelled_as_copy(summary, newest)
     shown = keys if audience.player in table.members() else None
     return Game(
         summary=summary,
@@ -185,7 +186,7 @@ def game_view(
     )
 
 
-def _as_part_of(copied: GameSummary, table: Table) -> GameSummary:
+def _labelled_as_copy(copied: GameSummary, table: Table) -> GameSummary:
     """Labels a version from before an import or a fork as the copy's, so it cannot pass for the original."""
     setup = table.setup
     return evolve(

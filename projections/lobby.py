@@ -36,6 +36,7 @@ class LobbyRow:
 
     @property
     def waited(self) -> list[str]:
+        """The players whom the game is waiting for."""
         return sorted({wait.player for wait in self.waits})
 
     @property

@@ -47,7 +47,7 @@ class RatedGame:
 
 
 def rate(game: RatedGame, before: Mapping[str, Skill]) -> dict[str, Skill]:
-    """The new skill of everyone at the table. A bot in several seats takes the mean of their results."""
+    """The new skill of each player and bot in the game. A bot in several seats gets the mean of their results."""
     placings = game.outcome.ranking
     subjects = [game.seats[placing.seat].subject for placing in placings]
     if len(set(subjects)) < 2:

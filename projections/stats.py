@@ -13,7 +13,7 @@ from projections.history import GameHistory
 
 
 def stats_of(history: GameHistory) -> Any:
-    """From what a spectator has seen of the moves that still stand."""
+    """The game's statistics, from a spectator's view of the moves that were not undone."""
     ruleset = history.table.ruleset
     steps = []
     for table in reversed(list(history.table.standing())):
@@ -29,6 +29,7 @@ def table_names(stats: Any) -> list[str]:
 
 
 def as_csv(stats: Any, name: str, seats: Sequence[str]) -> str:
+    """The table `name` of the stats, as CSV. `seats` holds the seats' names."""
     row_type = get_args(attrs.fields_dict(type(stats))[name].type)[0]
     columns = [field.name for field in attrs.fields(row_type)]
     if "seat" in columns:

@@ -1,4 +1,4 @@
-"""What a server refuses to go past. docs/operating.md lists them for operators."""
+"""The server's limits. docs/operating.md lists them for operators."""
 
 from attrs import frozen
 
@@ -16,25 +16,25 @@ class Limits:
     max_record_bytes: int = 16 * 1024 * 1024
     max_record_entries: int = 15_000
     max_entries: int = 10_000
-    """Past this a game takes no more undos or changes of seat. Its moves go on, so it can still end."""
+    """With this many entries a game refuses undos and new players. It still accepts moves, so it can end."""
     max_games: int = 2_000
     """Unfinished games that one player hosts."""
     max_tokens: int = 200
     max_streams: int = 20_000
     """Open streams and long polls in one process."""
     max_address_streams: int = 2_000
-    """Those of them that come from one address."""
+    """Open streams and long polls from one address, in one process."""
     max_requests: int = 1_000
-    """Requests under way in one process, streams and waiting long polls aside."""
+    """Requests in progress in one process, not counting streams and waiting long polls."""
     max_header_bytes: int = 32 * 1024
     header_seconds: int = 10
-    """How long a connection may take over a request's address and headers."""
+    """How long a client may take to send a request's URL and headers."""
     cache_entries: int = 100_000
     """Entries that one process keeps folded in memory, not counting games that are being watched."""
     bot_seconds: int = 5
     """Processor time for one decision of a bot."""
     send_seconds: int = 30
-    """How long a watcher may leave its connection unread, or a sender its body unfinished."""
+    """How long a client may stop reading its stream, or take to send a request's body."""
     database_seconds: int = 4
     """How long to wait for Postgres to answer a statement."""
 

@@ -27,13 +27,13 @@ def main() -> None:
 
 
 def _end_with_parent() -> None:
-    """The parent handles Ctrl-C, and holds our standard input open for as long as it lives."""
+    """Ignores Ctrl-C, which the parent handles, and exits when the parent's end of our standard input closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    lifeline = os.dup(0)
+    parent_pipe = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def watch() -> None:
-        os.read(lifeline, 1)
+        os.read(parent_pipe, 1)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -52,11 +52,11 @@ def _serve(name: str, pipe: Connection) -> None:
     content = None
     while True:
         try:
-            seed, game, news = pipe.recv()
+            seed, game, new_content = pipe.recv()
         except EOFError:
             return
-        if news is not None:
-            content = news
+        if new_content is not None:
+            content = new_content
             # So that a bot that uses `random` plays the same in every run.
             random.seed(seed)
         pipe.send(_call(bot, game, content))
@@ -85,12 +85,12 @@ def _find(name: str) -> Callable[[Any, Any], Any]:
 
 
 def _fault(error: BaseException) -> tuple[_Fault, str]:
-    told = traceback.TracebackException.from_exception(error)
-    # Only the user's own frames help them.
-    told.stack[:] = [
-        frame for frame in told.stack if frame.filename != __file__ and "importlib" not in frame.filename
+    details = traceback.TracebackException.from_exception(error)
+    # Leave out our own frames, so that the traceback shows only the user's code.
+    details.stack[:] = [
+        frame for frame in details.stack if frame.filename != __file__ and "importlib" not in frame.filename
     ]
-    return "exited" if isinstance(error, SystemExit) else "raised", "".join(told.format()).rstrip()
+    return "exited" if isinstance(error, SystemExit) else "raised", "".join(details.format()).rstrip()
 
 
 if __name__ == "__main__":

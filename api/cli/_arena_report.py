@@ -11,16 +11,15 @@ from services.arena.report import Report
 
 def show(report: Report) -> None:
     setups = f" over {report.setups} setups" if report.setups > 1 else ""
-    lines = [
-        f'{report.ruleset}: {report.games} game{"s" * (report.games != 1)}{setups}, seed "{report.seed}"'
-    ]
+    games = "game" if report.games == 1 else "games"
+    lines = [f'{report.ruleset}: {report.games} {games}{setups}, seed "{report.seed}"']
     lines += [
         f"{name}: median {spread.median:g}, from {spread.least:g} to {spread.most:g}"
         for name, spread in report.table.items()
     ]
     for section in (_standings(report), _habits(report), _conduct(report), _failures(report)):
         lines += ["", *section] if section else []
-    # A user's bot chooses the text of its errors, which must not drive the terminal.
+    # A user's bot writes its own error messages, so escape any control characters.
     click.echo("".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in "\n".join(lines)))
 
 

@@ -1,4 +1,4 @@
-"""Writing a file that takes its name only once it is whole."""
+"""Writing a file atomically: it appears under its name only once it is complete."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ import click
 
 @contextmanager
 def written_whole(path: Path | None, *, mode: int = 0o666, overwrite: bool = True) -> Iterator[IO[bytes]]:
-    """A failure leaves an earlier file as it was. None and `-` are standard output."""
+    """Opens a file for writing. A failure leaves any earlier file unchanged. None and `-` mean standard output."""
     to_stdout = path is None or str(path) == "-"
     try:
         if path is None or to_stdout:
@@ -22,7 +22,7 @@ def written_whole(path: Path | None, *, mode: int = 0o666, overwrite: bool = Tru
             with path.open("wb") as device:
                 yield device
         else:
-            with _by_way_of_a_draft(path.resolve(), mode, overwrite) as draft:
+            with _via_temporary_file(path.resolve(), mode, overwrite) as draft:
                 yield draft
     except FileExistsError:
         raise click.ClickException(f"{path} exists. Choose another name, or give --overwrite.") from None
@@ -35,7 +35,7 @@ def written_whole(path: Path | None, *, mode: int = 0o666, overwrite: bool = Tru
 
 
 @contextmanager
-def _by_way_of_a_draft(path: Path, mode: int, overwrite: bool) -> Iterator[IO[bytes]]:
+def _via_temporary_file(path: Path, mode: int, overwrite: bool) -> Iterator[IO[bytes]]:
     if not overwrite and path.exists():
         raise FileExistsError
     draft = path.with_name(f".{path.name[:50]}.{token_hex(4)}.partial")
@@ -48,10 +48,10 @@ def _by_way_of_a_draft(path: Path, mode: int, overwrite: bool) -> Iterator[IO[by
         if overwrite:
             draft.replace(path)
         else:
-            _name_if_free(draft, path)
+            _rename_unless_taken(draft, path)
     finally:
         draft.unlink(missing_ok=True)
-    # Not every file system can sync a folder, nor may every writer read one.
+    # Some file systems cannot sync a folder, and we may lack permission to open it.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -60,7 +60,7 @@ def _by_way_of_a_draft(path: Path, mode: int, overwrite: bool) -> Iterator[IO[by
             os.close(folder)
 
 
-def _name_if_free(draft: Path, path: Path) -> None:
+def _rename_unless_taken(draft: Path, path: Path) -> None:
     try:
         # Unlike a rename, this fails if the name has been taken in the meantime.
         os.link(draft, path)

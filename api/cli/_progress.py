@@ -9,6 +9,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 @contextmanager
 def counting(what: str, total: int | None) -> Iterator[Callable[[], None]]:
+    """Shows the bar, and yields a function that advances it by one."""
     console, columns = Console(stderr=True), (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
         *columns, console=console, disable=not console.is_terminal, redirect_stdout=False

@@ -42,7 +42,7 @@ class Link:
 
 
 def link_to(game: str | None, url: str) -> Link:
-    """From a game's id or any address that holds it, with the invite or watch key if it has one."""
+    """Parses a game's id, or a URL that contains one and perhaps an invite or a watch key."""
     url = url.rstrip("/")
     if game is None:
         return Link(url)
@@ -61,7 +61,7 @@ def link_to(game: str | None, url: str) -> Link:
 
 
 def token_for(link: Link, url: str, token: str | None) -> str | None:
-    """The token that was given, unless a link from someone else would lead it to another server."""
+    """The token to send. One from the environment is withheld if the link leads to another server."""
     inherited = click.get_current_context().get_parameter_source("token") is ParameterSource.ENVIRONMENT
     if token and inherited and link.url != url.rstrip("/"):
         say(f"TURNBOOK_TOKEN goes with {url}, so it is not sent to {link.url}. Use --token to send one.")
@@ -79,6 +79,7 @@ def token_file(url: str) -> Path:
 
 
 def remembered(url: str) -> str | None:
+    """The token that `turnbook play` saved for this server, if any."""
     try:
         return token_file(url).read_text(errors="replace").strip() or None
     except (FileNotFoundError, NotADirectoryError):
@@ -86,9 +87,10 @@ def remembered(url: str) -> str | None:
 
 
 def remember(url: str, token: str) -> Path:
+    """Saves the token for this server, and returns its file. An earlier one is kept with the suffix `.old`."""
     file = token_file(url)
     file.parent.mkdir(0o700, parents=True, exist_ok=True)
-    # mkstemp's file is 0600 from its first moment.
+    # mkstemp creates the file with mode 0600, so the token is never readable by others.
     handle, name = tempfile.mkstemp(dir=file.parent)
     with open(handle, "w") as new:
         new.write(f"{token}\n")
@@ -98,7 +100,7 @@ def remember(url: str, token: str) -> Path:
 
 
 def is_known(client: Client) -> bool:
-    """Whether the client has a token that the server accepts. If not, it drops it."""
+    """Whether the client has a token that the server accepts. A rejected token is removed from the client."""
     try:
         return bool(client.token and client.get_me())
     except ApiError as error:
@@ -118,7 +120,7 @@ def explain(error: Exception) -> str:
 
 @contextmanager
 def connected(url: str, token: str | None) -> Iterator[Client]:
-    """A client of a server that has just answered. Its failures end the command with a sentence."""
+    """A client of a server that passed a health check. Any error from it ends the command with a plain message."""
     try:
         client = Client(url, token, retry_seconds=2)
     except ValueError as error:

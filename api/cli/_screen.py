@@ -1,4 +1,4 @@
-"""A game as lines in a terminal. Everything passes through `say`, so no name can steer the terminal."""
+"""Showing a game in a terminal. All output goes through `say`, which escapes control characters in names."""
 
 import os
 import re
@@ -22,6 +22,7 @@ _ENTRIES_BETWEEN_TABLES: Final = 15
 
 
 def as_text(text: str) -> str:
+    """Escapes the characters that could control a terminal or reorder its text."""
     return _UNSAFE.sub(lambda found: printable(found[0]), text)
 
 
@@ -29,24 +30,24 @@ def say(*lines: str, **style: Any) -> None:
     encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
         text = as_text(line).encode(encoding, "backslashreplace").decode(encoding)
-        # A line with an address stays whole, to be copied.
+        # A line with a URL is not wrapped, so that it can be copied.
         if sys.stdout.isatty() and "://" not in text and len(text) >= (width := get_terminal_size().columns):
             text = fill(text, max(width - 1, 20), subsequent_indent=" " * 6, break_on_hyphens=False)
         click.echo(click.style(text, **style) if style and not os.environ.get("NO_COLOR") else text)
 
 
 def compact(value: Any) -> str:
-    """JSON for the eye."""
+    """A JSON value as short, readable text."""
     if isinstance(value, dict):
         return ", ".join(
-            f"{key.replace('_', ' ')} {_nested(each)}" for key, each in value.items() if _set(each)
+            f"{key.replace('_', ' ')} {_nested(each)}" for key, each in value.items() if _has_value(each)
         )
     if isinstance(value, list):
         return " ".join(map(_nested, value))
     return "yes" if value is True else str(value)
 
 
-def _set(value: Any) -> bool:
+def _has_value(value: Any) -> bool:
     return value is not None and value is not False and value not in ([], {})
 
 
@@ -61,7 +62,9 @@ def names_of(game: Game, seats: Iterable[int]) -> str:
 
 
 def show_entry(entry: Entry) -> None:
-    notes = " (by the clock)" * (entry["by"] == "clock") + " (undone)" * ("undone_by" in entry)
+    notes = " (by the clock)" if entry["by"] == "clock" else ""
+    if "undone_by" in entry:
+        notes += " (undone)"
     for number, event in enumerate(entry["events"]):
         say(f"{'':>4}  {event['text']}" if number else f"{entry['version']:>4}  {event['text']}{notes}")
 
@@ -72,7 +75,9 @@ def show_result(game: Game) -> None:
         return
     say("", "The game is over.", bold=True)
     for each in game["outcome"]["ranking"]:
-        notes = ", won" * each["won"] + ", resigned" * each["resigned"]
+        notes = ", won" if each["won"] else ""
+        if each["resigned"]:
+            notes += ", resigned"
         say(f"  {each['place']}. {names_of(game, [each['seat']])}: score {each['score']}{notes}")
 
 
@@ -84,7 +89,7 @@ def show_table(lines: list[str]) -> None:
 
 
 class Board:
-    """Shows one game's table."""
+    """Shows one game's state."""
 
     def __init__(self, client: Client, watch: str | None = None) -> None:
         self._client = client
@@ -103,7 +108,7 @@ class Board:
             return ruleset.describe(view, [seat["name"] for seat in game["seats"]], content)
         except (LookupError, Refusal):
             # A newer server's game can still be played from its JSON.
-            return [compact({key: value}) for key, value in game["state"].items() if _set(value)]
+            return [compact({key: value}) for key, value in game["state"].items() if _has_value(value)]
 
     def show(self, game: Game) -> None:
         show_table(self.lines(game))

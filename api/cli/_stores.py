@@ -26,7 +26,7 @@ data_dir_option = click.option(
     type=click.Path(path_type=Path),
     help=f"Where the built-in Postgres and Redis keep their data.  [default: {default_data_dir()}]",
 )
-# How a running server tells other commands where its own Postgres and Valkey listen.
+# Files in the data folder, in which a running server writes the URLs of its built-in Postgres and Valkey.
 DATABASE_ADDRESS, REDIS_ADDRESS = "database.url", "redis.url"
 
 
@@ -36,7 +36,7 @@ def say(text: str) -> None:
 
 @contextmanager
 def own_stores(data_dir: Path | None, *, redis: bool = True, migrated: bool = True) -> Iterator[Settings]:
-    """Runs whichever server has no URL configured, and migrates the database."""
+    """Starts a built-in server for each store that has no URL configured, and by default migrates the database."""
     with explained():
         settings = read_settings()
         redis = redis and not settings.redis_url
@@ -58,7 +58,7 @@ def own_stores(data_dir: Path | None, *, redis: bool = True, migrated: bool = Tr
 
 @contextmanager
 def shared_database(data_dir: Path | None, *, create: bool = False) -> Iterator[Settings]:
-    """The database of a server that may be running right now, as it is: not migrated."""
+    """Settings for the database of a server that may or may not be running. It does not migrate the database."""
     with explained():
         settings, folder = read_settings(), resolve(data_dir or default_data_dir())
         url = settings.database_url or _if_up(address_in(folder, DATABASE_ADDRESS))
@@ -74,9 +74,9 @@ def shared_database(data_dir: Path | None, *, create: bool = False) -> Iterator[
 
 
 def address_in(folder: Path, name: str) -> str | None:
-    """Where the folder's own server listens, if one may be running on it."""
+    """The URL in that file of the data folder, or None if no server is running on the folder."""
     try:
-        # A copy of a folder holds the original's addresses, and only the lock tells the two apart.
+        # A copy of a data folder still holds the original's URLs, so trust them only if this folder is locked.
         return (folder / name).read_text() if _is_locked(folder / "service.lock") else None
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -104,6 +104,7 @@ def _if_up(url: str | None) -> str | None:
 
 @contextmanager
 def explained() -> Iterator[None]:
+    """Turns errors of settings and stores into plain command-line messages."""
     try:
         yield
     except (ContentError, EmbeddedError, SchemaError, SettingsError, Unavailable) as error:

@@ -1,4 +1,4 @@
-"""Saying how much there is."""
+"""Counts in words, such as "2 players and 1 game"."""
 
 from collections.abc import Mapping
 from datetime import UTC

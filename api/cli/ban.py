@@ -28,7 +28,7 @@ def ban(player: UUID | None, with_games: bool, lift: bool, data_dir: Path | None
             return
         if (named := await store.ban(str(player), not lift)) is None:
             raise click.ClickException(f"There is no player {player}.")
-        click.echo(f"{named} ({player}) is {'no longer ' * lift}banned.")
+        click.echo(f"{named} ({player}) is {'no longer ' if lift else ''}banned.")
         if with_games:
             hosted = [await store.hide(id, not lift) for id in await store.hosted_by(str(player))]
             click.echo(f"Games and campaigns {'shown again' if lift else 'hidden'}: {sum(hosted)}.")

@@ -21,8 +21,8 @@ from turnbook.registry import installed
 from turnbook_client import Client, TurnbookError
 
 # Every other setting is dropped, so that a demo never writes to someone's real database.
-_KEPT: Final = ("TURNBOOK_CACHE_DIR", "TURNBOOK_CONDA_CHANNEL")
-_STOPS: Final = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_KEPT_VARIABLES: Final = ("TURNBOOK_CACHE_DIR", "TURNBOOK_CONDA_CHANNEL")
+_STOP_SIGNALS: Final = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 @click.command()
@@ -45,7 +45,7 @@ def demo(ruleset: str, bots: tuple[str, ...], pace_ms: int, seed: str | None) ->
     """
     rules = installed()[ruleset]
     bots = bots or tuple(islice(cycle(rules.bots), max(rules.min_seats, min(4, rules.max_seats))))
-    for number in _STOPS:
+    for number in _STOP_SIGNALS:
         signal.signal(number, lambda number, _: sys.exit(128 + number))
     with _service() as url, httpx.Client(trust_env=False) as http:
         try:
@@ -97,7 +97,7 @@ def _service() -> Iterator[str]:
                 time.sleep(0.05)
             yield found[1]
         finally:
-            for number in _STOPS:
+            for number in _STOP_SIGNALS:
                 signal.signal(number, signal.SIG_IGN)
             server.terminate()
             server.join(60)
@@ -114,9 +114,9 @@ def _serve(log: str) -> None:
     with open(log, "ab") as file:
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
-    # Both ends have it open, and this way it goes even if the demo is killed.
+    # Both processes have the file open, so unlink it now. It is then removed even if the demo is killed.
     os.unlink(log)
-    for name in [name for name in os.environ if name.startswith("TURNBOOK_") and name not in _KEPT]:
+    for name in [name for name in os.environ if name.startswith("TURNBOOK_") and name not in _KEPT_VARIABLES]:
         del os.environ[name]
     with tempfile.TemporaryDirectory(prefix="turnbook-demo-") as folder:
         # Under root, Postgres runs as another user, who must be able to pass through.

@@ -15,7 +15,7 @@ from api.wiring import Turnbook
 from services.lobby.lobby import ExportQuery
 from turnbook import codec
 
-# Given the cursor, if any: a page of /v1/records.
+# Takes a cursor, or None for the first page, and returns that page of /v1/records.
 Pages = Callable[[str | None], Any]
 
 
@@ -47,7 +47,7 @@ def export(url: str | None, ruleset: str | None, output: Path | None, data_dir: 
                 if page["next"] is None:
                     break
                 page = pages(page["next"])
-    say(f"Exported {count} game{'s' * (count != 1)}.")
+    say(f"Exported {count} game{'' if count == 1 else 's'}.")
 
 
 @contextmanager

@@ -26,7 +26,7 @@ def game(id: UUID, lift: bool, data_dir: Path | None) -> None:
     async def act(store: PostgresModeration) -> None:
         if not await store.hide(str(id), not lift):
             raise click.ClickException(f"There is no game or campaign {id}.")
-        click.echo(f"{id} is {'no longer ' * lift}hidden.")
+        click.echo(f"{id} is {'no longer ' if lift else ''}hidden.")
 
     moderate(data_dir, act)
 
@@ -52,7 +52,8 @@ def name(text: str, lift: bool, data_dir: Path | None) -> None:
             raise click.ClickException(f'"{hidden}" is not hidden. `turnbook hide list` shows what is.')
         if not (lift or same):
             await store.hide_name(hidden)
-        click.echo(f'"{hidden}" is {"no longer " * lift}hidden. Running servers follow within 2 seconds.')
+        state = "no longer hidden" if lift else "hidden"
+        click.echo(f'"{hidden}" is {state}. Running servers follow within 2 seconds.')
 
     moderate(data_dir, act)
 

@@ -38,5 +38,5 @@ def check(file: Path) -> None:
 
 def _faults(name: str, data: bytes) -> list[str]:
     verdicts = (each.check_map(name, data) for each in installed().values() if isinstance(each, WithMaps))
-    # The file is for the ruleset that finds the least wrong with it.
+    # Assume that the map is meant for the ruleset that finds the fewest faults in it.
     return min((list(faults) for faults in verdicts), key=len)

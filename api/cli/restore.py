@@ -48,7 +48,7 @@ def _checked(source: IO[bytes]) -> BackupReader:
 
 
 def _restore(source: IO[bytes], replace: bool, data_dir: Path | None) -> None:
-    # A file that can be read twice is refused before any server is started or any table locked.
+    # If the file can be read twice, check it first, before starting a server or locking a table.
     if source.seekable():
         start = source.tell()
         _checked(source)

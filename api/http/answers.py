@@ -1,4 +1,4 @@
-"""Sending JSON that is already encoded. Litestar's `Response` would take as long again as the encoding."""
+"""Sending JSON that is already encoded. Litestar's `Response` would cost as much time as the encoding itself."""
 
 import hashlib
 from collections.abc import Mapping
@@ -15,6 +15,7 @@ class JsonAnswer:
             self._headers[name.lower().encode()] = value.encode("latin-1")
 
     def cacheable(self, if_none_match: str) -> "JsonAnswer":
+        """Adds an ETag, and turns the answer into a 304 if the client already has it."""
         tag = f'"{hashlib.blake2b(self._body, digest_size=12).hexdigest()}"'
         self._headers |= {b"etag": tag.encode(), b"cache-control": b"private, no-cache"}
         if {each.strip().removeprefix("W/") for each in if_none_match.split(",")} & {tag, "*"}:

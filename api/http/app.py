@@ -37,11 +37,11 @@ def create_app() -> ASGIApp:
         async with Turnbook.prepare(settings).serving() as turnbook:
             app.state.turnbook = turnbook
             _on_stop(turnbook.connections.close)
-            # What is loaded by now lives as long as the process, so collections need not look at it again.
+            # Everything loaded so far lives as long as the process, so the garbage collector can skip it.
             gc.freeze()
-            # Most of what a request makes is freed by its count, and the rest is a cached log, which has no cycles.
+            # Collect less often: reference counting frees most of a request's objects, and cached logs have no cycles.
             gc.set_threshold(10_000, 5, 20)
-            # An audit runs in a thread, and the event loop waits this long for it after every system call.
+            # While an audit runs in a thread, the event loop waits this long for the GIL after every system call.
             sys.setswitchinterval(0.0002)
             yield
 
@@ -54,7 +54,7 @@ def create_app() -> ASGIApp:
         ],
         lifespan=[lifespan],
         exception_handlers={Exception: problem_response},
-        # Tokens are no cookies, so a page on another origin can act only with a token that it was given.
+        # Browsers never send a token by themselves, so another origin's page can act only with one that it was given.
         cors_config=CORSConfig(
             allow_origins=[origin.strip() for origin in settings.cors_origins.split(",")],
             allow_methods=["GET", "POST", "PUT", "DELETE"],
@@ -72,7 +72,7 @@ def create_app() -> ASGIApp:
         logging_config=None,
     )
 
-    async def entrance(scope: Scope, receive: Receive, send: Send) -> None:
+    async def with_request_context(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == ScopeType.WEBSOCKET:
             # ASGI has no way to drop a connection whose reader has stalled. uvicorn's `send` knows the transport.
             transport: Any = getattr(getattr(send, "__self__", None), "transport", None)
@@ -82,11 +82,11 @@ def create_app() -> ASGIApp:
             structlog.contextvars.bind_contextvars(request=secrets.token_hex(8))
         await app(scope, receive, send)
 
-    return entrance
+    return with_request_context
 
 
 def _on_stop(close_streams: Callable[[], None]) -> None:
-    """uvicorn waits for open responses before it stops, so the streams must end as soon as it is told to."""
+    """Closes the streams on SIGTERM, SIGINT or the parent's death, since uvicorn waits for open responses to end."""
     loop = asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
 

@@ -1,4 +1,4 @@
-"""uvicorn's HTTP connection, which by itself waits for ever for a slow sender or reader, and for a head of any size."""
+"""uvicorn's HTTP connection, with the limits that it lacks: on slow senders, slow readers and the size of headers."""
 
 import asyncio
 from functools import cache
@@ -13,7 +13,7 @@ from services.limits import Limits
 
 _MOST_PIPELINED: Final = 32
 
-# In a request's state once all of its body is here, so that reading it needs no timer.
+# A key in the request's state, set once the whole body has arrived. Reading the body then needs no timeout.
 ARRIVED: Final = "turnbook.arrived"
 
 
@@ -23,8 +23,8 @@ def _limits() -> Limits:
 
 
 class BoundedConnection(HttpToolsProtocol):
-    _silent: asyncio.TimerHandle | None = None
-    _stalled: asyncio.TimerHandle | None = None
+    _header_timer: asyncio.TimerHandle | None = None
+    _write_timer: asyncio.TimerHandle | None = None
     _in_head = False
     _head_bytes = 0
 
@@ -33,20 +33,21 @@ class BoundedConnection(HttpToolsProtocol):
         self._expect_head()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        for timer in (self._silent, self._stalled):
+        for timer in (self._header_timer, self._write_timer):
             if timer:
                 timer.cancel()
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        # A head that begins in mid-read is counted from the next read, so it can overshoot by one.
-        # All that is no body counts, as the parser keeps a chunked body's trailers just as it keeps headers.
+        # Count every byte outside a body, since the parser buffers a chunked body's trailers just as it does headers. A
+        # request that starts in the middle of a read is counted from the next read, so it can exceed the limit by one
+        # read.
         self._head_bytes += len(data)
         super().data_received(data)
         if self._head_bytes > _limits().max_header_bytes:
             self._refuse_head()
         elif self._idle() and self.transport.get_protocol() is self:
-            # Part of a head, blank lines, or the rest of a body that was already refused.
+            # The data was partial headers, blank lines, or the rest of a body that was already refused.
             self._expect_head()
 
     def on_message_begin(self) -> None:
@@ -54,15 +55,15 @@ class BoundedConnection(HttpToolsProtocol):
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
-        if self._silent:
-            self._silent.cancel()
-        size, self._silent = self._head_bytes, None
+        if self._header_timer:
+            self._header_timer.cancel()
+        size, self._header_timer = self._head_bytes, None
         if size > _limits().max_header_bytes:
             size = len(self.url) + sum(len(name) + len(value) + 4 for name, value in self.headers)
         if size > _limits().max_header_bytes:
             self._refuse_head()
         self._in_head, self._head_bytes = False, 0
-        # uvicorn reads on after each answer, however many requests are still waiting for theirs.
+        # uvicorn resumes reading after each answer, however many pipelined requests are waiting, so limit them here.
         if len(self.pipeline) >= _MOST_PIPELINED:
             self.transport.close()
         if not self.transport.is_closing():
@@ -79,19 +80,21 @@ class BoundedConnection(HttpToolsProtocol):
             super().on_message_complete()
 
     def pause_writing(self) -> None:
-        # Closing would wait for the unread bytes to drain, which is just what they never do.
-        self._stalled = self.loop.call_later(_limits().send_seconds, self._cut_off, self._unread())
+        # The timer aborts the connection. A normal close would wait for the client to read, which it never does.
+        self._write_timer = self.loop.call_later(
+            _limits().send_seconds, self._abort_if_stalled, self._unread()
+        )
         super().pause_writing()
 
     def resume_writing(self) -> None:
-        if self._stalled:
-            self._stalled.cancel()
+        if self._write_timer:
+            self._write_timer.cancel()
         super().resume_writing()
 
-    def _cut_off(self, unread_before: int) -> None:
-        """A large answer on a slow line may take longer than the limit, so long as it is moving."""
+    def _abort_if_stalled(self, unread_before: int) -> None:
+        """Aborts unless the client has read something, so a large answer on a slow link can still finish."""
         if (unread := self._unread()) < unread_before:
-            self._stalled = self.loop.call_later(_limits().send_seconds, self._cut_off, unread)
+            self._write_timer = self.loop.call_later(_limits().send_seconds, self._abort_if_stalled, unread)
         else:
             self.transport.abort()
 
@@ -102,7 +105,9 @@ class BoundedConnection(HttpToolsProtocol):
         return self.cycle is None or self.cycle.response_complete
 
     def _expect_head(self) -> None:
-        self._silent = self._silent or self.loop.call_later(_limits().header_seconds, self.transport.close)
+        self._header_timer = self._header_timer or self.loop.call_later(
+            _limits().header_seconds, self.transport.close
+        )
 
     def _refuse_head(self) -> None:
         if self._in_head and self._idle() and not self.transport.is_closing():

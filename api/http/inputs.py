@@ -27,7 +27,7 @@ _BOOLEANS: Final = {"true": True, "1": True, "false": False, "0": False}
 
 
 def address_of(connection: Connection) -> str:
-    """For IPv6 it is the /64, within which a client can change its address at will."""
+    """The client's address, for limits. For IPv6 it is the /64, within which a client can change address at will."""
     host = connection.client.host if connection.client else "unknown"
     if ":" in host:
         with suppress(ValueError):
@@ -37,7 +37,7 @@ def address_of(connection: Connection) -> str:
 
 
 async def identify(turnbook: Turnbook, connection: Connection) -> Caller | None:
-    """The token's bearer, if there is a token. The request counts against them, or else its address."""
+    """Authenticates the request's token, if any, and counts the request against that player or else the address."""
     caller = None
     try:
         if header := connection.headers.get("authorization"):
@@ -59,7 +59,7 @@ async def identify(turnbook: Turnbook, connection: Connection) -> Caller | None:
 
 
 def read_query(connection: Connection, kind: type, rulesets: Registry) -> Any:
-    """Parameters that the route does not have, and empty ones, are ignored."""
+    """Reads the query string as that attrs type. Unknown and empty parameters are ignored."""
     given, parameters = {}, connection.query_params
     for field in fields_of(kind):
         texts = {text for text in parameters.getall(field.name, []) if text}
@@ -82,6 +82,7 @@ def _typed(text: str, annotation: Any) -> object:
 
 
 def read_header(connection: Connection, name: str, pattern: str, meaning: str) -> str | None:
+    """The header's value, if any. It must match `pattern`, which `meaning` describes for the error."""
     text = connection.headers.get(name)
     if text and not re.fullmatch(pattern, text):
         raise InvalidRequest(Fault(name, f"Expected {meaning}."))
@@ -119,7 +120,7 @@ def _too_large(most: int) -> TooLarge:
 
 
 async def read_body(request: Request[Any, Any, Any], kind: type, turnbook: Turnbook) -> Any:
-    """No body counts as `{}`. The Content-Type is not looked at, so that plain `curl -d` works."""
+    """Reads the JSON body as that type. No body counts as `{}`. Content-Type is ignored, so plain `curl -d` works."""
     limits = turnbook.limits
     body = await read_bytes(request, limits.max_body_bytes, turnbook)
     try:

@@ -80,7 +80,7 @@ def report(stores: Stores) -> bytes:
 
 
 def _forget_dead_workers(folder: Path) -> None:
-    """A worker that was killed had no chance to say that its streams are gone."""
+    """Removes the gauges of workers that were killed, which would otherwise count their streams for ever."""
     for file in folder.glob("gauge_live*.db"):
         worker = int(file.stem.rpartition("_")[2])
         try:

@@ -32,12 +32,15 @@ _UUID: Final = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 @frozen
 class Call:
+    """One request, as a handler sees it."""
+
     turnbook: Turnbook
     connection: inputs.Connection
     bearer: Caller | None
 
     @property
     def caller(self) -> Caller:
+        """The authenticated caller. Raises `Unauthenticated` if the request has no token."""
         if self.bearer is None:
             raise Unauthenticated(
                 "Send your token as `Authorization: Bearer TOKEN`. POST /v1/players gives you one."
@@ -63,6 +66,7 @@ class Call:
 
     @property
     def key(self) -> str | None:
+        """The request's Idempotency-Key, if any."""
         meaning = "1 to 255 printable ASCII characters"
         return inputs.read_header(self.connection, "Idempotency-Key", inputs.IDEMPOTENCY_KEY, meaning)
 
@@ -100,6 +104,7 @@ class Operation:
 
     @cached_property
     def limited(self) -> bool:
+        """Whether authentication, rate limits and load shedding apply to this route."""
         return self.policy.token != "ignored"
 
     @cached_property

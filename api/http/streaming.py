@@ -45,7 +45,7 @@ class _Sending(ASGIResponse):
             return send({"type": "http.response.body", "body": batch.encoded, "more_body": True})
 
         await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-        await _carry(receive, self._batches, write)
+        await _send_all(receive, self._batches, write)
         await send({"type": "http.response.body", "body": b"", "more_body": False})
 
 
@@ -69,17 +69,17 @@ async def to_socket(socket: WebSocket[Any, Any, Any], batches: Batches, send_sec
 
     await socket.accept()
     try:
-        if await _carry(socket.receive, batches, write):
+        if await _send_all(socket.receive, batches, write):
             await socket.close(1000 if finished else _SERVICE_RESTART)
     except TimeoutError:
-        # Closing would wait for the unread bytes to drain, which is just what they never do.
+        # Abort, because a normal close would wait for the client to read, which it never does.
         socket.scope["state"][ABORT]()
     except (WebSocketDisconnect, OSError):
         pass
 
 
-async def _carry(receive: Receive, batches: Batches, write: Callable[[Batch], Awaitable[None]]) -> bool:
-    """Sends until the frames end, which gives True, or until the client leaves."""
+async def _send_all(receive: Receive, batches: Batches, write: Callable[[Batch], Awaitable[None]]) -> bool:
+    """Sends every batch. True if the batches ended, and False if the client disconnected first."""
 
     async def pump() -> None:
         async with aclosing(batches):

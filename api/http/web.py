@@ -54,7 +54,7 @@ def _send(request: Request[Any, Any, Any], file: Path) -> Response[bytes]:
 
 @cache
 def _files() -> dict[str, Path]:
-    """A request only ever picks from this list, so no path of its own reaches the file system."""
+    """The files that may be served, by URL path. Requests are looked up here, so none can name another file."""
     root = _root()
     return {
         f"/{file.relative_to(root).as_posix()}": file

@@ -82,6 +82,7 @@ class Campaign:
 
     @property
     def members(self) -> set[str]:
+        """The host, the players, and those for whom a seat is kept."""
         named = (player for seat in self.seats for player in (seat.player, seat.kept_for))
         return {self.created.host, *filter(None, named)}
 
@@ -89,7 +90,7 @@ class Campaign:
         return tuple(seat.seat for seat in self.seats if seat.human and seat.player == player)
 
     def offers(self, seat: int | None) -> tuple[Offer, ...]:
-        """With no seat, the host's offers."""
+        """What the seat may do between games. If `seat` is None, what the host may do."""
         if self.status != "between_games":
             return ()
         if seat is not None:
@@ -107,6 +108,7 @@ class Campaign:
 
 
 def rules_of(ruleset: AnyRuleset) -> tuple[AnyCampaignRules, CampaignShapes]:
+    """The ruleset's campaign rules and their types. Raises `Refusal` if it has no campaign."""
     if ruleset.campaign is None or ruleset.shapes.campaign is None:
         raise Refusal("unknown_ruleset", f"{ruleset.name} has no campaign.")
     return ruleset.campaign, ruleset.shapes.campaign

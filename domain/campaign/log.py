@@ -17,6 +17,7 @@ from domain.table.table import Seat, Settings, Table
 
 
 def create(ruleset: AnyRuleset, action: Action, created: CampaignCreated) -> CampaignEntry:
+    """A campaign's first entry, which also admits every seat that is already filled."""
     require_rules_version(ruleset, created.rules_version)
     require_seats(ruleset, created.seats)
     rules, events = rules_of(ruleset)[0], list[Event]()
@@ -29,7 +30,7 @@ def create(ruleset: AnyRuleset, action: Action, created: CampaignCreated) -> Cam
 
 
 def decide(campaign: Campaign, action: Action) -> CampaignEntry:
-    """The caller checks who holds the seat, or who is the host."""
+    """The entry that a command between games adds. The caller checks who holds the seat, or who is the host."""
     require_between_games(campaign)
     rules, command, seat, chance = campaign.rules, action.command, action.seat, campaign.chance()
     if isinstance(command, shared.AbandonCampaign):
@@ -42,7 +43,7 @@ def decide(campaign: Campaign, action: Action) -> CampaignEntry:
 
 
 def seat_to_join(campaign: Campaign, player: str | None) -> Seat | None:
-    """One kept for the player, or else the lowest open one that is free to all. A bot has no player."""
+    """The seat kept for the player, or else the lowest open seat that anyone may take. `player` is None for a bot."""
     free = [seat for seat in campaign.seats if seat.open and seat.kept_for in (player, None)]
     return min(free, key=lambda seat: seat.kept_for is None, default=None)
 
@@ -59,6 +60,7 @@ def join(campaign: Campaign, action: Action, seat: Seat) -> CampaignEntry:
 def start_game(
     campaign: Campaign, action: Action, game: str, choices: Any, settings: Settings, pace_ms: int
 ) -> CampaignEntry:
+    """The entry that plans the next game. The game's own log is created afterwards, from this entry."""
     require_between_games(campaign)
     chance = campaign.chance()
     plan = campaign.rules.next_game(campaign.state, choices, chance)
@@ -83,6 +85,7 @@ def record_game(campaign: Campaign, time: datetime, table: Table, digest: str) -
 
 
 def record_abandoned(campaign: Campaign, time: datetime, version: int, digest: str) -> CampaignEntry:
+    """Records that the running game was abandoned. `version` and `digest` are those of its last entry."""
     assert campaign.running is not None
     ended = shared.CampaignGameEnded(campaign.running.game, "abandoned", version, digest)
     return _entry(campaign.version, Action(time, None, "system", shared.RecordGame()), [ended])
@@ -108,11 +111,11 @@ def fold_first(ruleset: AnyRuleset, entry: CampaignEntry) -> Campaign:
 
 def fold(campaign: Campaign, entry: CampaignEntry) -> Campaign:
     for event in entry.events:
-        campaign = _after(campaign, event)
+        campaign = _apply_event(campaign, event)
     return evolve(campaign, version=entry.version, draws={**campaign.draws, **(entry.chance or {})})
 
 
-def _after(campaign: Campaign, event: Event) -> Campaign:
+def _apply_event(campaign: Campaign, event: Event) -> Campaign:
     match event:
         case shared.CampaignSeatTaken(seat):
             return evolve(

@@ -30,7 +30,7 @@ State = TypeVar("State")
 
 @frozen
 class CampaignShapes:
-    """A campaign's attrs types. `Part("campaign.view")` names one."""
+    """A campaign's attrs types. An annotation refers to one as, for example, `Part("campaign.view")`."""
 
     options: type
     game_options: type
@@ -46,6 +46,7 @@ class CampaignShapes:
 
     @property
     def logged(self) -> tuple[type[Command], ...]:
+        """Every command that the log can hold, including those that only the server writes."""
         return (*self.commands, CreateCampaign, StartGame, RecordGame)
 
     @property
@@ -68,19 +69,23 @@ class NextGame:
 
 
 class CampaignRules(ABC, Generic[Options, State]):
-    """Pure, like a ruleset. No seat has secrets between games, but nothing may show what is still locked.
+    """The rules between a campaign's games. Like a ruleset, they are pure.
 
-    Only `view`, `evolve`, `narrate` and `after_game` are asked while a game is being played.
+    No seat has secrets between games, but no method may show content that is still locked. While a game is being
+    played, only `view`, `evolve`, `narrate` and `after_game` are called.
     """
 
     @abstractmethod
-    def settle(self, options: Options, seats: int) -> Options: ...
+    def settle(self, options: Options, seats: int) -> Options:
+        """Checks a new campaign's options, and adds the content that it must keep. Raises `Refusal`."""
 
     @abstractmethod
-    def shown_options(self, options: Options) -> Options: ...
+    def shown_options(self, options: Options) -> Options:
+        """The options without anything secret or locked."""
 
     @abstractmethod
-    def blank(self, options: Options, version: int) -> State: ...
+    def blank(self, options: Options, version: int) -> State:
+        """The state before any event, under that rules version."""
 
     @abstractmethod
     def admit(self, state: State, seat: int, command: Joining | None) -> Sequence[Event]:
@@ -88,19 +93,19 @@ class CampaignRules(ABC, Generic[Options, State]):
 
     @abstractmethod
     def decide(self, state: State, seat: int | None, command: Command, chance: Chance) -> Sequence[Event]:
-        """`seat` is None for a `HostCommand`. Raises `Refusal`."""
+        """The events of a command between games. `seat` is None for a `HostCommand`. Raises `Refusal`."""
 
     @abstractmethod
     def next_game(self, state: State, choices: Any, chance: Chance) -> NextGame:
-        """`choices` are the `game_options`. Raises `Refusal`."""
+        """Plans the next game from the host's `choices`, of the type `game_options`. Raises `Refusal`."""
 
     @abstractmethod
     def choices_behind(self, state: State, options: Any) -> Any:
-        """The `game_options` from which `next_game` makes these options. The log omits them; an audit needs them."""
+        """The `choices` from which `next_game` made these options. The log omits them, but an audit needs them."""
 
     @abstractmethod
     def after_game(self, state: State, game: Any, outcome: Outcome) -> Sequence[Event]:
-        """Carries a game's result over, from its last state and its ranking, which has resigned seats last."""
+        """The events that carry over a result. `game` is its last state, and `outcome` ranks resigned seats last."""
 
     @abstractmethod
     def evolve(self, state: State, event: Event) -> State: ...
@@ -110,18 +115,18 @@ class CampaignRules(ABC, Generic[Options, State]):
 
     @abstractmethod
     def offers(self, state: State, seat: int | None) -> tuple[Offer, ...]:
-        """With no seat, the host's offers."""
+        """What the seat may do. If `seat` is None, what the host may do."""
 
     @abstractmethod
     def bot_move(self, state: State, seat: int) -> Command:
-        """For a seat that is waited for. It must be quick, and bring the next game nearer."""
+        """A command for a seat that the campaign waits for. It must be quick, and make progress to the next game."""
 
     @abstractmethod
     def view(self, state: State) -> object: ...
 
     @abstractmethod
     def narrate(self, event: Event, names: Sequence[str], state: State) -> str:
-        """`state` is the one after the event's entry."""
+        """One sentence about an event. `state` is the state after the event's whole entry."""
 
     @abstractmethod
     def outcome(self, state: State) -> Outcome | None: ...

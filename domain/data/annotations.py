@@ -12,7 +12,7 @@ from domain.table.log import TABLE_COMMANDS, TABLE_EVENTS
 
 
 def unwrap(annotation: Any) -> tuple[Any, tuple[object, ...]]:
-    """The bare type and its marks."""
+    """Splits an `Annotated` type into the bare type and its metadata (its marks)."""
     if get_origin(annotation) is Annotated:
         bare, *marks = get_args(annotation)
         return bare, tuple(marks)
@@ -30,7 +30,7 @@ def alternatives(union: Any) -> tuple[list[Any], bool]:
 
 
 def is_flat(annotation: Any) -> bool:
-    """Whether a value is JSON as it stands, so that copying it would be wasted work."""
+    """Whether values of this type are already JSON scalars, and so need no conversion."""
     bare = unwrap(annotation)[0]
     if is_union(bare):
         return all(map(is_flat, get_args(bare)))
@@ -47,7 +47,7 @@ def fields_of(cls: type) -> tuple["attrs.Attribute[Any]", ...]:
 
 
 def wire_name(name: str) -> str:
-    """A field named after a Python keyword ends in an underscore, which JSON does without."""
+    """The field's name in JSON: without the underscore that follows a Python keyword, as in `from_`."""
     return name.removesuffix("_")
 
 

@@ -38,7 +38,7 @@ class _WrongItems(Exception):
         self.faults = faults
 
 
-_FAULTY = (_Wrong, _WrongItems, ClassValidationError)
+_READ_ERRORS = (_Wrong, _WrongItems, ClassValidationError)
 
 
 def load(
@@ -55,11 +55,11 @@ def load(
     """
     try:
         return _converter(ruleset, rulesets).structure(value, kind)
-    except _FAULTY as error:
+    except _READ_ERRORS as error:
         raise InvalidRequest(*_faults(error, at)) from None
 
 
-def _below(at: str, *path: object) -> str:
+def _child_pointer(at: str, *path: object) -> str:
     steps = (_UNSTORABLE.sub("\ufffd", str(step)[:60]) for step in path)
     return at + "".join("/" + step.replace("~", "~0").replace("/", "~1") for step in steps)
 
@@ -69,7 +69,7 @@ def _faults(error: BaseException, at: str) -> list[Fault]:
     error.__traceback__ = None
     if isinstance(error, ClassValidationError):
         noted, others = error.group_exceptions()
-        inners = [(inner, _below(at, wire_name(note.name))) for inner, note in noted]
+        inners = [(inner, _child_pointer(at, wire_name(note.name))) for inner, note in noted]
         inners += [(inner, at) for inner in others]
         return [fault for inner, pointer in inners for fault in _faults(inner, pointer)][:_MOST_FAULTS]
     if isinstance(error, _WrongItems):
@@ -77,22 +77,22 @@ def _faults(error: BaseException, at: str) -> list[Fault]:
     if isinstance(error, ForbiddenExtraKeysError):
         known = ", ".join(wire_name(field.name) for field in fields_of(error.cl))
         detail = "Unknown field." + (f" The fields here are {known}." if known else "")
-        return [Fault(_below(at, key), detail) for key in nsmallest(_MOST_FAULTS, error.extra_fields)]
+        return [Fault(_child_pointer(at, key), detail) for key in nsmallest(_MOST_FAULTS, error.extra_fields)]
     if isinstance(error, KeyError):
         return [Fault(at, "This field is required.")]
     if isinstance(error, _Wrong):
-        return [Fault(_below(at, *error.path), error.detail)]
+        return [Fault(_child_pointer(at, *error.path), error.detail)]
     raise error
 
 
-def _each(items: Iterable[tuple[object, Any]], hook: Hook, kind: Any) -> list[Any]:
-    """Unlike cattrs, it stops once it has enough to report: a million faults would take gigabytes."""
+def _load_items(items: Iterable[tuple[object, Any]], hook: Hook, kind: Any) -> list[Any]:
+    """Stops after `_MOST_FAULTS` faults. cattrs would collect them all, and a million would take gigabytes."""
     loaded, faults = [], []
     for step, item in items:
         try:
             loaded.append(hook(item, kind))
-        except _FAULTY as error:
-            faults += _faults(error, _below("", step))
+        except _READ_ERRORS as error:
+            faults += _faults(error, _child_pointer("", step))
             if len(faults) >= _MOST_FAULTS:
                 break
     if faults:
@@ -209,7 +209,7 @@ class _Hooks:
         item, rest = get_args(kind)
         assert rest is ..., f"{kind}: only tuples of any length are supported"
         hook = self.converter.get_structure_hook(item)
-        return lambda value, _: tuple(_each(enumerate(_exact(value, list)), hook, item))
+        return lambda value, _: tuple(_load_items(enumerate(_exact(value, list)), hook, item))
 
     def for_mapping(self, kind: Any) -> Hook:
         key, item = get_args(kind)
@@ -218,7 +218,9 @@ class _Hooks:
         def pair(both: Any, _: Any) -> Any:
             return key_hook(both[0], key), item_hook(both[1], item)
 
-        return lambda value, _: dict(_each(zip(_exact(value, dict), value.items(), strict=True), pair, kind))
+        return lambda value, _: dict(
+            _load_items(zip(_exact(value, dict), value.items(), strict=True), pair, kind)
+        )
 
     def for_union(self, union: Any) -> Hook:
         members, optional = alternatives(union)

@@ -1,4 +1,4 @@
-"""What a bot is told about a table."""
+"""Building a bot's input from a game."""
 
 import hmac
 from typing import Any

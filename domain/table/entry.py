@@ -17,7 +17,7 @@ STANDING_ORDER: Final = "standing_order"
 
 @frozen
 class Action:
-    """What someone asks of the table."""
+    """A command, with who sent it and when."""
 
     time: datetime
     seat: int | None

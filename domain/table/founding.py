@@ -105,6 +105,7 @@ def _is_arranged(ruleset: AnyRuleset, created: GameCreated) -> bool:
 
 
 def empty_table(ruleset: AnyRuleset, created: GameCreated, entry: Entry) -> Table:
+    """The table before the first entry is folded."""
     count = len(created.seats)
     assert created.chance_seed is not None
     require_rules_version(ruleset, created.rules_version)

@@ -24,6 +24,7 @@ TABLE_EVENTS: Final[tuple[type[TableEvent], ...]] = (
 
 
 def create(ruleset: AnyRuleset, action: Action, created: GameCreated) -> Entry:
+    """A game's first entry. If no seat is open, it also starts the game."""
     _require_player(action, seated=False)
     founding.require_creatable(ruleset, created)
     entry = _entry(0, action, [created])
@@ -31,6 +32,7 @@ def create(ruleset: AnyRuleset, action: Action, created: GameCreated) -> Entry:
 
 
 def copy(table: Table, action: Action, copied: GameCopied) -> Entry:
+    """The entry that turns copied entries into a new game, by import or fork."""
     _require_player(action, seated=False)
     founding.require_copyable(table, copied)
     return _started_if_full(table, _entry(table.version, action, [copied]))
@@ -92,7 +94,7 @@ def fold(table: Table, entry: Entry) -> Table:
     previous = table if table.version else None
     for event in entry.events:
         if mover is None and isinstance(event, TableEvent):
-            # An undo or a copy changes what stands before this version.
+            # Table events go through `previous`, because an undo replaces it.
             table = event.apply(evolve(table, previous=previous), entry)
             state, previous = table.state, table.previous
         else:

@@ -104,7 +104,7 @@ class GameAbandoned(TableEvent):
 
 
 def seat_to_join(table: Table, player: str, wanted: int | None) -> Seat:
-    """The seat asked for; by default one kept for this player, or else the lowest that is free to all."""
+    """The seat asked for. By default one kept for this player, or else the lowest that anyone may take."""
     if table.status != "waiting":
         require_not_over(table)
         raise WrongMoment("game_started", "This game has started, and no seat is open.")

@@ -112,14 +112,14 @@ def command_for(table: Table, seat: int, to: int | None, ask: bool) -> Undo | As
         return Undo(to)
     if not ask:
         raise _needs_consent(table)
-    return AskUndo(to) if _others(table, seat) else Undo(to)
+    return AskUndo(to) if _other_players_seats(table, seat) else Undo(to)
 
 
 def undo(table: Table, seat: int, to: int, agreed: bool) -> Undone:
     _require_undo(table)
     decisions = _taken_back(table, to)
     safe = _is_safe(decisions, seat)
-    if not (safe or agreed or (table.settings.undo == "consent" and not _others(table, seat))):
+    if not (safe or agreed or (table.settings.undo == "consent" and not _other_players_seats(table, seat))):
         raise _needs_consent(table)
     return Undone(seat, to, len(decisions), any(decision.revealed for decision in decisions), not safe)
 
@@ -132,7 +132,7 @@ def ask(table: Table, seat: int, to: int) -> UndoRequested:
     if table.undo_request and table.undo_request.seat != seat:
         raise WrongMoment("undo_pending", "Another seat's request for an undo is still open.")
     revealed = any(decision.revealed for decision in decisions)
-    return UndoRequested(table.version + 1, seat, to, _others(table, seat), revealed)
+    return UndoRequested(table.version + 1, seat, to, _other_players_seats(table, seat), revealed)
 
 
 def answer(table: Table, seat: int, command: AnswerUndo) -> UndoAnswered:
@@ -181,7 +181,7 @@ def _is_safe(decisions: list[Decision], seat: int) -> bool:
     return all(each.seat == seat and each.by == "player" and not each.revealed for each in decisions)
 
 
-def _others(table: Table, seat: int) -> tuple[int, ...]:
+def _other_players_seats(table: Table, seat: int) -> tuple[int, ...]:
     return tuple(
         other.seat for other in table.seats if other.human and other.player != table.seats[seat].player
     )

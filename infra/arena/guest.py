@@ -18,10 +18,10 @@ class Guest:
     def __init__(self, name: str, move_seconds: float) -> None:
         self.name, self.move_seconds = name, move_seconds
         self._running: tuple[Popen[bytes], Connection] | None = None
-        self._told: str | None = None
+        self._content_sent_for: str | None = None
 
     def start(self) -> Connection:
-        """Raises `BotFailure` if the function cannot be imported."""
+        """Starts the process unless it is running. Raises `BotFailure` if the function cannot be imported."""
         if self._running is None:
             ours, theirs = Pipe()
             process = Popen(
@@ -31,7 +31,7 @@ class Guest:
                 env=child_environment(),
             )
             theirs.close()
-            self._running, self._told = (process, ours), None
+            self._running, self._content_sent_for = (process, ours), None
             try:
                 self._answer(_IMPORT_SECONDS)
             except BotFailure:
@@ -43,10 +43,10 @@ class Guest:
         """The command's JSON, and the CPU seconds that it took. Raises `BotFailure`."""
         pipe = self.start()
         try:
-            pipe.send((seed, game, None if self._told == seed else content))
+            pipe.send((seed, game, None if self._content_sent_for == seed else content))
         except OSError:
             raise self._exited() from None
-        self._told = seed
+        self._content_sent_for = seed
         text, seconds = self._answer(self.move_seconds)
         return json.loads(text), seconds
 

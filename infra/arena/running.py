@@ -41,7 +41,7 @@ def _in_parallel(plan: Plan, workers: int) -> Iterator[Result]:
     context, numbers = get_context("spawn"), iter(range(plan.games))
     playing: dict[Connection, int] = {}
 
-    def deal(pipe: Connection) -> None:
+    def send_next_match(pipe: Connection) -> None:
         number = next(numbers, None)
         pipe.send(number)
         if number is not None:
@@ -55,15 +55,15 @@ def _in_parallel(plan: Plan, workers: int) -> Iterator[Result]:
             process.start()
             theirs.close()
             processes.append(process)
-            for undo in (ours.close, process.join, process.kill):
-                stack.callback(undo)
-            deal(ours)
+            for cleanup in (ours.close, process.join, process.kill):
+                stack.callback(cleanup)
+            send_next_match(ours)
         while playing:
             for pipe in cast(list[Connection], wait(list(playing))):
                 number = playing.pop(pipe)
                 try:
                     result = pipe.recv()
-                    deal(pipe)
+                    send_next_match(pipe)
                 except (EOFError, OSError):
                     raise ArenaError(
                         f"The worker that played seed {plan.match(number).seed} stopped."
@@ -74,7 +74,7 @@ def _in_parallel(plan: Plan, workers: int) -> Iterator[Result]:
 
 
 def _end_with_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a parent that is killed must leave nothing running."""
+    """Ignores Ctrl-C, which the parent handles, and exits when the parent does, even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

@@ -1,1 +1,1 @@
-"""Bots think in processes of their own, where one that loops or crashes harms nothing."""
+"""Bots run in separate processes, so one that hangs or crashes cannot harm the server."""

@@ -12,25 +12,25 @@ from domain.ruleset import Advice, Bot, Situation
 from infra.children import child_environment, python_module
 from services.games.bot_runner import BotFailed
 
-# The worker limits its own processor time. This catches a bot that hangs without using any.
-_PATIENCE: Final = 6
+# The worker limits its own CPU time. A wall-clock limit this many times as long catches a bot that hangs while idle.
+_WALL_CLOCK_FACTOR: Final = 6
 _CONTENTS_KEPT: Final = 256
 
 
 class BotPool:
     def __init__(self, size: int, seconds: int) -> None:
         self._seconds = seconds
-        self._seats = asyncio.Semaphore(size)
+        self._slots = asyncio.Semaphore(size)
         self._idle: list[Process] = []
         self._contents: dict[int, tuple[object, bytes]] = {}
 
     async def think(self, bot: Bot, situation: Situation[Any, Any]) -> Advice:
         question = pickle.dumps((bot.think, evolve(situation, content=self._pickled(situation.content))))
-        async with self._seats:
+        async with self._slots:
             self._idle = [process for process in self._idle if process.returncode is None]
             process = self._idle.pop() if self._idle else await self._start()
             try:
-                async with asyncio.timeout(self._seconds * _PATIENCE):
+                async with asyncio.timeout(self._seconds * _WALL_CLOCK_FACTOR):
                     answer = await _ask(process, question)
             except BaseException as error:
                 await _stop(process)

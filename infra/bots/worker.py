@@ -1,4 +1,4 @@
-"""The process that a bot thinks in. It ends when the server closes its input, however the server went."""
+"""The process that runs built-in bots. It exits when its standard input closes, even if the server was killed."""
 
 import os
 import pickle
@@ -19,7 +19,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.nice(5)
     while header := sys.stdin.buffer.read(4):
-        # Processor time, so that a busy machine does not change how a seeded game goes. SIGPROF ends us.
+        # Limit CPU time, so that a busy machine cannot change a seeded game. At the limit, SIGPROF kills this process.
         signal.setitimer(signal.ITIMER_PROF, seconds + 2)
         try:
             think, situation = pickle.loads(sys.stdin.buffer.read(int.from_bytes(header)))
@@ -27,7 +27,7 @@ def main() -> None:
             signal.setitimer(signal.ITIMER_PROF, seconds)
             answer = pickle.dumps(think(situation))
         except Exception as error:
-            # The place but not the message, which might quote the seat's secrets.
+            # Report where it failed but not the message, which might quote the seat's secrets.
             place = traceback.extract_tb(error.__traceback__)[-1]
             answer = pickle.dumps(f"{type(error).__name__} in {place.name}, {place.filename}:{place.lineno}")
         signal.setitimer(signal.ITIMER_PROF, 0)

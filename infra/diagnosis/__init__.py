@@ -1,4 +1,4 @@
-"""What `turnbook doctor` looks at. Nothing here changes anything."""
+"""The checks of `turnbook doctor`. None of them changes anything."""
 
 from typing import Literal
 

@@ -8,19 +8,19 @@ from typing import Final
 from infra.diagnosis import Finding, size
 from infra.settings import Settings
 
-_FULL: Final = 200e6
+_FAIL_BELOW_BYTES: Final = 200e6
 # Postgres lets its write-ahead log grow to 1 GB by default.
-_TIGHT: Final = 2e9
+_WARN_BELOW_BYTES: Final = 2e9
 _SPARE_FILES: Final = 200
 
 
 def disk(folder: Path) -> Finding:
     free = shutil.disk_usage(next(each for each in (folder, *folder.parents) if each.exists())).free
     fact = f"{size(free)} free for {folder}."
-    if free >= _TIGHT:
+    if free >= _WARN_BELOW_BYTES:
         return Finding("ok", "disk", fact)
     advice = "Free some space, or move the data folder. On a full disk no move is accepted."
-    return Finding("fail" if free < _FULL else "warn", "disk", fact, advice)
+    return Finding("fail" if free < _FAIL_BELOW_BYTES else "warn", "disk", fact, advice)
 
 
 def open_files(settings: Settings) -> Finding:

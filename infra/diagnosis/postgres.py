@@ -17,9 +17,9 @@ from infra.postgres.schema import SchemaError
 from infra.redaction import without_password
 from turnbook.registry import Registry
 
-# Hosts further apart than this take each other's beats for outages, or end turns early.
+# If hosts' clocks differ by more than this, they record false outages or end turns early.
 _SKEW_SECONDS: Final = 0.5
-# For migrating, a backup or a console.
+# Left free for a migration, a backup or a console.
 _SPARE_CONNECTIONS: Final = 3
 _DURABILITY: Final = {
     "fsync": "a power cut can corrupt the whole database",
@@ -37,17 +37,18 @@ SELECT least(
 FROM pg_roles WHERE rolname = session_user
 """
 _ON_WORKERS: Final = "SELECT nodename, nodeport, success, result FROM run_command_on_workers(%s)"
-_GUARDS: Final = ("entries_are_append_only", "entries_are_never_emptied")
+_APPEND_ONLY_TRIGGERS: Final = ("entries_are_append_only", "entries_are_never_emptied")
 
 
 def examine(
     url: str, workers: int, pool_size: int, rulesets: Registry, *, built_in: bool
 ) -> Iterator[Finding]:
+    """Runs every check of Postgres. `built_in` skips the size, since the data folder's disk is checked instead."""
     try:
         connection = connect(url)
     except (psycopg.Error, UnicodeError) as error:
         advice = "Check TURNBOOK_DATABASE_URL, and that the server runs and lets this user in."
-        yield Finding("fail", "postgres", f"Cannot connect: {_said(error, url)}", advice)
+        yield Finding("fail", "postgres", f"Cannot connect: {_safe_message(error, url)}", advice)
         return
     checks: list[Callable[[Connection[Any]], Iterator[Finding]]] = [
         *(_server, _schema, _durability, lambda it: _connections(it, workers, pool_size), _clock),
@@ -61,7 +62,7 @@ def examine(
                     yield from check(connection)
             except psycopg.Error as error:
                 advice = "Look in Postgres's log. Turnbook's user should own the database and its tables."
-                yield Finding("fail", "postgres", f"A check failed: {_said(error, url)}", advice)
+                yield Finding("fail", "postgres", f"A check failed: {_safe_message(error, url)}", advice)
                 if connection.broken:
                     return
 
@@ -109,7 +110,7 @@ def _schema(connection: Connection[Any]) -> Iterator[Finding]:
         statement = (
             "SELECT tgname FROM pg_trigger WHERE tgrelid = 'entries'::regclass AND tgenabled IN ('O', 'A')"
         )
-        for guard in sorted(set(_GUARDS) - {name for (name,) in connection.execute(statement)}):
+        for guard in sorted(set(_APPEND_ONLY_TRIGGERS) - {name for (name,) in connection.execute(statement)}):
             advice = f"ALTER TABLE entries ENABLE TRIGGER {guard}, and run `turnbook audit --all`."
             yield Finding("fail", "schema", f"The log is not guarded: {guard} is off or gone.", advice)
 
@@ -160,7 +161,7 @@ def _connections(connection: Connection[Any], workers: int, pool_size: int) -> I
 def _clock(connection: Connection[Any]) -> Iterator[Finding]:
     before = time.time()
     theirs = _one(connection, "SELECT clock_timestamp()").timestamp()
-    # Only what the round trip cannot account for.
+    # Count only the difference that the round trip cannot explain.
     skew, advice = (
         max(0, before - theirs, theirs - time.time()),
         "Run NTP on every host: turn clocks depend on it.",
@@ -189,5 +190,5 @@ def _one(connection: Connection[Any], statement: str) -> Any:
     return next(connection.execute(statement))[0]
 
 
-def _said(error: Exception, url: str) -> str:
+def _safe_message(error: Exception, url: str) -> str:
     return without_password(str(error), url).strip().partition("\n")[0]

@@ -43,23 +43,23 @@ async def examine(url: str) -> Finding:
 async def _refused(redis: Any) -> str | None:
     prefix = f"turnbook:doctor-{token_hex(8)}:"
     try:
-        # A cluster's node says that a key is elsewhere only once it has allowed the command.
+        # A cluster node checks permissions before it redirects, so a redirect means that scripts are allowed.
         with suppress(AskError):
             await redis.eval("return redis.call('TTL', KEYS[1])", 1, prefix)
     except _ERRORS:
         return "it refuses the scripts that count rates"
     bus, heard = RedisBus(redis, prefix), asyncio.Event()
-    # None says that the subscription has taken hold.
+    # The listener gets None once the subscription is active. Only then is the test message published.
     bus.listen("echo", lambda version: bus.publish("echo", 1) if version is None else heard.set())
     running = asyncio.create_task(bus.run())
     await wait(heard, _SECONDS)
     await wait(bus.tried, _SECONDS)
-    whole = bus.connected
+    all_connected = bus.connected
     running.cancel()
     await asyncio.wait([running], timeout=_SECONDS)
     if not heard.is_set():
         return "a message published there does not come back"
-    return None if whole else "not every node of its cluster does"
+    return None if all_connected else "not every node of its cluster does"
 
 
 async def _version(redis: Any) -> str:

@@ -1,4 +1,4 @@
-"""The TURNBOOK_* variables: those that mean nothing, and values that cannot work or would be ignored."""
+"""Checking the TURNBOOK_* variables for unknown names, and for values that cannot work or would be ignored."""
 
 import ipaddress
 import re
@@ -22,7 +22,7 @@ _STORES: Final = ("DATABASE_URL", "REDIS_URL")
 
 
 def usable_settings(environment: Mapping[str, str]) -> tuple[Settings, list[Finding]]:
-    """With the default in place of each bad value, so that every one is reported and the rest can be checked."""
+    """The settings, and a finding for each bad value. A bad value gets its default, so the other checks can run."""
     good, findings = {}, []
     for name in sorted(_SETTINGS & set(environment)):
         try:
@@ -36,7 +36,7 @@ def usable_settings(environment: Mapping[str, str]) -> tuple[Settings, list[Find
 
 
 def unknown_variables(environment: Mapping[str, str], flags: Collection[str]) -> Iterator[Finding]:
-    """`flags` are the variables that stand for a command's options. No value is shown: it may be a secret."""
+    """Warns of misspelt variables, without showing their values. `flags` are the variables of command options."""
     known = {*_SETTINGS, *_OTHERS, *flags}
     for name in sorted(set(environment) - known):
         prefix, _, rest = name.upper().partition("_")

@@ -18,7 +18,7 @@ NOBODY = 65534
 
 @frozen
 class Entrance:
-    """A folder's name as a server sees it, and the descriptors that the server needs for that name."""
+    """The path by which a server reaches a folder, and the file descriptors that it must inherit to use that path."""
 
     path: str
     fds: tuple[int, ...] = ()
@@ -31,7 +31,7 @@ class Account:
 
     @classmethod
     def for_cluster(cls, cluster: Path) -> "Account":
-        """Ourselves, unless we are root, which Postgres refuses: then the data's owner, or `nobody`."""
+        """The current user. Postgres refuses to run as root, so for root it is the data's owner, or else `nobody`."""
         owner = cluster.stat() if cluster.exists() else None
         if os.geteuid() != 0:
             if owner and owner.st_uid != os.geteuid():
@@ -63,7 +63,7 @@ class Account:
         output: IO[bytes] | int = subprocess.DEVNULL,
         fds: tuple[int, ...] = (),
     ) -> subprocess.Popen[bytes]:
-        """Start a command as this user, out of reach of the terminal's Ctrl-C and of our environment."""
+        """Starts a command as this user, in a new session (so Ctrl-C does not reach it) and a clean environment."""
         return subprocess.Popen(
             command,
             stdin=stdin,
@@ -88,16 +88,16 @@ class Account:
         return found.st_uid == self.uid and stat.S_IMODE(found.st_mode) == 0o700
 
     def take(self, folder: Path) -> None:
-        """Make one of the servers' own folders private to this user, creating it if need be."""
+        """Makes one of the servers' folders private to this user, creating it if needed."""
         folder.mkdir(0o700, exist_ok=True)
         if self.has_private(folder):
             return
-        # Never through a link, which may lead to a folder that is not ours to give away.
+        # Never follow a symlink, which could lead to someone else's folder.
         fd = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
         try:
             os.fchmod(fd, 0o700)
             if not self.is_ours:
-                # Bottom up, so that an interrupted run is taken up again.
+                # The folder itself changes owner last, so an interrupted run is repeated at the next start.
                 for _, folders, files, parent in os.fwalk(dir_fd=fd, topdown=False):
                     for name in folders + files:
                         os.chown(name, self.uid, self.gid, dir_fd=parent, follow_symlinks=False)
@@ -107,10 +107,10 @@ class Account:
 
     @contextmanager
     def entrance(self, folder: Path) -> Iterator[Entrance]:
-        """A way into a folder that this user owns, even below one that is closed to it, such as /root.
+        """A path by which this user can reach its folder, even if a parent such as /root is closed to it.
 
-        Linux follows /proc/self/fd/N straight to an open folder without looking at its parents. So the
-        server gets that one folder and no privilege, and no permission changes.
+        Linux resolves /proc/self/fd/N to the open folder without checking its parents. So the server gets that one
+        folder, with no extra privilege and no change of permissions.
         """
         if self.is_ours or self.can_reach(folder):
             yield Entrance(str(folder))

@@ -48,7 +48,7 @@ class Package:
         return self.prefix / ".installed"
 
     def is_installed(self) -> bool:
-        # An installation works only where it was made, so the marker names that place.
+        # A conda installation cannot be moved, so the marker holds the path at which it was installed.
         try:
             return self.marker.read_bytes() == os.fsencode(self.prefix) and self.path.exists()
         except OSError:
@@ -61,7 +61,7 @@ class Binaries:
     say: Callable[[str], None]
 
     def postgres(self, data_major: int | None) -> Path:
-        """The `postgres` program, with `initdb` beside it. Data is read only by its own major version."""
+        """The path of `postgres`, with `initdb` beside it. Existing data needs the major version that wrote it."""
         package = Package("postgresql", data_major or POSTGRES_MAJOR, "postgres")
         if data_major and not package.is_installed() and (own := self._system_postgres(data_major)):
             return own
@@ -95,7 +95,7 @@ class Binaries:
         self._require_reach(cache)
         with locked(
             cache / "fetch.lock",
-            patience=2 * FETCH_TIMEOUT,
+            timeout=2 * FETCH_TIMEOUT,
             waiting=lambda: self.say(f"Waiting for another process that is fetching into {cache}"),
             refusal=f"another process is still fetching into {cache}.",
         ) as lock:
@@ -107,7 +107,7 @@ class Binaries:
             downloads = cache / "downloads.partial"
             _remove(package.prefix, downloads)
             make_folder(package.prefix, 0o755)
-            package.marker.touch()  # Empty until the end: ours, but unfinished.
+            package.marker.touch()  # An empty marker means that our installation is unfinished.
             package.marker.chmod(0o644)
             try:
                 _fetch(package, downloads, lock)
@@ -154,7 +154,7 @@ def _fetch(package: Package, downloads: Path, lock: int) -> None:
             capture_output=True,
             timeout=FETCH_TIMEOUT,
             umask=0o022,  # Another user may have to run what is installed.
-            pass_fds=(lock,),  # If we are killed, nobody else installs until this has ended.
+            pass_fds=(lock,),  # The child keeps the lock if we are killed, so no second install starts.
         )
     except subprocess.TimeoutExpired:
         raise EmbeddedError(f"the download took more than {FETCH_TIMEOUT:.0f} seconds.") from None

@@ -1,6 +1,6 @@
 """Install one conda package: `python fetch.py CHANNEL SPEC PREFIX DOWNLOADS`.
 
-A program of its own, so that the service never loads py-rattler, keeps its umask, and can time this out.
+It runs as a separate process, so that the service need not load py-rattler or change its umask, and can time it out.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""The data folder: what lies where, and who may use it now."""
+"""The data folder: its layout, and the locks that keep a second service out of it."""
 
 import hashlib
 import os
@@ -16,13 +16,13 @@ from infra.embedded.errors import EmbeddedError
 from infra.embedded.locks import locked
 from infra.embedded.places import make_folder
 
-# A socket's path may have 103 bytes on macOS and 107 on Linux. Commas and quotes mean something to Postgres.
-FIT_FOR_SOCKETS = re.compile(r"[A-Za-z0-9_./-]{1,85}")
+# A socket's path is limited to 103 bytes on macOS and 107 on Linux. Postgres treats commas and quotes specially.
+SAFE_SOCKET_PATH = re.compile(r"[A-Za-z0-9_./-]{1,85}")
 # Postgres cuts a file's whole path off at 1,024 bytes.
 LONGEST_PATH = 800
-# A service that was killed this instant takes a moment to let go.
-SERVICE_PATIENCE = 1.0
-SERVERS_PATIENCE = 60.0
+# A service that has just been killed takes a moment to release its lock.
+SERVICE_LOCK_SECONDS = 1.0
+SERVERS_LOCK_SECONDS = 60.0
 
 
 @frozen
@@ -36,10 +36,10 @@ class DataFolder:
 
 @contextmanager
 def open_data_folder(path: Path, say: Callable[[str], None]) -> Iterator[DataFolder]:
-    """Claim the folder, or raise `EmbeddedError` if a live service has it.
+    """Locks the folder, or raises `EmbeddedError` if a running service has it.
 
-    Only the service holds the first lock, and its servers share the second. That tells a live service,
-    which we refuse, from the servers of a dead one, which are stopping and which we wait for.
+    The service holds service.lock, and its Postgres and Valkey inherit servers.lock. If only the second is held, the
+    service has died and its servers are stopping, so we wait for them.
     """
     if len(os.fsencode(path)) > LONGEST_PATH:
         raise EmbeddedError(
@@ -52,7 +52,7 @@ def open_data_folder(path: Path, say: Callable[[str], None]) -> Iterator[DataFol
         service_lock = stack.enter_context(
             locked(
                 path / "service.lock",
-                patience=SERVICE_PATIENCE,
+                timeout=SERVICE_LOCK_SECONDS,
                 refusal=f"Another Turnbook server is already using {path}. "
                 "Stop it, or choose another --data-dir.",
             )
@@ -60,7 +60,7 @@ def open_data_folder(path: Path, say: Callable[[str], None]) -> Iterator[DataFol
         servers_lock = stack.enter_context(
             locked(
                 path / "servers.lock",
-                patience=SERVERS_PATIENCE,
+                timeout=SERVERS_LOCK_SECONDS,
                 waiting=lambda: say("Waiting for the previous Postgres and Valkey to stop"),
                 refusal=f"The Postgres or Valkey of an earlier run is still using {path}. "
                 f"Stop the processes that hold {path / 'servers.lock'} open, then start again.",
@@ -78,12 +78,12 @@ def open_data_folder(path: Path, say: Callable[[str], None]) -> Iterator[DataFol
 
 @contextmanager
 def _socket_folder(path: Path, account: Account) -> Iterator[Path]:
-    """A private folder with a short, plain name. Its permissions are all that guards the servers."""
+    """A private folder with a short, simple path. Its permissions are the servers' only access control."""
     inside = path / "sockets"
-    if FIT_FOR_SOCKETS.fullmatch(str(inside)) and _claim(inside, account):
+    if SAFE_SOCKET_PATH.fullmatch(str(inside)) and _claim(inside, account):
         yield inside
         return
-    # The same name on every start, so that a killed service leaves nothing to pile up.
+    # Use the same name on every start, so that killed services do not leave folders behind.
     folder = Path("/tmp", f"turnbook-{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}")
     if not _claim(folder, account):
         folder = Path(tempfile.mkdtemp(prefix="turnbook-", dir="/tmp"))
@@ -95,7 +95,7 @@ def _socket_folder(path: Path, account: Account) -> Iterator[Path]:
 
 
 def _claim(folder: Path, account: Account) -> bool:
-    """Make the folder, or find it as an earlier run left it. Anything else of that name is left alone."""
+    """Creates the folder, or reuses an earlier run's. False if something else has that name."""
     try:
         folder.mkdir(0o700)
     except FileExistsError:

@@ -1,4 +1,4 @@
-"""File locks, which the kernel releases however their holders end."""
+"""File locks. The kernel releases them even if their holder is killed."""
 
 import fcntl
 import os
@@ -14,7 +14,7 @@ NOTICEABLE_WAIT = 1.0
 
 @contextmanager
 def locked(
-    path: Path, *, patience: float, refusal: str, waiting: Callable[[], None] | None = None
+    path: Path, *, timeout: float, refusal: str, waiting: Callable[[], None] | None = None
 ) -> Iterator[int]:
     """Hold the lock and give its descriptor. A child that inherits the descriptor holds the lock too."""
     fd = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
@@ -22,7 +22,7 @@ def locked(
         began = time.monotonic()
         while not _try_lock(fd):
             waited = time.monotonic() - began
-            if waited > patience:
+            if waited > timeout:
                 raise EmbeddedError(refusal)
             if waiting and waited > NOTICEABLE_WAIT:
                 waiting()

@@ -43,7 +43,7 @@ class Postgres(Server):
         return self._url_of("turnbook")
 
     def create_cluster(self) -> None:
-        """Build it beside its place and then move it there, so that a crash leaves all of it or none."""
+        """Runs initdb in a temporary folder and then renames it, so that a crash leaves no half-made cluster."""
         folder = self._folder
         draft = folder.cluster.with_suffix(".partial")
         shutil.rmtree(draft, ignore_errors=True)
@@ -96,7 +96,7 @@ class Postgres(Server):
                     str(self._program),
                     *("-D", data.path, "-k", run.path, "-p", str(PORT)),
                     *("-c", "listen_addresses=", "-c", "fsync=on"),
-                    # The watchdog does that. Postgres 18's own restart hangs for good if it meets a full disk.
+                    # Our watchdog restarts it instead. Postgres 18's own restart hangs for ever on a full disk.
                     *("-c", "restart_after_crash=off"),
                 ],
                 log=self._log,
@@ -105,15 +105,15 @@ class Postgres(Server):
             )
 
     def _answers(self) -> bool:
-        # A Postgres that someone else started on this data may answer too, so ask whose it is first.
+        # Another Postgres on the same data could answer too, so first check that the pid is ours.
         if _pid_in(self._folder.cluster / "postmaster.pid") != self.pid:
             return False
         ping = psycopg.pq.PGconn.ping(f"{self._url_of('postgres')}&connect_timeout=5".encode())
         return ping == psycopg.pq.Ping.OK
 
-    def _may_pass(self, complaint: str) -> bool:
-        # The backends of a killed Postgres take a moment to notice.
-        return "pre-existing shared memory block" in complaint or "already exists" in complaint
+    def _is_transient(self, log_text: str) -> bool:
+        # The backends of a killed Postgres take a moment to exit.
+        return "pre-existing shared memory block" in log_text or "already exists" in log_text
 
 
 def _pid_in(pid_file: Path) -> int | None:
@@ -124,9 +124,9 @@ def _pid_in(pid_file: Path) -> int | None:
 
 
 def _is_stale(pid_file: Path, cluster: Path) -> bool:
-    """Whether the file names a zombie or a stranger that got the pid, which Postgres takes for itself.
+    """Whether the pid file names a zombie or an unrelated process, which Postgres would take for a running server.
 
-    That is common after a reboot or in a new container. In doubt, Postgres decides.
+    That is common after a reboot or in a new container. If we cannot tell, the file is left for Postgres to judge.
     """
     process = Path(f"/proc/{_pid_in(pid_file)}")
     try:

@@ -19,7 +19,7 @@ while kill -s "$1" "$pid"; do
     sleep 1
 done
 """
-# The child reports its own pid before it becomes the server, so that it is never unguarded.
+# The child sends its pid to the guard before it execs the server, so the server never runs unguarded.
 ANNOUNCE = 'echo $$ >&0 && exec "$@" </dev/null'
 
 
@@ -80,7 +80,7 @@ class GuardedProcess:
         self.wait()
 
     def _dismiss_guard(self) -> None:
-        """The child's pid is free for reuse now, so the guard must never signal it."""
+        """Stops the guard once the child has exited, since another process could now get the child's pid."""
         if self._lifeline >= 0:
             self._guard.kill()
             self._guard.wait()

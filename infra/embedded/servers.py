@@ -17,8 +17,8 @@ from infra.embedded.valkey import Valkey
 class EmbeddedServers:
     """Runs Postgres, Valkey or both on a data folder while the `with` block lasts.
 
-    `say` gets progress for the operator, also from the watchdog's threads. A child process that is forked
-    and runs no new program counts as the service: the servers stop when the last of them has ended.
+    `say` receives progress messages for the operator, and may be called from the watchdog's threads. If the service
+    dies, the servers keep running until any child that it forked without exec has ended too.
     """
 
     def __init__(

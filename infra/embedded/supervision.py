@@ -29,8 +29,8 @@ class Server(ABC):
         self._folder = folder
         self._log = folder.logs / f"{self.name.lower()}.log"
         self._process: GuardedProcess | None = None
-        self._wanted = False
-        self._turn = threading.Lock()
+        self._should_run = False
+        self._lock = threading.Lock()
 
     @property
     @abstractmethod
@@ -42,8 +42,8 @@ class Server(ABC):
     @abstractmethod
     def _answers(self) -> bool: ...
 
-    def _may_pass(self, complaint: str) -> bool:
-        """Whether a start that failed with these words is worth another try."""
+    def _is_transient(self, log_text: str) -> bool:
+        """Whether a start that failed with this log output is worth another try."""
         return False
 
     @property
@@ -54,8 +54,8 @@ class Server(ABC):
 
     def start(self) -> None:
         """Return once the server answers."""
-        self._wanted = True
-        with self._turn:
+        self._should_run = True
+        with self._lock:
             if not self._is_running():
                 self._start()
 
@@ -68,19 +68,19 @@ class Server(ABC):
         self._end(GuardedProcess.kill)
 
     def revive(self) -> bool:
-        """Start the server if it died by itself, and say whether it had."""
-        with self._turn:
-            if not self._wanted or self._is_running():
+        """Restarts the server if it has died, and returns whether it did so."""
+        with self._lock:
+            if not self._should_run or self._is_running():
                 return False
             self._start()
-            return self._wanted
+            return self._should_run
 
     def _is_running(self) -> bool:
         return self._process is not None and self._process.is_running()
 
     def _end(self, how: Callable[[GuardedProcess], None]) -> None:
-        self._wanted = False  # Before the lock, so that a start under way gives up.
-        with self._turn:
+        self._should_run = False  # Set before taking the lock, so that a start in progress gives up.
+        with self._lock:
             if self._process:
                 how(self._process)
                 self._process = None
@@ -94,12 +94,12 @@ class Server(ABC):
             offset = self._log_size()
             self._process = process = self._launch()
             while process.is_running() and time.monotonic() - began < START_TIMEOUT:
-                if not self._wanted or self._answers():
+                if not self._should_run or self._answers():
                     return
                 time.sleep(0.02)
             process.stop()
             self._process = None
-            if time.monotonic() - began > RETRY_TIMEOUT or not self._may_pass(self._log_since(offset)):
+            if time.monotonic() - began > RETRY_TIMEOUT or not self._is_transient(self._log_since(offset)):
                 raise self._failure("did not start", offset)
             time.sleep(0.2)
 
@@ -141,11 +141,11 @@ def _watch(server: Server, closing: threading.Event, say: Callable[[str], None])
     pause = WATCH_INTERVAL
     while not closing.wait(pause):
         try:
-            news = f"{server.name} died and was started again" if server.revive() else None
+            message = f"{server.name} died and was started again" if server.revive() else None
             pause = WATCH_INTERVAL
         except (EmbeddedError, OSError) as error:
-            news = str(error)
+            message = str(error)
             pause = min(pause * 2, LONGEST_BACKOFF)
-        if news:
-            with suppress(OSError):  # A closed terminal must not end the watch.
-                say(news)
+        if message:
+            with suppress(OSError):  # A closed terminal must not stop the watchdog.
+                say(message)

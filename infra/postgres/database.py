@@ -30,16 +30,16 @@ def as_json(rows: object) -> str:
 
 
 def as_bytea(data: bytes) -> str:
-    """For a bytea column in such a row."""
+    """The bytes as the text of a bytea column, for a row that goes through `as_json`."""
     return "\\x" + data.hex()
 
 
 class _Connection(AsyncConnection[Any]):
-    """psycopg awaits every answer through `wait`, so no statement escapes the time limit."""
+    """Records when each statement began, so that it can be timed out. psycopg awaits every answer through `wait`."""
 
     unanswered: dict["_Connection", float]
-    heard: Callable[[], None]
-    # How much of the limit went on waiting for this connection.
+    on_answer: Callable[[], None]
+    # Seconds spent waiting for this connection in the pool. They count towards the time limit.
     queued = 0.0
 
     async def wait(self, *arguments: Any, **named: Any) -> Any:
@@ -48,36 +48,36 @@ class _Connection(AsyncConnection[Any]):
             answer = await super().wait(*arguments, **named)
         finally:
             del self.unanswered[self]
-        self.heard()
+        self.on_answer()
         return answer
 
     def hang_up(self) -> None:
-        """Fails the statement at once. Cancelling it would ask the silent server, and wait for that too."""
-        with suppress(OSError, OperationalError), socket.socket(fileno=os.dup(self.fileno())) as line:
-            line.shutdown(socket.SHUT_RDWR)
+        """Closes the socket, which fails the statement at once. A cancel request would wait for the silent server."""
+        with suppress(OSError, OperationalError), socket.socket(fileno=os.dup(self.fileno())) as duplicate:
+            duplicate.shutdown(socket.SHUT_RDWR)
 
 
 class Database:
-    """Once Postgres has answered nobody for a while, every caller fails at once until it answers again.
+    """The pool, with a circuit breaker: if Postgres answers nobody for a while, calls fail at once until it is back.
 
-    Otherwise a request that had queued behind another, for a game or in a batch, would wait its own time on top.
+    Otherwise a request that was queued behind another would wait for that one's timeout and then for its own.
     """
 
     def __init__(self, url: str, size: int, seconds: int, prepare: bool = True) -> None:
         """`prepare=False` is for a transaction pooler that cannot carry prepared statements."""
         self._seconds = seconds
         self._unanswered: dict[_Connection, float] = {}
-        self._heard_at = monotonic()
-        self._starved = False
+        self._answered_at = monotonic()
+        self._pool_exhausted = False
         self._down = False
-        self._guard: asyncio.Task[None] | None = None
+        self._watchdog: asyncio.Task[None] | None = None
         self._pool = AsyncConnectionPool(
             url,
             connection_class=_Connection,
             min_size=min(2, size),
             max_size=size,
             open=False,
-            # Leaves a statement some of its time.
+            # Less than the whole limit, to leave time for the statement itself.
             timeout=seconds * 0.75,
             max_waiting=5000,
             # The pool doubles its delay between attempts; giving up early makes the next request try at once.
@@ -93,12 +93,12 @@ class Database:
 
     async def open(self) -> None:
         await self._pool.open()
-        self._guard = asyncio.create_task(self._keep_time(), context=contextvars.Context())
+        self._watchdog = asyncio.create_task(self._enforce_timeouts(), context=contextvars.Context())
 
     async def close(self) -> None:
-        if self._guard:
-            self._guard.cancel()
-        # In this order, or a connection that is just being made would be reported as failed.
+        if self._watchdog:
+            self._watchdog.cancel()
+        # Close the pool first. Otherwise a connection that is still being opened would be reported as failed.
         await self._pool.close(timeout=1)
         self._hang_up_all()
 
@@ -109,7 +109,7 @@ class Database:
         try:
             yield connection
         except Error as error:
-            await self._explain(connection, error)
+            await self._raise_if_unavailable(connection, error)
             raise
         finally:
             await self._pool.putconn(connection)
@@ -121,7 +121,7 @@ class Database:
             cursor = await connection.execute(statement, parameters)
             return await cursor.fetchall() if cursor.rownumber is not None else []
         except Error as error:
-            await self._explain(connection, error)
+            await self._raise_if_unavailable(connection, error)
             raise
         finally:
             await self._pool.putconn(connection)
@@ -136,36 +136,36 @@ class Database:
         try:
             connection = await self._pool.getconn()
         except (PoolTimeout, TooManyRequests) as error:
-            self._starved = True
+            self._pool_exhausted = True
             raise Unavailable(_DOWN) from error
         connection.queued = monotonic() - began
         return connection
 
-    async def _explain(self, connection: _Connection, error: Error) -> None:
-        """Raises `Unavailable` unless the fault is the statement's own."""
-        # psycopg calls class 54 operational too, but a value that is too large will be too large next time as well.
-        passing = isinstance(error, OperationalError) and not (error.sqlstate or "").startswith("54")
-        if connection.broken or passing or isinstance(error, errors.ReadOnlySqlTransaction):
+    async def _raise_if_unavailable(self, connection: _Connection, error: Error) -> None:
+        """Raises `Unavailable` if the database is at fault, and returns if the statement is."""
+        # psycopg counts SQLSTATE class 54 (a limit exceeded) as operational too, but a retry would fail again.
+        transient = isinstance(error, OperationalError) and not (error.sqlstate or "").startswith("54")
+        if connection.broken or transient or isinstance(error, errors.ReadOnlySqlTransaction):
             log.warning("database_failed", cause=type(error).__name__)
             if connection.broken or isinstance(error, errors.ReadOnlySqlTransaction):
-                # The others are likely dead too, or lead to a former primary, and each would fail a request.
+                # The other connections are probably dead too, or lead to a former primary, so replace them all.
                 await self._pool.drain()
             raise Unavailable(
                 "The database did not answer. Try again, with the same Idempotency-Key."
             ) from error
 
     async def _configure(self, connection: _Connection) -> None:
-        connection.unanswered, connection.heard = self._unanswered, self._hear
+        connection.unanswered, connection.on_answer = self._unanswered, self._note_answer
         # Ids are text everywhere above the store.
         connection.adapters.register_loader("uuid", TextLoader)
-        # Or statements that we hung up on would wait on for their locks, and use up Postgres's connections.
-        # Postgres on Windows refuses the setting.
+        # Without this, a statement that we hung up on would keep waiting for its locks and hold a connection. Postgres
+        # on Windows refuses the setting.
         with suppress(errors.InvalidParameterValue):
             await connection.execute("SET client_connection_check_interval = '1s'")
-        self._hear()
+        self._note_answer()
 
-    def _hear(self) -> None:
-        self._heard_at = monotonic()
+    def _note_answer(self) -> None:
+        self._answered_at = monotonic()
         if self._down:
             self._down = False
             log.info("database_back")
@@ -174,20 +174,20 @@ class Database:
         for connection in self._unanswered:
             connection.hang_up()
 
-    async def _keep_time(self) -> None:
+    async def _enforce_timeouts(self) -> None:
         while True:
-            # Judged as of before the sleep: if it was we who stalled, answers that have come are read first.
-            time, starved, self._starved = monotonic(), self._starved, False
+            # Take the time before sleeping. If this process stalled, answers that arrived meanwhile are read first.
+            time, exhausted, self._pool_exhausted = monotonic(), self._pool_exhausted, False
             await asyncio.sleep(_TICK_SECONDS)
             late = [each for each, began in self._unanswered.items() if time - began >= self._seconds]
             for connection in late:
                 connection.hang_up()
-            if (late or starved) and time - self._heard_at >= self._seconds / 2 and not self._down:
+            if (late or exhausted) and time - self._answered_at >= self._seconds / 2 and not self._down:
                 self._down = True
                 log.warning("database_down")
                 self._hang_up_all()
                 await self._pool.drain()
             if self._down:
-                # Asking makes the pool connect, and a new connection ends the outage.
+                # Requesting a connection makes the pool reconnect, and a new connection clears `_down`.
                 with suppress(PoolTimeout, TooManyRequests):
                     await self._pool.putconn(await self._pool.getconn(_TICK_SECONDS))

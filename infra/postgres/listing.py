@@ -1,4 +1,4 @@
-"""The statements that find games in `listings`, each reading about as many rows as it gives.
+"""The statements that find games through `listings`. Each reads about as many rows as it returns.
 
 Only the constants here ever become SQL. Values go as parameters.
 """
@@ -32,7 +32,7 @@ _EVERY_PUBLIC: Final = _NARROWED.format(subject="'all'", public="true")
 _UNLISTED_OF_VIEWER: Final = "list_of('member ' || %(viewer)s::uuid, false, NULL, NULL)"
 _PLAYING: Final = "list_of('member ' || %(waiting_for)s::uuid, NULL, 'playing', NULL)"
 
-# OFFSET 0 keeps the planner from making these look-ups by key into a join, which it might feed from a scan.
+# OFFSET 0 stops the planner from turning these key look-ups into a join, for which it might scan the table.
 _GAME: Final = """LATERAL (
     SELECT body, invite, watch_key, pace_ms, watchers, created_at FROM lobby JOIN games ON id = game_id
     WHERE game_id = found.game_id AND {where} OFFSET 0
@@ -49,7 +49,7 @@ ORDER BY watchers DESC, created_at DESC, found.game_id DESC LIMIT %(limit)s
 _POSITION: Final = "%(created_at)s, %(id)s::uuid"
 _SAMPLE: Final = 200
 
-# For each game, the players whom it concerns: those who must move, or all its members.
+# Each game comes with the players to notify: all members after an undo request or the end, else those who must move.
 _NEWS: Final = """
 SELECT found.game_id, game.* FROM listings AS found, LATERAL (
     SELECT version, array_to_string(CASE WHEN undo_asked OR ended_at IS NOT NULL THEN members ELSE waited END, ' ')
@@ -82,7 +82,7 @@ def choices(only: LobbyFilter) -> list[list[str]]:
 
 
 def reaches(lists: Sequence[str], resumed: bool) -> str:
-    """For each list, the time of its 200th next game, or null if it has fewer. The sparsest list has the earliest."""
+    """A statement that gives the time of each list's 200th next game, or null. The sparsest list has the earliest."""
     beyond = "AND at <= %(created_at)s" if resumed else ""
     return "SELECT " + ", ".join(
         f"(SELECT at FROM listings WHERE list = {each} {beyond} ORDER BY at DESC OFFSET {_SAMPLE} LIMIT 1)"
@@ -91,12 +91,12 @@ def reaches(lists: Sequence[str], resumed: bool) -> str:
 
 
 def page(only: LobbyFilter, lists: Sequence[str], by_watchers: bool, after_watchers: int | None) -> str:
-    """`after_watchers` is None on the first page."""
+    """The statement for one page of the lobby. `after_watchers` is the cursor's watcher count, or None for page one."""
     given = (condition for name, condition in _CONDITIONS.items() if getattr(only, name) is not None)
     where = " AND ".join([_OWN if only.viewer else _OPEN, *given])
     parts = []
     if by_watchers:
-        # The watched are few, however many are stored. After them come the rest, newest first.
+        # Watched games come first, and are few enough to sort. The rest follow, newest first.
         if after_watchers != 0:
             beyond = f" AND (watchers, created_at, game_id) < (%(watchers)s, {_POSITION})"
             parts.append(

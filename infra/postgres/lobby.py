@@ -72,14 +72,14 @@ class PostgresLobby:
         position = dict(zip(("watchers", "created_at", "id"), after or (), strict=False))
         parameters = {**asdict(only), **position, "limit": limit}
         resumed = after is not None and not (by_watchers and after[0])
-        lists = [await self._thinnest(each, resumed, parameters) for each in listing.choices(only)]
+        lists = [await self._sparsest(each, resumed, parameters) for each in listing.choices(only)]
         statement = listing.page(only, lists, by_watchers, after[0] if after else None)
         return [
             Listed(read_row(body, self._rulesets), Keys(invite, key), pace, watchers)
             for body, invite, key, pace, watchers, *_ in await self._database.rows(statement, parameters)
         ]
 
-    async def _thinnest(self, lists: list[str], resumed: bool, parameters: dict[str, Any]) -> str:
+    async def _sparsest(self, lists: list[str], resumed: bool, parameters: dict[str, Any]) -> str:
         """The list with the fewest recent games, which is the cheapest one to read and filter."""
         if len(lists) == 1:
             return lists[0]
@@ -102,7 +102,7 @@ class PostgresLobby:
 
     async def remove_strays(self) -> None:
         await self._database.rows("DELETE FROM lobby WHERE NOT EXISTS (SELECT FROM games WHERE id = game_id)")
-        # In stretches, since each statement has a time limit.
+        # A range of rows at a time, since each statement has a time limit.
         past = {"list": -(2**63), "at": _EARLIEST, "game": "0" * 32}
         while ends := await self._database.rows(listing.STRETCH, past):
             end = dict(zip(past, ends[0], strict=True))

@@ -41,7 +41,7 @@ class PostgresLog(ABC):
     def __init__(self, database: Database) -> None:
         self._database = database
         self._group_commit = Batched(self._append_many)
-        # Learnt from each group commit, so that a database can be distributed while servers run.
+        # Updated by each group commit, so that a database can be distributed while servers run.
         self._has_citus = False
         self._read = _READ.format(metadata=self.metadata_columns, table=self.table)
         self._many = _APPEND_MANY.format(function=self.append_function)

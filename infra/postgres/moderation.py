@@ -10,7 +10,7 @@ class PostgresModeration:
         self._database = database
 
     async def ban(self, player: str, banned: bool) -> str | None:
-        """The player's name, or None if there is no such player."""
+        """Bans or unbans a player. Returns their name, or None if there is no such player."""
         rows = await self._database.rows(
             "UPDATE players SET banned = %s WHERE id = %s RETURNING name", (banned, player)
         )
@@ -20,7 +20,7 @@ class PostgresModeration:
         return await self._database.rows("SELECT id, name FROM players WHERE banned ORDER BY id")
 
     async def hide(self, id: str, hidden: bool) -> bool:
-        """False if there is no such game or campaign."""
+        """Hides or shows a game or a campaign. False if there is none with that id."""
         game = f"UPDATE games SET hidden = %s, {NEXT_REVISION} WHERE id = %s RETURNING id"
         campaign = f"UPDATE campaigns SET hidden = %s, {NEXT_REVISION} WHERE id = %s RETURNING id"
         return bool(
@@ -42,7 +42,7 @@ class PostgresModeration:
         await self._database.rows("INSERT INTO hidden_names VALUES (%s) ON CONFLICT DO NOTHING", (name,))
 
     async def show_name(self, name: str) -> bool:
-        """False if it was not hidden."""
+        """Stops hiding a name. False if it was not hidden."""
         return bool(
             await self._database.rows("DELETE FROM hidden_names WHERE name = %s RETURNING name", (name,))
         )

@@ -15,8 +15,8 @@ _ADD_TOKEN: Final = (
 _SIGN_UP: Final = (
     f"WITH player AS (INSERT INTO players (id, name, created_at, salt) VALUES (%s, %s, %s, %s)) {_ADD_TOKEN}"
 )
-# The inner SELECT hides the array's length, so one plan serves every batch instead of a new one each. OFFSET 0 keeps
-# the look-ups by key from becoming a join, which the planner might feed from a scan.
+# The inner SELECT hides the array's length from the planner, so one cached plan serves every batch. OFFSET 0 stops it
+# from turning the key look-ups into a join, for which it might scan the table.
 _BEARER: Final = """
 SELECT found.* FROM unnest((SELECT %b::bytea[])) AS wanted, LATERAL (
     SELECT p.id, p.name, p.created_at, t.id, t.scope, t.game, t.name, t.created_at, p.salt, p.banned, t.hash

@@ -48,7 +48,7 @@ FROM
 _PAGE: Final = 500
 _EARLIEST: Final = datetime(1970, 1, 1, tzinfo=UTC)
 _LATEST: Final = datetime(9999, 1, 1, tzinfo=UTC)
-# A game that ended this long ago has committed, or never will: a statement has only seconds.
+# Statements time out in seconds, so a game that ended this long ago has either committed or never will.
 _SETTLED: Final = timedelta(minutes=1)
 
 
@@ -58,7 +58,7 @@ class _Game:
     ended_at: datetime
     result: RatedGame
     skills_before: dict[str, list[Any]] | None
-    """What its players had before it, once it is counted. That lets it be taken back and counted again."""
+    """Its players' skills before it, or None until it is counted. With these it can be reverted and recounted."""
 
 
 class PostgresRatings:

@@ -1,4 +1,4 @@
-"""What the migrations make, and how far a database has come through them."""
+"""The migrations: which objects they create, and which of them a database has run."""
 
 import re
 from functools import cache
@@ -45,17 +45,17 @@ def require_utf8(connection: Connection[Any]) -> None:
 
 
 def lock(connection: Connection[Any]) -> None:
-    """Until the transaction ends, no other process changes the schema or starts to serve."""
+    """Takes the schema lock. Until the transaction ends, no other process can migrate or start serving."""
     connection.execute("SELECT pg_advisory_xact_lock(%s)", (_LOCK,))
 
 
 def tables(connection: Connection[Any]) -> set[str]:
-    """Whoever made them, but for extensions."""
+    """Every table in the current schema, ours or not, except those of extensions."""
     return {name for (name,) in connection.execute(_TABLES)}
 
 
 def version(connection: Connection[Any]) -> int:
-    """0 where Turnbook has never run. A schema from a newer release is refused."""
+    """The number of the last migration run, or 0 if there is none. Refuses a schema from a newer release."""
     if "migrations" not in tables(connection):
         return 0
     try:
@@ -73,7 +73,7 @@ def version(connection: Connection[Any]) -> int:
 
 
 def upgrade(connection: Connection[Any], to: int) -> None:
-    """The caller holds the `lock`."""
+    """Runs the missing migrations up to number `to`. The caller must hold the `lock`."""
     reached = version(connection)
     if not reached:
         connection.execute(
@@ -86,13 +86,13 @@ def upgrade(connection: Connection[Any], to: int) -> None:
 
 
 def made(kind: str, up_to: int) -> set[str]:
-    """The names of that kind which are Turnbook's. A database may hold others' too."""
+    """The names of the objects of one kind, such as TABLE, that the migrations up to that number create."""
     found = (_CREATES.findall(script) for number, script in scripts().items() if number <= up_to)
     return {name.lower() for pairs in found for each, name in pairs if each.upper() == kind}
 
 
 def remove(connection: Connection[Any]) -> None:
-    """Drops all that is Turnbook's. It fails if something of another's depends on it."""
+    """Drops every object that Turnbook created. It fails if someone else's object depends on one."""
     if reached := version(connection):
         for kind in _KINDS:
             if names := sorted(made(kind, reached) | ({"migrations"} if kind == "TABLE" else set())):

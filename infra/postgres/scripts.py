@@ -1,4 +1,4 @@
-"""Running a migration so that Citus can carry it to its shards."""
+"""Running a migration in a way that lets Citus apply it to its shards."""
 
 import re
 from typing import Any, Final
@@ -23,6 +23,6 @@ def allow_citus(connection: Connection[Any]) -> None:
 
 def run_script(connection: Connection[Any], script: str) -> None:
     allow_citus(connection)
-    # One at a time, since for some kinds Citus sends the workers the whole text that the statement came in.
+    # One statement at a time, because for some statements Citus sends its workers the whole submitted text.
     for statement in statements(script):
         connection.execute(statement.encode())

@@ -1,1 +1,1 @@
-"""What goes through Redis: hints and counters. Nothing here is needed for play to go on."""
+"""Redis: change notifications and rate counters. Play goes on without either."""

@@ -1,4 +1,4 @@
-"""Publishing "G reached V" and hearing of it, each on the server that holds the channel."""
+"""Publishing and receiving "this log has reached version N", through the Redis node that owns each channel."""
 
 import asyncio
 from collections.abc import Callable
@@ -27,53 +27,53 @@ class _Node:
 
 
 class RedisBus:
-    """Each node has connections and tasks of its own, so one that hangs holds up no other."""
+    """Each node gets its own connections and tasks, so a node that hangs does not delay the others."""
 
     def __init__(self, redis: Client, prefix: str) -> None:
         self.tried = asyncio.Event()
         self._nodes = redis.nodes
         self._prefix = prefix
         self._listeners: dict[str, Callable[[int | None], None]] = {}
-        self._at: dict[Address, _Node] = {}
+        self._by_address: dict[Address, _Node] = {}
 
     @property
     def connected(self) -> bool:
-        return self._nodes.whole and all(node.subscriber.connected for node in self._at.values())
+        return self._nodes.complete and all(node.subscriber.connected for node in self._by_address.values())
 
     def publish(self, channel: str, version: int) -> None:
         channel = self._prefix + channel
-        if node := self._at.get(self._nodes.owner(channel)):
+        if node := self._by_address.get(self._nodes.owner(channel)):
             node.publisher.publish(channel, version)
 
     def listen(self, channel: str, hear: Callable[[int | None], None]) -> None:
         channel = self._prefix + channel
         self._listeners[channel] = hear
-        if node := self._at.get(self._nodes.owner(channel)):
+        if node := self._by_address.get(self._nodes.owner(channel)):
             node.subscriber.add(channel)
 
     def ignore(self, channel: str) -> None:
         channel = self._prefix + channel
         del self._listeners[channel]
-        if node := self._at.get(self._nodes.owner(channel)):
+        if node := self._by_address.get(self._nodes.owner(channel)):
             node.subscriber.remove(channel)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            await self._nodes.follow(lambda: self._rearrange(group))
+            await self._nodes.follow(lambda: self._assign_channels(group))
 
-    def _rearrange(self, group: asyncio.TaskGroup) -> None:
-        """Only the channels whose holder has changed are touched."""
+    def _assign_channels(self, group: asyncio.TaskGroup) -> None:
+        """Starts and stops the nodes' tasks to match the cluster, and moves the channels whose owner has changed."""
         wanted: dict[Address, set[str]] = {address: set() for address in self._nodes.addresses}
         for channel in self._listeners:
             wanted[self._nodes.owner(channel)].add(channel)
-        for address in self._at.keys() - wanted.keys():
-            for task in self._at.pop(address).tasks:
+        for address in self._by_address.keys() - wanted.keys():
+            for task in self._by_address.pop(address).tasks:
                 task.cancel()
         for address, channels in wanted.items():
-            if address not in self._at:
+            if address not in self._by_address:
                 parts = Publisher(self._nodes, address), Subscriber(self._nodes, address, self._hear)
-                self._at[address] = _Node(*parts, [group.create_task(part.run()) for part in parts])
-            subscriber = self._at[address].subscriber
+                self._by_address[address] = _Node(*parts, [group.create_task(part.run()) for part in parts])
+            subscriber = self._by_address[address].subscriber
             for channel in subscriber.channels - channels:
                 subscriber.remove(channel)
             for channel in channels - subscriber.channels:
@@ -82,7 +82,7 @@ class RedisBus:
             group.create_task(self._await_first_tries())
 
     async def _await_first_tries(self) -> None:
-        for node in list(self._at.values()):
+        for node in list(self._by_address.values()):
             await node.subscriber.tried.wait()
         self.tried.set()
 

@@ -8,15 +8,15 @@ from redis.asyncio.connection import parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from infra.pubsub.connection import Line
+from infra.pubsub.connection import Connection
 from infra.pubsub.nodes import Address, Nodes, address_from
 
 
 class Client(Redis):
-    """A plain client of the server that the URL names, with the way to the rest of its cluster if it has one."""
+    """A client of the server that the URL names. `nodes` leads to the rest of its cluster, if it has one."""
 
     def __init__(self, url: str) -> None:
-        # No retries inside the client: the loops here do that, and know what to repair afterwards.
+        # No retries in redis-py: our own loops retry, and know what to restore after a reconnect.
         options: dict[str, Any] = {
             "socket_connect_timeout": 1,
             "socket_timeout": 1,
@@ -27,18 +27,18 @@ class Client(Redis):
         super().__init__(connection_pool=ConnectionPool(**options))
         others = parse_qs(urlsplit(url).query).get("addr", [])
         self.nodes = Nodes(options, [address_from(each) for each in others])
-        self._lines: list[Line] = []
+        self._connections: list[Connection] = []
         try:
-            self.nodes.line(None)
+            self.nodes.new_connection(None)
         except TypeError as error:
             raise ValueError(f"it has an unknown option: {str(error).rpartition(' ')[2]}") from None
 
-    def lasting_line(self, address: Address) -> Line:
-        """One that is closed with the client."""
-        self._lines.append(self.nodes.line(address))
-        return self._lines[-1]
+    def managed_connection(self, address: Address) -> Connection:
+        """A new connection that is closed when the client is."""
+        self._connections.append(self.nodes.new_connection(address))
+        return self._connections[-1]
 
     async def aclose(self, close_connection_pool: bool | None = True) -> None:
-        for line in self._lines:
-            await line.close()
+        for connection in self._connections:
+            await connection.close()
         await super().aclose(close_connection_pool)

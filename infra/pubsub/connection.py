@@ -1,4 +1,4 @@
-"""A connection with one user, who sends many commands at once."""
+"""One connection to Redis, used by one task at a time, that pipelines its commands."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
@@ -14,14 +14,14 @@ _ANSWER_SECONDS: Final = 1
 Command = tuple[str | int, ...]
 
 
-class Line:
-    """Every command of a game comes this way, and redis-py's client costs several times its bare connection."""
+class Connection:
+    """Wraps redis-py's bare connection. Every move uses it, and the full client costs several times as much."""
 
     def __init__(self, connection: AbstractConnection) -> None:
         self._connection = connection
 
     async def ask(self, commands: Sequence[Command]) -> list[Any]:
-        """The replies, in one round trip. That of a refused command is its `ResponseError`."""
+        """Sends the commands in one round trip. Returns the replies, with a `ResponseError` for each refused one."""
         if not await self._is_ready():
             await self._open()
         try:
@@ -29,7 +29,7 @@ class Line:
                 await self.send(commands)
                 return [await self.read() for _ in commands]
         except BaseException:
-            # Or the next question would get this one's answer.
+            # Otherwise the next call would read this call's replies.
             await self.close()
             raise
 
@@ -44,7 +44,7 @@ class Line:
 
     async def send(self, commands: Iterable[Command]) -> None:
         if not self._connection.is_connected:
-            # redis-py would connect again unasked, and a subscriber would not know that it had lost its channels.
+            # redis-py would reconnect silently, and a subscriber would not know that it had lost its channels.
             raise ConnectionError("The connection to Redis is closed")
         await self._connection.send_packed_command(self._connection.pack_commands(commands), False)
 
@@ -55,7 +55,7 @@ class Line:
             return refusal
 
     async def _is_ready(self) -> bool:
-        """Not if the server has hung up since the last question."""
+        """False if the connection is not open, or the server has closed it since the last call."""
         try:
             return self._connection.is_connected and not await self._connection.can_read()
         except REDIS_ERRORS:

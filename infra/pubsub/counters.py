@@ -1,4 +1,4 @@
-"""Counts in fixed windows, shared by all processes; each counts for itself while a count's server is down."""
+"""Fixed-window counters that all processes share. While Redis is down, each process counts by itself."""
 
 import asyncio
 from collections import Counter
@@ -14,7 +14,7 @@ from infra.pubsub.client import Client
 from infra.pubsub.connection import REDIS_ERRORS, Command
 from infra.pubsub.nodes import Address
 
-# One script, so that no count is ever left without an end. Its argument has "hits seconds" for each key.
+# One script, so that no counter is ever left without an expiry. Its argument has "hits seconds" for each key.
 _HIT: Final = """
 local counts, word = {}, string.gmatch(ARGV[1], '%d+')
 for i, key in ipairs(KEYS) do
@@ -28,7 +28,7 @@ for i, key in ipairs(KEYS) do
 end
 return table.concat(counts, ' ')
 """
-_SHUN_SECONDS: Final = 0.5
+_BACKOFF_SECONDS: Final = 0.5
 Hit = tuple[str, int]
 
 
@@ -36,40 +36,40 @@ class RedisCounters:
     def __init__(self, redis: Client, prefix: str) -> None:
         self._redis = redis
         self._prefix = prefix
-        self._at: dict[Address, Batched[Hit, tuple[int, int] | None]] = {}
-        self._own: Counter[str] = Counter()
-        self._own_until = 0.0
+        self._by_address: dict[Address, Batched[Hit, tuple[int, int] | None]] = {}
+        self._local: Counter[str] = Counter()
+        self._local_until = 0.0
 
     async def hit(self, name: str, seconds: int) -> tuple[int, int]:
         key = self._prefix + name
         address = self._redis.nodes.owner(key)
-        if address not in self._at:
-            self._at[address] = Batched(_Counting(self._redis, address).hit_all)
-        if shared := await self._at[address]((key, seconds)):
+        if address not in self._by_address:
+            self._by_address[address] = Batched(_NodeCounters(self._redis, address).hit_all)
+        if shared := await self._by_address[address]((key, seconds)):
             return shared
-        if monotonic() >= self._own_until:
-            self._own, self._own_until = Counter(), monotonic() + seconds
-        self._own[name] += 1
-        return self._own[name], max(1, round(self._own_until - monotonic()))
+        if monotonic() >= self._local_until:
+            self._local, self._local_until = Counter(), monotonic() + seconds
+        self._local[name] += 1
+        return self._local[name], max(1, round(self._local_until - monotonic()))
 
 
-class _Counting:
-    """The counts that one server holds."""
+class _NodeCounters:
+    """The counters on one Redis node."""
 
     def __init__(self, redis: Client, address: Address) -> None:
         self._nodes = redis.nodes
-        self._line = redis.lasting_line(address)
+        self._connection = redis.managed_connection(address)
         self._sharded = address is not None
-        self._lost = False
-        self._shunned_until = 0.0
+        self._down = False
+        self._retry_at = 0.0
         self._probe: asyncio.Task[None] | None = None
 
     async def hit_all(self, hits: Sequence[Hit]) -> list[tuple[int, int] | None]:
-        """A key is raised once by all its hits, and each hit gets the count that it would have got alone."""
-        if self._lost:
-            # In the background, or a frozen server would hold up every request again at each try.
-            if monotonic() >= self._shunned_until and (self._probe is None or self._probe.done()):
-                self._probe = asyncio.create_task(self._look_again())
+        """Increments each key once for all its hits. Each hit gets the count that it would have got if sent alone."""
+        if self._down:
+            # Probe in the background. Otherwise each try of a frozen server would delay requests again.
+            if monotonic() >= self._retry_at and (self._probe is None or self._probe.done()):
+                self._probe = asyncio.create_task(self._check_if_back())
             return [None] * len(hits)
         times, windows = Counter([key for key, _ in hits]), dict(hits)
         # In a cluster, the keys of one script must share a slot.
@@ -79,23 +79,23 @@ class _Counting:
             for keys in groups
         ]
         try:
-            replies = await self._line.ask(commands)
+            replies = await self._connection.ask(commands)
         except REDIS_ERRORS:
-            self._lost, self._shunned_until = True, monotonic() + _SHUN_SECONDS
-            self._nodes.doubt()
+            self._down, self._retry_at = True, monotonic() + _BACKOFF_SECONDS
+            self._nodes.request_refresh()
             return [None] * len(hits)
         counts: dict[str, list[tuple[int, int]]] = {}
         for keys, reply in zip(groups, replies, strict=True):
             if isinstance(reply, ResponseError):
-                self._nodes.doubt()
+                self._nodes.request_refresh()
                 continue
             numbers = map(int, reply.split())
             for key, count, left in zip(keys, numbers, numbers, strict=True):
                 counts[key] = [(count - later, max(1, left)) for later in range(times[key])]
         return [counts[key].pop() if key in counts else None for key, _ in hits]
 
-    async def _look_again(self) -> None:
+    async def _check_if_back(self) -> None:
         with suppress(*REDIS_ERRORS):
-            await self._line.ask([("PING",)])
-            self._lost = False
-        self._shunned_until = monotonic() + _SHUN_SECONDS
+            await self._connection.ask([("PING",)])
+            self._down = False
+        self._retry_at = monotonic() + _BACKOFF_SECONDS

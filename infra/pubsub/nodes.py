@@ -1,4 +1,4 @@
-"""Which server holds a key or a channel: the only one, or a node of the cluster that the URL leads to."""
+"""Finding which Redis server owns a key or a channel: the only one, or a node of the URL's cluster."""
 
 import asyncio
 from bisect import bisect_right
@@ -10,14 +10,14 @@ from redis.asyncio import ConnectionPool
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.exceptions import ResponseError
 
-from infra.pubsub.connection import REDIS_ERRORS, RETRY_SECONDS, Line
+from infra.pubsub.connection import REDIS_ERRORS, RETRY_SECONDS, Connection
 from services.tasks import wait
 
 # None is the server that the URL names, which may be a Unix socket.
 Address = tuple[str, int] | None
-_LOOK_SECONDS: Final = 5
-_BARE: Final = {
-    # Lines keep their own time, once for a batch, and read replies as RESP2 has them.
+_REFRESH_SECONDS: Final = 5
+_CONNECTION_OPTIONS: Final = {
+    # `Connection` sets its own timeout for each batch, and expects RESP2 replies.
     "socket_timeout": None,
     "protocol": 2,
     "decode_responses": False,
@@ -25,18 +25,18 @@ _BARE: Final = {
 
 
 class Nodes:
-    """redis-py's cluster client is not used: it listens to its nodes by turns, and retries while a caller waits."""
+    """The cluster's slot map. redis-py's cluster client polls its nodes in turn and retries while callers wait."""
 
     def __init__(self, options: Mapping[str, Any], others: Sequence[Address]) -> None:
         self.clustered = False
-        self.whole = False
-        """Whether a server has said who holds the keys, and every key has a holder."""
+        self.complete = False
+        """Whether the last refresh got an answer, in which every slot has an owner."""
         self._options = options
         self._seeds: list[Address] = [None, *others]
         self._contacts = self._seeds
-        self._firsts = [0]
+        self._first_slots = [0]
         self._owners: list[Address] = [None]
-        self._doubted = asyncio.Event()
+        self._refresh_requested = asyncio.Event()
 
     @property
     def addresses(self) -> set[Address]:
@@ -45,63 +45,63 @@ class Nodes:
     def owner(self, name: str) -> Address:
         if not self.clustered:
             return None
-        return self._owners[bisect_right(self._firsts, key_slot(name.encode())) - 1]
+        return self._owners[bisect_right(self._first_slots, key_slot(name.encode())) - 1]
 
-    def line(self, address: Address) -> Line:
-        options = {**self._options, **_BARE}
+    def new_connection(self, address: Address) -> Connection:
+        options = {**self._options, **_CONNECTION_OPTIONS}
         if address:
             options.update(host=address[0], port=address[1])
             if options.pop("path", None):
                 del options["connection_class"]
-        return Line(ConnectionPool(**options).make_connection())  # type: ignore[no-untyped-call]
+        return Connection(ConnectionPool(**options).make_connection())  # type: ignore[no-untyped-call]
 
-    def doubt(self) -> None:
-        """A node has failed or refused something, so the cluster may have changed."""
-        self._doubted.set()
+    def request_refresh(self) -> None:
+        """Call this when a node fails or refuses a command, since the cluster may have changed."""
+        self._refresh_requested.set()
 
     async def follow(self, changed: Callable[[], None]) -> None:
-        """Keeps the map true, and calls `changed` after the first look and after each that finds news."""
+        """Keeps the slot map up to date. Calls `changed` after the first refresh, and whenever the map changes."""
         known = None
         while True:
-            self._doubted.clear()
-            await self._look()
-            if known != (found := (self.clustered, self._firsts, self._owners)):
+            self._refresh_requested.clear()
+            await self._refresh()
+            if known != (found := (self.clustered, self._first_slots, self._owners)):
                 known = found
                 changed()
             await asyncio.sleep(RETRY_SECONDS)
-            if self.whole:
-                await wait(self._doubted, _LOOK_SECONDS)
+            if self.complete:
+                await wait(self._refresh_requested, _REFRESH_SECONDS)
 
-    async def _look(self) -> None:
+    async def _refresh(self) -> None:
         for address in self._contacts:
-            line = self.line(address)
+            connection = self.new_connection(address)
             try:
-                (ranges,) = await line.ask([("CLUSTER", "SLOTS")])
+                (ranges,) = await connection.ask([("CLUSTER", "SLOTS")])
             except REDIS_ERRORS:
                 continue
             finally:
-                await line.close()
+                await connection.close()
             if isinstance(ranges, ResponseError):
                 if address is None:
-                    self.clustered, self.whole, self._firsts, self._owners = False, True, [0], [None]
+                    self.clustered, self.complete, self._first_slots, self._owners = False, True, [0], [None]
                     return
             elif ranges:
-                self._learn(sorted(ranges, key=lambda each: each[0]), address)
+                self._store_slots(sorted(ranges, key=lambda each: each[0]), address)
                 return
-        self.whole = False
+        self.complete = False
 
-    def _learn(self, ranges: list[Any], teller: Address) -> None:
-        # A node with no name of its own is on the host that told of it.
-        host = teller[0] if teller else self._options.get("host", "localhost")
+    def _store_slots(self, ranges: list[Any], source: Address) -> None:
+        # A node with an empty host name is on the same host as the node that answered.
+        host = source[0] if source else self._options.get("host", "localhost")
         holders: list[list[Address]] = [
             [(node[0].decode() if node[0] else host, node[1]) for node in each[2:]] for each in ranges
         ]
         self.clustered = True
-        self.whole = sum(last + 1 - first for first, last, *_ in ranges) == REDIS_CLUSTER_HASH_SLOTS
-        self._firsts = [first for first, *_ in ranges]
+        self.complete = sum(last + 1 - first for first, last, *_ in ranges) == REDIS_CLUSTER_HASH_SLOTS
+        self._first_slots = [first for first, *_ in ranges]
         self._owners = [primary for primary, *_ in holders]
         self._contacts = list(
-            dict.fromkeys([teller, *(node for each in holders for node in each), *self._seeds])
+            dict.fromkeys([source, *(node for each in holders for node in each), *self._seeds])
         )
 
 

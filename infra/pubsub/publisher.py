@@ -1,4 +1,4 @@
-"""Sending one server its messages, all that have gathered in one round trip."""
+"""Publishing to one Redis server. All the messages that are waiting go in one round trip."""
 
 import asyncio
 from typing import Final
@@ -17,7 +17,7 @@ for channel, version in string.gmatch(ARGV[1], '(%S+) (%S+)') do redis.call('PUB
 class Publisher:
     def __init__(self, nodes: Nodes, address: Address) -> None:
         self._nodes = nodes
-        self._line = nodes.line(address)
+        self._connection = nodes.new_connection(address)
         self._sharded = address is not None
         self._unsent: dict[str, int] = {}
         self._to_send = asyncio.Event()
@@ -45,13 +45,13 @@ class Publisher:
                         await self._send([(verb, *message) for message in batch.items()])
                 except REDIS_ERRORS:
                     scripted = not self._sharded
-                    self._nodes.doubt()
+                    self._nodes.request_refresh()
                     await asyncio.sleep(RETRY_SECONDS)
         finally:
-            await self._line.close()
+            await self._connection.close()
 
     async def _send(self, commands: list[Command]) -> bool:
-        refused = any(isinstance(reply, ResponseError) for reply in await self._line.ask(commands))
+        refused = any(isinstance(reply, ResponseError) for reply in await self._connection.ask(commands))
         if refused:
-            self._nodes.doubt()
+            self._nodes.request_refresh()
         return not refused

@@ -1,4 +1,4 @@
-"""Listening to one server, through any outage."""
+"""Subscribing to channels on one Redis server, and subscribing again after any outage."""
 
 import asyncio
 from collections.abc import Callable
@@ -21,9 +21,11 @@ class Subscriber:
         self.tried = asyncio.Event()
         self.channels: set[str] = set()
         self._nodes = nodes
-        self._line = nodes.line(address)
+        self._connection = nodes.new_connection(address)
         self._node = {"node": f"{address[0]}:{address[1]}"} if address else {}
-        self._join, self._leave = ("SSUBSCRIBE", "SUNSUBSCRIBE") if address else ("SUBSCRIBE", "UNSUBSCRIBE")
+        self._subscribe, self._unsubscribe = (
+            ("SSUBSCRIBE", "SUNSUBSCRIBE") if address else ("SUBSCRIBE", "UNSUBSCRIBE")
+        )
         self._hear = hear
         self._unconfirmed: set[str] = set()
         self._unsent: set[str] = set()
@@ -33,14 +35,14 @@ class Subscriber:
     def add(self, channel: str) -> None:
         self.channels.add(channel)
         self._unconfirmed.add(channel)
-        self._tell(channel)
+        self._queue_change(channel)
 
     def remove(self, channel: str) -> None:
         self.channels.discard(channel)
         self._unconfirmed.discard(channel)
-        self._tell(channel)
+        self._queue_change(channel)
 
-    def _tell(self, channel: str) -> None:
+    def _queue_change(self, channel: str) -> None:
         if self.connected:
             self._unsent.add(channel)
             self._to_send.set()
@@ -48,7 +50,7 @@ class Subscriber:
     async def run(self) -> None:
         while True:
             try:
-                await self._line.ask([("PING",)])
+                await self._connection.ask([("PING",)])
                 self.connected, self._unanswered = True, 0
                 self.tried.set()
                 self._unconfirmed, self._unsent = set(self.channels), set(self.channels)
@@ -61,9 +63,9 @@ class Subscriber:
                     log.warning("redis_lost", cause=type(failure.exceptions[0]).__name__, **self._node)
                 self.connected = False
                 self.tried.set()
-                self._nodes.doubt()
+                self._nodes.request_refresh()
             finally:
-                await self._line.close()
+                await self._connection.close()
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _send(self) -> None:
@@ -71,36 +73,40 @@ class Subscriber:
             self._to_send.clear()
             changed, self._unsent = self._unsent, set()
             if changed:
-                # A command for each, as a cluster refuses one that names channels of two slots.
-                await self._line.send(
-                    [(self._join if each in self.channels else self._leave, each) for each in changed]
+                # One command for each channel, since a cluster refuses a command that names channels in two slots.
+                await self._connection.send(
+                    [
+                        (self._subscribe if each in self.channels else self._unsubscribe, each)
+                        for each in changed
+                    ]
                 )
             await self._to_send.wait()
 
     async def _ping(self) -> None:
-        """Also asks again for whatever was refused while its slot moved or the cluster was down."""
+        """Pings the server, and repeats subscriptions that were refused while a slot moved or the cluster was down."""
         while self._unanswered < _MOST_UNANSWERED:
             waiting = set(self._unconfirmed)
             await asyncio.sleep(_PING_SECONDS)
             for channel in waiting & self._unconfirmed:
-                self._tell(channel)
+                self._queue_change(channel)
             self._unanswered += 1
-            await self._line.send([("PING",)])
+            await self._connection.send([("PING",)])
         raise TimeoutError("Redis has not answered a ping")
 
     async def _read(self) -> None:
         while True:
-            reply = await self._line.read()
+            reply = await self._connection.read()
             self._unanswered = 0
             match reply:
                 case [b"message" | b"smessage", channel, data]:
                     self._hear(channel.decode(), int(data) if data.isdigit() else None)
                 case [b"subscribe" | b"ssubscribe", channel, _]:
                     self._unconfirmed.discard(channel.decode())
-                    # Whatever was published before the subscription took hold is lost.
+                    # Messages published before the subscription became active are lost.
                     self._hear(channel.decode(), None)
                 case [b"sunsubscribe", channel, _] if channel.decode() in self.channels:
-                    # A node says this unasked when it gives the channel's slot away. Asking again tells.
+                    # A node sends this by itself when the channel's slot moves. If it refuses us now, we refresh the
+                    # slot map.
                     self.add(channel.decode())
                 case ResponseError():
-                    self._nodes.doubt()
+                    self._nodes.request_refresh()

@@ -1,1 +1,1 @@
-"""Seeded matches between bots, with no server: playing them, and what they add up to."""
+"""Seeded matches between bots, with no server: planning them, playing them and reporting the results."""

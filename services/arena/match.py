@@ -1,4 +1,4 @@
-"""One match, on the same table and with the same chance as a seeded game on the server."""
+"""Playing one match. It uses the same engine and the same chance as a seeded game on the server."""
 
 import json
 import time
@@ -23,9 +23,9 @@ from turnbook.log.position import Position
 
 Kind = Literal["raised", "timed_out", "exited", "refused"]
 _COMMAND: Final = Annotated[Any, Part("commands")]
-# As on the server, where three timeouts running resign a seat.
+# After this many timeouts or exits in a row a bot is no longer asked, as the server resigns a seat after three.
 _STRIKES: Final = 3
-# Every ruleset caps its rounds, but a bot could use an ability that costs nothing for ever.
+# Every ruleset caps its rounds, but a bot could repeat a free ability for ever.
 MOST_DECISIONS: Final = 50_000
 
 
@@ -59,14 +59,15 @@ class UsersBot(Protocol):
         """The command's JSON, and the CPU seconds that it took. Raises `BotFailure`."""
 
 
-def play(ruleset: AnyRuleset, match: Match, guests: Mapping[str, UsersBot]) -> Result:
-    return _Referee(ruleset, match, guests).play()
+def play(ruleset: AnyRuleset, match: Match, user_bots: Mapping[str, UsersBot]) -> Result:
+    """Plays a match to its end. `user_bots` holds the bots that are not built in, by name."""
+    return _Referee(ruleset, match, user_bots).play()
 
 
 class _Referee:
-    def __init__(self, ruleset: AnyRuleset, match: Match, guests: Mapping[str, UsersBot]) -> None:
-        self.ruleset, self.match, self.guests = ruleset, match, guests
-        # The table knows only the ruleset's own bots. Any other sits as a player, as it would online.
+    def __init__(self, ruleset: AnyRuleset, match: Match, user_bots: Mapping[str, UsersBot]) -> None:
+        self.ruleset, self.match, self.user_bots = ruleset, match, user_bots
+        # A game accepts only the ruleset's own bots. Any other bot is seated as a player, as it would be online.
         bots = [name if name in ruleset.bots else None for name in match.bots]
         self.position = Position.seeded(ruleset, match.setup.options, bots, match.seed)
         self.content = ruleset.content(self.position.table.state)
@@ -94,7 +95,7 @@ class _Referee:
         table = self.position.table
         if self.strikes[seat] < _STRIKES:
             try:
-                after = self._judge(seat, self._ask(seat))
+                after = self._play_or_fail(seat, self._ask(seat))
             except BotFailure as failure:
                 self.failures.append(Failure(seat, failure.kind, table.version, failure.detail))
                 # Only these two count as strikes, because each costs a wait and a new process.
@@ -107,24 +108,24 @@ class _Referee:
     def _ask(self, seat: int) -> Command:
         name = self.match.bots[seat]
         if is_users(name):
-            return self._ask_guest(seat, self.guests[name])
-        told = situation(self.position.table, seat, self.content)
+            return self._ask_user_bot(seat, self.user_bots[name])
+        seen = situation(self.position.table, seat, self.content)
         began = time.process_time()
         try:
             if name == RANDOM and name not in self.ruleset.bots:
-                command = self.ruleset.random_move(told)
+                command = self.ruleset.random_move(seen)
             else:
-                command = self.ruleset.bots[name].think(told).command
+                command = self.ruleset.bots[name].think(seen).command
         except Exception:
             raise BotFailure("raised", traceback.format_exc().rstrip()) from None
         self.seconds[seat].append(time.process_time() - began)
         return command
 
-    def _ask_guest(self, seat: int, guest: UsersBot) -> Command:
+    def _ask_user_bot(self, seat: int, user_bot: UsersBot) -> Command:
         table = self.position.table
         audience, commitment = Audience(table.seats[seat].player), commitment_of(self.position.key)
         game = game_view(self.position.step(), table, audience, commitment, live=Live((), 0, 0))
-        answer, seconds = guest.ask(self.match.seed, dump(game), self.wire_content)
+        answer, seconds = user_bot.ask(self.match.seed, dump(game), self.wire_content)
         self.seconds[seat].append(seconds)
         try:
             command: Command = load(answer, _COMMAND, self.ruleset)
@@ -132,7 +133,7 @@ class _Referee:
             raise _refused(answer, refusal) from None
         return command
 
-    def _judge(self, seat: int, command: Command) -> Position:
+    def _play_or_fail(self, seat: int, command: Command) -> Position:
         try:
             return self.position.play(seat, command)
         except Refusal as refusal:

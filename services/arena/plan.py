@@ -1,4 +1,4 @@
-"""Which matches to play. A match is decided by the plan and its number alone, so any core can play it."""
+"""Which matches to play. A match depends only on the plan and its number, so any worker can play it."""
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
@@ -46,7 +46,7 @@ class Plan:
     """For each decision of a user's bot."""
 
     def match(self, number: int) -> Match:
-        """Each line-up plays once from every rotation of its seats, and is then drawn afresh."""
+        """The match with that number. Each line-up plays every rotation of its seats before a new one is drawn."""
         turn, setup = divmod(number, len(self.setups))
         seats, count = self.setups[setup].seats, len(self.entrants)
         block, rotation = divmod(turn, seats)
@@ -65,6 +65,7 @@ class Plan:
 
 
 def is_users(entrant: str) -> bool:
+    """Whether the entrant is a user's `module:function`, rather than a built-in bot."""
     return ":" in entrant
 
 
@@ -82,7 +83,7 @@ def setup_of(ruleset: AnyRuleset, seats: int, chosen: Mapping[str, Any]) -> Setu
 
 
 def every_setup(ruleset: AnyRuleset, seats: int | None, fixed: Mapping[str, Any]) -> list[Setup]:
-    """Each allowed combination of the seat counts and of the options that list their values."""
+    """Every valid combination of seat counts and of the options that have a fixed list of values."""
     hints = get_type_hints(ruleset.shapes.options, include_extras=True)
     free = {
         field.name: values

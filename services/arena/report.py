@@ -1,4 +1,4 @@
-"""What the matches add up to. Timings aside, it does not depend on the order in which they finish."""
+"""The arena's report. Apart from timings, it does not depend on the order in which matches finish."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -122,7 +122,7 @@ def _standing(bot: str, results: Sequence[Result]) -> Standing:
         for habit in result.habits:
             if habit.seat is not None and result.match.bots[habit.seat] == bot:
                 habits[habit.name].append(habit.value)
-    # Seats at one table are not independent trials, since only one of them wins: the games are.
+    # Count games as the trials. The seats of one game are not independent, since only one of them wins.
     low, high = (bound * len(results) / len(placings) for bound in wilson(wins, len(results)))
     return Standing(
         bot=bot,

@@ -33,6 +33,7 @@ class AutomaticMoves:
         self._stand_ins = stand_ins
 
     async def bots(self, id: str) -> datetime | None:
+        """Plays the move of one bot that the game waits for, once the game's pace allows it."""
         return await self._on_newest(id, self._play_bot)
 
     async def clocks(self, id: str) -> datetime | None:
@@ -50,7 +51,7 @@ class AutomaticMoves:
             except Diverged:
                 continue
             except Refusal as refusal:
-                # If someone moved first or withdrew the order, look again. Otherwise the move itself is at fault.
+                # If someone moved first or withdrew the order, try again. Otherwise the move itself is illegal.
                 if isinstance(refusal, Unavailable) or (game.table, game.metadata.orders) == seen:
                     raise
 
@@ -62,7 +63,9 @@ class AutomaticMoves:
                 if paced > now():
                     return paced
                 advice = await self._bots.decide(game, table, seat, bot)
-                await self._games.play(game, _answering(table, Action(now(), seat, "bot", advice.command)))
+                await self._games.play(
+                    game, _if_same_prompt(table, Action(now(), seat, "bot", advice.command))
+                )
                 break
         return None
 
@@ -79,7 +82,7 @@ class AutomaticMoves:
             if self._uptime.has_passed(deadline.at, now()):
                 advice = await self._stand_ins.decide(game, table, deadline.seat, table.ruleset.stand_in)
                 action = Action(now(), deadline.seat, "clock", advice.command, deadline=deadline.at)
-                await self._games.play(game, _answering(table, action))
+                await self._games.play(game, _if_same_prompt(table, action))
                 return None
         return min((deadline.at for deadline in deadlines), default=None)
 
@@ -87,7 +90,7 @@ class AutomaticMoves:
         ruleset = table.ruleset
         assert isinstance(ruleset, WithStandingOrders)
         command = ruleset.follow_order(load(held["order"], orders.ORDER, ruleset), table.offers(seat))
-        answer = _answering(table, Action(now(), seat, "player", command, STANDING_ORDER))
+        answer = _if_same_prompt(table, Action(now(), seat, "player", command, STANDING_ORDER))
 
         def act(newest: Table) -> Action:
             if game.metadata.orders.get(str(seat)) != held:
@@ -97,8 +100,8 @@ class AutomaticMoves:
         await self._games.play(game, act, if_orders={str(seat): held})
 
 
-def _answering(seen: Table, action: Action) -> Callable[[Table], Action]:
-    """Gives the action only while its seat still has the prompt that it had in `seen`."""
+def _if_same_prompt(seen: Table, action: Action) -> Callable[[Table], Action]:
+    """Wraps the action so that it is refused unless its seat still has the prompt that it had in `seen`."""
 
     def act(newest: Table) -> Action:
         assert action.seat is not None

@@ -16,6 +16,7 @@ def require_visible(opened: OpenCampaign, visitor: Visitor) -> None:
 
 
 def require_actor(visitor: Visitor) -> Caller:
+    """The caller, if their token may change campaigns."""
     if visitor.caller is None:
         raise Unauthenticated("Send your token as `Authorization: Bearer TOKEN`.")
     require_play(visitor.caller)
@@ -29,7 +30,7 @@ def require_host(campaign: Campaign, caller: Caller) -> None:
 
 
 def own_seat(campaign: Campaign, player: str | None, wanted: int | None) -> int | None:
-    """By default the first of the player's seats that is waited for, or else their first, if they have any."""
+    """The wanted seat, if the player holds it. By default their first seat that is waited for, or else their first."""
     held = campaign.seats_of(player)
     if wanted is not None and wanted not in held:
         raise Forbidden(f"Seat {wanted} is not yours.")

@@ -1,7 +1,8 @@
 """The steps between a campaign and its games: creating the game that it starts, and recording the result.
 
-They are separate logs, so no transaction spans them. The outbox makes sure that each step is taken, and a reader takes
-it too, so as never to see a stale campaign. Each step follows from the logs alone, so it lands only once.
+They are separate logs, so no transaction covers both. The outbox runs each step, and so does every read of the
+campaign, so that no reader sees a stale one. A step depends only on the logs, so running it twice has no further
+effect.
 """
 
 import hmac
@@ -44,7 +45,7 @@ class Advancing:
     async def after_game(self, game: str) -> None:
         """The outbox's handler for a game that has ended."""
         for id in campaigns_named_by((await self._games.open(game)).table):
-            # The tag may be anyone's invention, and name no campaign.
+            # Anyone can write a tag, so it may not name a real campaign.
             with suppress(InvalidRequest, NotFound):
                 await self.advance(await self._campaigns.open(load(id, Id)))
 
@@ -57,7 +58,8 @@ class Advancing:
     async def _due(self, opened: OpenCampaign) -> CampaignEntry | None:
         campaign = opened.state
         if campaign.running is None:
-            # Bots decide in the same append as the entry before, but the first release could stop in between.
+            # Bots' decisions are appended with the entry that prompts them, but an older release may have left one
+            # undone.
             return campaign_log.bots_entry(campaign, now())
         try:
             game = await self._games.open(campaign.running.game)

@@ -144,7 +144,7 @@ class Campaigns:
         def decide(campaign: Campaign) -> CampaignEntry:
             action = Action(now(), None, "player", command, caller.token.id)
             if isinstance(command, Joining):
-                seat = _newcomer(campaign, caller, command, invited)
+                seat = _seat_for_joining(campaign, caller, command, invited)
                 return campaign_log.join(campaign, evolve(action, seat=seat.seat), seat)
             if isinstance(command, HostCommand):
                 require_host(campaign, caller)
@@ -156,7 +156,7 @@ class Campaigns:
             entry = campaign_log.decide(campaign, action)
             # Only the host can repeat a command endlessly, so only those count. Abandoning is always allowed.
             if action.seat is None and command.tag != "abandon":
-                self._require_length(campaign)
+                self._require_entry_room(campaign)
             return entry
 
         scoped_key = idempotency_key(caller, f"{id}/commands", key, encode(evolve(request, command=command)))
@@ -177,7 +177,7 @@ class Campaigns:
         def decide(campaign: Campaign) -> CampaignEntry:
             _require_prompt(campaign, prompt)
             self._require_room(hosted, "games")
-            self._require_length(campaign)
+            self._require_entry_room(campaign)
             visibility, tags = campaign.created.visibility, (f"campaign:{id}",)
             settings = Settings(visibility, request.undo, False, request.turn_seconds, tags)
             action = Action(now(), None, "player", StartGame(), caller.token.id)
@@ -194,7 +194,7 @@ class Campaigns:
                 f"You host {most} unfinished {what}, which is the limit. Finish or abandon one.", 60
             )
 
-    def _require_length(self, campaign: Campaign) -> None:
+    def _require_entry_room(self, campaign: Campaign) -> None:
         if campaign.version >= self._limits.max_entries:
             raise TooLarge(f"Past {self._limits.max_entries} entries a campaign can only be abandoned.")
 
@@ -205,7 +205,7 @@ def _require_prompt(campaign: Campaign, prompt: str) -> None:
         raise WrongMoment("stale_prompt", "A game has been played since. Read the campaign again.")
 
 
-def _newcomer(campaign: Campaign, caller: Caller, command: Joining, invited: bool) -> Seat:
+def _seat_for_joining(campaign: Campaign, caller: Caller, command: Joining, invited: bool) -> Seat:
     me, player, usual = caller.player.id, None if command.bot else caller.player.id, caller.player.name
     if command.bot is not None:
         require_host(campaign, caller)

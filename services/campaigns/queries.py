@@ -62,7 +62,7 @@ class CampaignAudience:
 
 
 class CampaignQueries:
-    """Also a campaign's `Presenter`, for its stream."""
+    """Reads campaigns. It is also the `Presenter` of their streams."""
 
     def __init__(
         self, logs: CampaignRepository, advancing: Advancing, records: Records, masking: Masking
@@ -94,6 +94,7 @@ class CampaignQueries:
     def shown(
         self, opened: OpenCampaign, visitor: Visitor, seat: SeatChoice = None, at: int | None = None
     ) -> CampaignView:
+        """The campaign as the visitor may see it, now or at version `at`."""
         version = opened.history.version if at is None else at
         require_version("campaign", opened.history.version, version)
         return self._view(opened, version, self.audience(opened, visitor, seat))
@@ -104,6 +105,7 @@ class CampaignQueries:
         return CampaignEntryPage(items, last if last < opened.history.version else None)
 
     async def record(self, opened: OpenCampaign, visitor: Visitor) -> CampaignRecord:
+        """The record of a campaign that has ended, with its finished games."""
         campaign = opened.state
         if not campaign.over:
             detail = "A campaign's record holds its seed and its locked sections, so it is given out only at the end."

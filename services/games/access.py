@@ -30,6 +30,7 @@ def require_visible(game: OpenGame, visitor: Visitor) -> None:
 
 
 def audience_for(game: OpenGame, visitor: Visitor, seat: SeatChoice = None, reveal: bool = False) -> Audience:
+    """What the visitor may see. Refuses a seat that is not theirs, and `reveal` before the game is finished."""
     player, table = visitor.player_at(game.id), game.table
     if reveal and table.status != "finished":
         raise WrongMoment("game_not_finished", "A game's secrets are revealed only once it is finished.")
@@ -44,6 +45,7 @@ def audience_for(game: OpenGame, visitor: Visitor, seat: SeatChoice = None, reve
 
 
 def require_player(game: OpenGame, visitor: Visitor) -> str:
+    """The caller's player id, if their token is valid for this game."""
     if visitor.caller is None:
         raise Unauthenticated("Send your token as `Authorization: Bearer TOKEN`.")
     player = visitor.player_at(game.id)
@@ -67,7 +69,7 @@ def require_host(game: OpenGame, visitor: Visitor) -> None:
 
 
 def own_seat(table: Table, player: str, seat: int | None, preferred: tuple[int, ...] = ()) -> int:
-    """By default the first of the player's seats that is waited for, or else their first."""
+    """The seat asked for, if the player holds it. By default their first that is waited for, or else their first."""
     if seat is not None:
         _require_holder(table, player, seat)
         return seat

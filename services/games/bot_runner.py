@@ -31,13 +31,14 @@ class BotRunner:
     async def decide(
         self, game: OpenGame, table: Table, seat: int, bot: str, *, advice: bool = False
     ) -> Advice:
+        """The bot's move for the seat. `advice` marks a hint for a player, which is refused if too many bots wait."""
         if advice and self._waiting >= _MOST_ADVICE_WAITING:
             raise Unavailable("The bots are busy. Ask again shortly.")
         ruleset = table.ruleset
-        told = situation(table, seat, game.history.content(table), advice=advice)
+        seen = situation(table, seat, game.history.content(table), advice=advice)
         self._waiting += 1
         try:
-            answer = await self._processes.think(ruleset.bots[bot], told)
+            answer = await self._processes.think(ruleset.bots[bot], seen)
             # A dry run, to check that the command is legal. That never depends on chance, so any seed will do.
             ruleset.decide(table.state, seat, answer.command, Chance(b""))
         except (BotFailed, Refusal) as failure:
@@ -45,7 +46,7 @@ class BotRunner:
             cause = failure.code if isinstance(failure, Refusal) else str(failure)
             log.warning("bot_failed", game=game.id, version=table.version, seat=seat, bot=bot, cause=cause)
             return Advice(
-                ruleset.plain_move(told.offers), "The bot could not decide, so this is a plain legal move."
+                ruleset.plain_move(seen.offers), "The bot could not decide, so this is a plain legal move."
             )
         finally:
             self._waiting -= 1

@@ -67,7 +67,7 @@ class Source:
     history: GameHistory
 
 
-# From the new game's id, gives what it starts from (a ruleset, or a game to copy) and its founding entry.
+# Takes the new game's id. Returns what the game starts from (a ruleset, or a game to copy) and its founding entry.
 Founding = Callable[[str], Awaitable[tuple[AnyRuleset | Source, Entry]]]
 
 
@@ -92,13 +92,14 @@ class Creating:
         ruleset = self._rulesets[request.ruleset]
         options = self.options_for(ruleset, request.options or {})
 
-        async def found(id: str) -> tuple[AnyRuleset, Entry]:
+        async def build(id: str) -> tuple[AnyRuleset, Entry]:
             return ruleset, await self.first_entry(id, caller, request, options)
 
         scoped_key = idempotency_key(caller, "games", key, canonical(dump(request)))
-        return await self.make(caller, scoped_key, request.pace_ms, found)
+        return await self.make(caller, scoped_key, request.pace_ms, build)
 
     def options_for(self, ruleset: AnyRuleset, given: Mapping[str, Any]) -> Any:
+        """Reads the options. If they give no `content`, the operator's is used, if there is any."""
         if ruleset.id in self._house_content and given.get("content") is None:
             given = {**given, "content": self._house_content[ruleset.id]}
         return load(given, ruleset.shapes.options, ruleset, "/options")
@@ -125,7 +126,9 @@ class Creating:
         return log.create(ruleset, Action(now(), None, "player", Create(), caller.token.id), created)
 
     async def load(self, caller: Caller, file: bytes, pace_ms: int, key: str | None) -> OpenGame:
-        async def found(id: str) -> tuple[Source, Entry]:
+        """Imports a record's file as a new game, in which the caller holds every human seat."""
+
+        async def build(id: str) -> tuple[Source, Entry]:
             record = await self._records.read(file)
             audit, history = await self._records.check(record)
             audit.require_valid()
@@ -139,13 +142,13 @@ class Creating:
             )
 
         scoped_key = idempotency_key(caller, "import", key, b"%d\n%b" % (pace_ms, file))
-        return await self.make(caller, scoped_key, pace_ms, found)
+        return await self.make(caller, scoped_key, pace_ms, build)
 
     async def fork(self, id: str, visitor: Visitor, request: ForkRequest, key: str | None) -> OpenGame:
         parent, caller = await visit(self._games, id, visitor), visitor.caller
         assert caller is not None
 
-        async def found(new_id: str) -> tuple[Source, Entry]:
+        async def build(new_id: str) -> tuple[Source, Entry]:
             access.require_record(parent, visitor)
             at = request.at or parent.history.version
             require_version("game", parent.history.version, at)
@@ -154,11 +157,12 @@ class Creating:
             return source, _copy(new_id, caller, source, Fork(), seats, request.undo, request.turn_seconds)
 
         scoped_key = idempotency_key(caller, f"{id}/fork", key, encode(request))
-        return await self.make(caller, scoped_key, request.pace_ms, found)
+        return await self.make(caller, scoped_key, request.pace_ms, build)
 
     async def make(
-        self, caller: Caller, scoped_key: IdempotencyKey | None, pace_ms: int, found: Founding
+        self, caller: Caller, scoped_key: IdempotencyKey | None, pace_ms: int, build: Founding
     ) -> OpenGame:
+        """Stores the game that `build` builds. A repeated request gets the game that the first one made."""
         require_play(caller)
         require_unlimited(caller)
         id = new_log_id(scoped_key)
@@ -169,7 +173,7 @@ class Creating:
             raise RateLimited(
                 f"You host {most} unfinished games, which is the limit. Finish or abandon one.", 60
             )
-        source, entry = await found(id)
+        source, entry = await build(id)
         metadata = new_metadata(pace_ms)
         if not isinstance(source, Source):
             return await self._games.create(id, metadata, source, entry, scoped_key)

@@ -29,10 +29,12 @@ class OrderRequest:
 
 def standing(game: OpenGame) -> dict[str, Any]:
     """The stored orders that have not lapsed, by seat."""
-    return {seat: held for seat, held in game.metadata.orders.items() if _stands(game, int(seat), held)}
+    return {
+        seat: held for seat, held in game.metadata.orders.items() if _still_applies(game, int(seat), held)
+    }
 
 
-def _stands(game: OpenGame, seat: int, held: Any) -> bool:
+def _still_applies(game: OpenGame, seat: int, held: Any) -> bool:
     history = game.history
     for version in range(held["version"] + 1, history.version + 1):
         table = history.at(version)

@@ -89,7 +89,7 @@ class AdviceView:
     prompt: str
 
 
-# From the newest table and the player's id, gives the seat that acts and its command.
+# Takes the newest table and the player's id. Returns the seat that acts and its command.
 Choice = Callable[[Table, str], tuple[int | None, Command]]
 
 

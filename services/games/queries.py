@@ -29,7 +29,7 @@ class Played:
     """The game now. After a retry, that may be later than the entry."""
 
 
-# Gives the deadlines of those waits, extended by the service's downtime.
+# Takes the open turns and the game's `turn_seconds`. Returns their deadlines, extended by the service's downtime.
 Deadlines = Callable[[Iterable[Wait], int | None], tuple[Deadline, ...]]
 
 

@@ -1,4 +1,4 @@
-"""Handing out records, and auditing them away from the event loop."""
+"""Building records, and auditing them in a thread so that the event loop stays free."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ from turnbook.records.file import read_record
 from turnbook.records.formats import CampaignRecord, Record, game_record
 from turnbook.registry import Registry
 
-_MOST_HELD: Final = 16
+_MOST_SLOTS: Final = 16
 
 
 class Records:
@@ -28,18 +28,18 @@ class Records:
         self._rulesets = rulesets
         self._limits = limits
         self._one_at_a_time = asyncio.Lock()
-        self._held: list[str] = []
+        self._slot_holders: list[str] = []
 
     @contextmanager
     def room(self, address: str) -> Iterator[None]:
         """Reserves a slot before a record is received, which bounds the memory that waiting records hold."""
-        if len(self._held) >= _MOST_HELD or self._held.count(address) >= _MOST_HELD // 2:
+        if len(self._slot_holders) >= _MOST_SLOTS or self._slot_holders.count(address) >= _MOST_SLOTS // 2:
             raise Unavailable("Too many records are waiting to be checked. Try again shortly.")
-        self._held.append(address)
+        self._slot_holders.append(address)
         try:
             yield
         finally:
-            self._held.remove(address)
+            self._slot_holders.remove(address)
 
     async def of(self, game: str, version: int) -> Record:
         """The record up to that version, which is the one at which the caller's access was checked."""

@@ -80,7 +80,7 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         founding: Entry,
         key: IdempotencyKey | None,
     ) -> OpenGame:
-        """Stores another game's entries, as they were `written`, under a new key, followed by the founding entry."""
+        """Stores a copy of another game's entries (`written`), hashed under a new key, and then the founding entry."""
         game, copied = self._empty(id, metadata), []
         for version, raw in enumerate(written, start=1):
             body, digest = seal(metadata.key, game.history.hash(version - 1), unhashed(raw))
@@ -96,6 +96,7 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         await self.catch_up(game)
 
     async def order_was_sent(self, game: OpenGame, key: IdempotencyKey | None) -> bool:
+        """Whether a standing-order request with this idempotency key was handled before."""
         if key is None or (earlier := await self.store.order_request(game.id, key.key)) is None:
             return False
         key.require_same(earlier)

@@ -1,4 +1,4 @@
-"""The rulesets on offer."""
+"""The installed rulesets, as the API describes them."""
 
 from collections.abc import Mapping
 from typing import Any

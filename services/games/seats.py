@@ -1,4 +1,4 @@
-"""From the seats that a host asks for to the seats of a table."""
+"""Turning the seats in a host's request into a game's seats."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -16,7 +16,7 @@ from domain.table.table import Seat
 from services.fields import BotId
 from services.players.store import Player, PlayerStore
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers.
+# Okabe and Ito's palette, whose colours colour-blind readers can tell apart.
 _COLOURS: Final = ("#d55e00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#0072b2", "#e69f00")
 
 
@@ -36,12 +36,14 @@ NewSeats = Annotated[tuple[NewSeat, ...], Between(0, 50)]
 
 
 def free_name(wanted: str, others: Sequence[Seat]) -> str:
+    """The wanted name, with a number added if another seat has it."""
     taken = {seat.name for seat in others}
     numbered = (f"{wanted[:57]} {number}" for number in count(2))
     return wanted if wanted not in taken else next(name for name in numbered if name not in taken)
 
 
 def free_colour(others: Sequence[Seat | NewSeat], wanted: str = _COLOURS[0]) -> str:
+    """The wanted colour, or the first unused one in the palette if another seat has it."""
     taken = {seat.colour.lower() for seat in others if seat.colour}
     return next((colour for colour in (wanted, *_COLOURS) if colour.lower() not in taken), wanted)
 

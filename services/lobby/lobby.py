@@ -84,7 +84,8 @@ class Lobby:
             host=host,
             waiting_for=me if query.my_turn else None,
             tag=query.tag,
-            # Nobody could open a game whose ruleset is gone, and clients would not know its shape.
+            # Leave out games whose ruleset is not installed: nobody could open them, and clients have no schema for
+            # them.
             among=list(self._rulesets),
         )
         listed, following = await self._page(only, query.sort == "watchers", query.cursor, query.limit)

@@ -12,7 +12,7 @@ from services.players.ratings import RatingStore
 async def rebuild(
     games: GameRepository, lobby: LobbyStore, ratings: RatingStore
 ) -> AsyncIterator[tuple[str, Unreadable | None]]:
-    """Yields each game's id as it is done. An unreadable game keeps its old row, and comes with the cause."""
+    """Yields each game's id when it is done, with the error if it is unreadable. Such a game keeps its old row."""
     last = None
     while ids := await games.store.ids(last, 500):
         for last in ids:

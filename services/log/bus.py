@@ -10,6 +10,7 @@ class Bus(Protocol):
     def publish(self, channel: str, version: int) -> None: ...
 
     def listen(self, channel: str, hear: Callable[[int | None], None]) -> None:
-        """`hear` gets None whenever messages may have been missed."""
+        """Calls `hear` with each published version, or with None whenever messages may have been missed."""
 
-    def ignore(self, channel: str) -> None: ...
+    def ignore(self, channel: str) -> None:
+        """Stops listening to the channel."""

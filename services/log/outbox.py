@@ -22,7 +22,7 @@ from services.times import now
 log = structlog.get_logger()
 
 Topic = Literal["bots", "clocks", "ratings", "campaigns", "campaign_results"]
-# Does the work for one log. Gives the time at which to run again, or None if nothing is left to do.
+# Takes a log's id and does its work. Returns the time at which to run again, or None if nothing is left to do.
 Handler = Callable[[str], Awaitable[datetime | None]]
 
 _LEASE: Final = timedelta(seconds=4)
@@ -70,14 +70,17 @@ class OutboxStore(Protocol):
         """Each owner's first few pieces of due work for each topic, most urgent first, leaving out `busy` ones."""
 
     async def claim(self, work: DueWork, now: datetime, until: datetime) -> str | None:
-        """Puts the work off until the lease ends, and gives the claim's id. None if another process has it."""
+        """Leases the work until `until`, and returns the claim's id. None if another process has claimed it."""
 
     async def finish(self, work: DueWork, claim: str, again_at: datetime | None) -> None:
         """Removes or postpones the work. Does nothing if an append has marked it anew since the claim."""
 
-    async def fail(self, work: DueWork, claim: str, again_at: datetime, error: str) -> None: ...
+    async def fail(self, work: DueWork, claim: str, again_at: datetime, error: str) -> None:
+        """Counts a failed attempt, and postpones the work. Like `finish`, it does nothing if the claim is gone."""
 
-    async def retry_failing(self, now: datetime) -> None: ...
+    async def retry_failing(self, now: datetime) -> None:
+        """Makes all work whose last attempt failed due now."""
+
     async def backlogs(self, now: datetime) -> dict[Topic, Backlog]: ...
 
 
@@ -92,7 +95,7 @@ class Outbox:
         self._served: dict[tuple[Topic, str], float] = {}
 
     def expect(self, work: Iterable[Work]) -> None:
-        """Says that this process has just marked some work, so that it starts without waiting for the next poll."""
+        """Wakes the worker if any of this newly marked work is already due, so it need not wait for the next poll."""
         if any(each.due_at <= now() for each in work):
             self.wake()
 
@@ -103,7 +106,7 @@ class Outbox:
             self._wake.fire()
 
     async def run(self, handlers: Mapping[Topic, Handler]) -> None:
-        # A restart is how an operator applies a fix, so failing work need not wait out its pause.
+        # Operators restart the server after a fix, so retry failing work at once.
         with suppress(Unavailable):
             await self._store.retry_failing(now())
 

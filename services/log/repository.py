@@ -87,7 +87,10 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
         )
 
     async def open(self, id: str, *, fresh: bool = True) -> Log:
-        """Unless `fresh`, a cached log may lag behind the database. An append finds that out by itself."""
+        """The log, from the cache or the database.
+
+        Without `fresh`, a cached log may be behind the database. That is safe for an append, which detects it.
+        """
         log = self._alive.get(id)
         if log is not None and fresh:
             with suppress(Diverged):
@@ -139,21 +142,25 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
         key: IdempotencyKey | None = None,
         if_orders: Mapping[str, Any] | None = None,
     ) -> int:
-        """Decides an entry from the newest state and appends it. Gives its version once it is on disk."""
+        """Decides an entry from the newest state and appends it. Returns its version once it is on disk.
+
+        `decide` is called again after each lost race. With `if_orders`, the append needs those standing orders to be
+        still stored.
+        """
         failed_before = log.failed_appends
         async with log.writing:
             if log.failed_appends != failed_before:
                 # The append before this one timed out, so fail now rather than wait for another timeout.
                 raise Unavailable("The database did not answer. Try again, with the same Idempotency-Key.")
             try:
-                return await self._race(log, decide, key, if_orders)
+                return await self._append_with_retries(log, decide, key, if_orders)
             except Diverged:
                 raise
             except Unavailable:
                 log.failed_appends += 1
                 raise
 
-    async def _race(
+    async def _append_with_retries(
         self,
         log: Log,
         decide: Callable[[State], LogEntry],
@@ -206,7 +213,7 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
         new: bool = False,
         if_orders: Mapping[str, Any] | None = None,
     ) -> bool:
-        """False if another append got there first."""
+        """Stores the entries in one transaction. False if another append got there first."""
         version, before = log.history.version, log.metadata
         previous = digest = log.history.hash(version)
         steps, stored = list[Step[State, LogEntry]](), list[StoredEntry]()

@@ -96,7 +96,7 @@ class LogStore(Protocol):
         """The entries from version `after` on. The one at `after` has its hash but no body."""
 
     async def append(self, append: Append[Any]) -> LogMetadata | None:
-        """The metadata afterwards. None if the log does not end where the append begins, or is new and exists."""
+        """Returns the log's new metadata. None if another entry got there first, or a new log's id is taken."""
 
     async def revisions(self, logs: Collection[str]) -> dict[str, int]: ...
     async def access(self, log: str) -> StoredAccess | None: ...

@@ -42,6 +42,7 @@ class Checked:
 
 
 def check(log: StoredLog, rulesets: Registry) -> Checked:
+    """Audits one stored log: its chain first, and then its rules. It never raises."""
     try:
         problems = tuple(islice(_chain_problems(log), 1)) or _rule_problems(log, rulesets)
     except Exception as error:

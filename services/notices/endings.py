@@ -1,4 +1,4 @@
-"""Which finished games a client has been told of."""
+"""Tracking which ended games a player's stream has announced."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Final
@@ -10,7 +10,10 @@ SLACK: Final = timedelta(seconds=5)
 
 
 class Endings:
-    """A time, and the games announced since then. It is sent as each frame's id, so any process can resume from it."""
+    """A stream's position: a time, and the games announced since then.
+
+    It is sent as each frame's id, so the client can resume on any process.
+    """
 
     def __init__(self, resume: str | None) -> None:
         self.told: dict[str, datetime] = {}
@@ -22,7 +25,7 @@ class Endings:
         self._mark, self._marked_at = self.since, now()
 
     def advance(self, asked_at: datetime) -> None:
-        """Moves `since` up to the query before last. After an outage, a delayed commit can land just after a query."""
+        """Moves `since` up to the query before last, not the last, since a delayed commit can land after a query."""
         if now() - self._marked_at >= SLACK:
             self.since = max(self._floor, self._mark - SLACK)
             self._mark, self._marked_at = asked_at, now()

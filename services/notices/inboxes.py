@@ -19,7 +19,7 @@ from services.times import now
 
 @frozen
 class News:
-    """A game that wants something of these players, or that they were in and that has ended."""
+    """A game that is waiting for these players, or that they were in and that has ended."""
 
     game: str
     version: int
@@ -32,7 +32,7 @@ class NewsStore(Protocol):
 
 
 class Inbox:
-    """One player's, shared by all their streams."""
+    """The games that concern one player. All of that player's streams share it."""
 
     def __init__(self) -> None:
         self.changed = Signal()
@@ -40,12 +40,14 @@ class Inbox:
         # When the last query for this player was sent.
         self.asked_at = now()
         self.games: dict[str, LobbyRow] = {}
-        # Each stream's position, and those of the streams that have yet to get their first answer.
+        # The position of each open stream. `new` ones still await their first query, and `resumed` ones are those of
+        # them that reconnected with Last-Event-ID.
         self.streams: set[Endings] = set()
         self.new: set[Endings] = set()
         self.resumed: set[Endings] = set()
 
     def is_ready_for(self, stream: Endings) -> bool:
+        """Whether a query has been answered for this stream since it subscribed."""
         return stream not in self.new
 
     def rows(self) -> list[LobbyRow]:
@@ -75,7 +77,7 @@ class Inboxes:
         self._rulesets = rulesets
         self._inboxes: dict[str, Inbox] = {}
         # Players with a new stream, or about whom Redis has just sent a message.
-        self._nudged: set[str] = set()
+        self._to_refresh: set[str] = set()
         self._wake = Signal()
         self._polled = monotonic()
         # How far back the shared query looks for endings.
@@ -88,12 +90,12 @@ class Inboxes:
     def subscribe(self, player: str, stream: Endings, *, resumed: bool) -> Iterator[Inbox]:
         if (inbox := self._inboxes.get(player)) is None:
             inbox = self._inboxes[player] = Inbox()
-            self._bus.listen(f"player:{player}", lambda _: self._nudge(player))
+            self._bus.listen(f"player:{player}", lambda _: self._refresh_soon(player))
         inbox.streams.add(stream)
         inbox.new.add(stream)
         if resumed:
             inbox.resumed.add(stream)
-        self._nudge(player)
+        self._refresh_soon(player)
         try:
             yield inbox
         finally:
@@ -103,15 +105,15 @@ class Inboxes:
                 del self._inboxes[player]
                 self._bus.ignore(f"player:{player}")
 
-    def _nudge(self, player: str) -> None:
-        self._nudged.add(player)
+    def _refresh_soon(self, player: str) -> None:
+        self._to_refresh.add(player)
         self._wake.fire()
 
     async def _refresh(self) -> None:
         asked_at, everyone = now(), monotonic() - self._polled >= POLL_SECONDS
-        players, self._nudged = list(self._inboxes) if everyone else self._nudged, set()
+        players, self._to_refresh = list(self._inboxes) if everyone else self._to_refresh, set()
         inboxes = {player: self._inboxes[player] for player in players if player in self._inboxes}
-        # A stream that resumes from further back gets a query of its own, once, so it widens nobody else's.
+        # A stream that resumes from further back gets one query of its own, so the shared query stays narrow.
         for player, inbox in list(inboxes.items()):
             since = min((stream.since for stream in inbox.resumed), default=asked_at)
             if since < self._endings.since:
@@ -139,7 +141,7 @@ class Inboxes:
                     rows[news.game] = known
         if missing := {game for games in wanted.values() for game in games} - rows.keys():
             rows |= {row.summary.id: row for row in await self._store.rows(missing)}
-        # Nobody can move in a game whose ruleset is gone, so it asks nothing of its players.
+        # Nobody can move in a game whose ruleset is not installed, so send no notices about it.
         rows = {id: row for id, row in rows.items() if row.summary.ruleset in self._rulesets}
         for player, inbox in inboxes.items():
             inbox.update(

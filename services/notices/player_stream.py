@@ -56,7 +56,7 @@ class Notices:
         self._connections = connections
 
     async def frames(self, visitor: Visitor, resume: str | None) -> AsyncGenerator[Batch]:
-        """Each open turn and request once, and each ending once across reconnects."""
+        """Yields each open turn and undo request once a connection, and each ended game once even across reconnects."""
         caller = visitor.caller
         assert caller is not None
         player, endings, sent = caller.player.id, Endings(resume), set[Hashable]()

@@ -8,7 +8,7 @@ from services.errors import Unavailable
 
 
 class Admission:
-    """A request is under way inside `with admission:`."""
+    """Counts the requests in progress. Each runs inside `with admission:`."""
 
     def __init__(self, most: int) -> None:
         self.under_way = 0

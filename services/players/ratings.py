@@ -90,12 +90,12 @@ class Ratings:
         failed = await self._catch_up(None)
         rows = await self._store.of(player)
         if any(player in each.players or any(row.ruleset == each.ruleset for row in rows) for each in failed):
-            raise _behind()
+            raise _not_counted_yet()
         return tuple(self._shown(row) for row in rows if row.ruleset in self._rulesets)
 
     async def leaderboard(self, ruleset: str, query: LeaderboardQuery) -> Leaderboard:
         if await self._catch_up(ruleset):
-            raise _behind()
+            raise _not_counted_yet()
         offset, limit = int(query.cursor or 0), query.limit
         rows = await self._store.page(ruleset, offset, limit + 1)
         following = str(offset + limit) if len(rows) > limit else None
@@ -109,7 +109,7 @@ class Ratings:
             async with asyncio.timeout(self._wait_seconds):
                 await self._counting.acquire()
         except TimeoutError:
-            raise _behind() from None
+            raise _not_counted_yet() from None
         try:
             return [each for each in await self._uncounted(ruleset) if not await self._counted(each.game)]
         finally:
@@ -138,5 +138,5 @@ class Ratings:
         )
 
 
-def _behind() -> Unavailable:
+def _not_counted_yet() -> Unavailable:
     return Unavailable("A finished game has yet to be counted in these ratings. Try again shortly.")

@@ -39,6 +39,7 @@ class Visitor:
 
 
 def matches(given: str | None, secret: str) -> bool:
+    """Compares a key from a request with the secret, in constant time."""
     return given is not None and hmac.compare_digest(given.encode(), secret.encode())
 
 
@@ -48,6 +49,7 @@ def require_play(caller: Caller) -> None:
 
 
 def require_unlimited(caller: Caller) -> None:
+    """Refuses a token that is limited to one game."""
     if caller.token.game is not None:
         raise Forbidden("This token is limited to one game.")
 

@@ -1,4 +1,4 @@
-"""What every open stream shares: a limit on their number, and an end when its token or the server goes."""
+"""A process's open streams: limiting their number, and ending them when a token is revoked or the server stops."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -64,7 +64,7 @@ class Connections:
         return len(self._open)
 
     async def run(self) -> None:
-        await forever(self._tend, POLL_SECONDS)
+        await forever(self._keep_alive_and_check_tokens, POLL_SECONDS)
 
     def require_room(self, visitor: Visitor) -> None:
         if self._by_address[visitor.address] >= (most := self._limits.max_address_streams):
@@ -109,7 +109,7 @@ class Connections:
         for wake in {stream.wake for stream in self._open}:
             wake.fire()
 
-    async def _tend(self) -> None:
+    async def _keep_alive_and_check_tokens(self) -> None:
         # One timer for all keep-alives costs far less than one for each watcher.
         if monotonic() - self._woken >= KEEP_ALIVE_SECONDS / 2:
             self._woken = monotonic()

@@ -16,11 +16,12 @@ from services.players.visitor import SeatChoice, Visitor
 from services.streaming.connections import Batch, Frame
 
 Followed = TypeVar("Followed", contravariant=True)
-_BATCH: Final = 50
-_KEPT: Final = 128
-# Each turn of the event loop wakes this many watchers, plus as many as fit in this share of the other tasks' time.
+_ENTRIES_PER_BATCH: Final = 50
+_MOST_CACHED: Final = 128
+# Each turn of the event loop wakes `_FEWEST_WOKEN` watchers, plus as many as can be served in `_TIME_SHARE` of the time
+# that the other tasks took.
 _FEWEST_WOKEN: Final = 4
-_SHARE: Final = 0.5
+_TIME_SHARE: Final = 0.5
 
 
 @frozen
@@ -32,7 +33,7 @@ class End:
 async def _wake_some(watchers: list[asyncio.Future[None]]) -> int:
     """Wakes the watchers, and gives how many to wake next."""
     times = [perf_counter()]
-    # Callbacks run in order, so the watchers do their sending between this one and our own.
+    # Callbacks run in order, so the time between this callback and our own resumption is what the watchers took.
     asyncio.get_running_loop().call_soon(lambda: times.append(perf_counter()))
     for woken in watchers:
         if not woken.done():
@@ -40,7 +41,7 @@ async def _wake_some(watchers: list[asyncio.Future[None]]) -> int:
     await asyncio.sleep(0)
     others, own = times[1] - times[0], perf_counter() - times[1]
     # At most double, because watchers who had already left make the batch look cheaper than it is.
-    return min(2 * len(watchers), _FEWEST_WOKEN + int(_SHARE * len(watchers) * others / max(own, 1e-6)))
+    return min(2 * len(watchers), _FEWEST_WOKEN + int(_TIME_SHARE * len(watchers) * others / max(own, 1e-6)))
 
 
 class Presenter(Protocol[Followed]):
@@ -56,7 +57,8 @@ class Presenter(Protocol[Followed]):
         """A value that changes whenever earlier entries would be shown differently."""
 
     def entry(self, log: Followed, version: int, audience: Any, states: bool) -> object: ...
-    def now(self, log: Followed, audience: Any) -> object: ...
+    def now(self, log: Followed, audience: Any) -> object:
+        """The log's current view for the audience."""
 
     def following(self, log: Followed, visitor: Visitor) -> AbstractContextManager[None]:
         """Entered for as long as the visitor's stream is open."""
@@ -87,7 +89,7 @@ class Fanout(Generic[Log]):
         return woken
 
     async def _wake(self) -> None:
-        """Wakes a crowd a few at a time, so that other requests are served in between."""
+        """Wakes the watchers a few at a time, so that other requests are served in between."""
         while True:
             changed, asleep, self._asleep = self.log.changed.next, self._asleep, deque()
             count = _FEWEST_WOKEN
@@ -96,14 +98,14 @@ class Fanout(Generic[Log]):
             await changed.wait()
 
     def batch(self, after: int, audience: Hashable, states: bool) -> Batch:
-        """Some entries after that version. If they reach the newest, then also the current view, and the end."""
+        """The next entries after that version. The batch that reaches the newest adds the current view, and any end."""
         log, key = self.log, (after, audience, states)
         as_of = log.history.version, log.metadata, self._masking.mask
-        if as_of != self._views_as_of or len(self._batches) > _KEPT:
+        if as_of != self._views_as_of or len(self._batches) > _MOST_CACHED:
             self._views, self._batches, self._views_as_of = {}, {}, as_of
         if (batch := self._batches.get(key)) is None:
             newest = log.history.version
-            last = min(newest, after + _BATCH)
+            last = min(newest, after + _ENTRIES_PER_BATCH)
             frames = [self._entry(version, audience, states) for version in range(after + 1, last + 1)]
             if last == newest:
                 frames.append(self._view(audience))
@@ -117,7 +119,7 @@ class Fanout(Generic[Log]):
 
     def _entry(self, version: int, audience: Hashable, states: bool) -> Frame:
         key, as_of = (version, audience, states), (self._presenter.revised(self.log), self._masking.mask)
-        if as_of != self._entries_as_of or len(self._entries) > _KEPT:
+        if as_of != self._entries_as_of or len(self._entries) > _MOST_CACHED:
             self._entries, self._entries_as_of = {}, as_of
         if key not in self._entries:
             view = self._presenter.entry(self.log, version, audience, states)

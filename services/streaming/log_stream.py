@@ -93,7 +93,7 @@ class LogStreams(Generic[Log]):
         ):
             quiet_since, members, hidden = monotonic(), None, False
             while not (stream.ended or opened.diverged):
-                # Only these two can change what the visitor may see.
+                # Only a change of members, or hiding the log, can change what the visitor may see.
                 if members is not presenter.membership(opened) or hidden != opened.metadata.hidden:
                     members, hidden = presenter.membership(opened), opened.metadata.hidden
                     try:

@@ -16,5 +16,5 @@ def canonical(value: Any) -> bytes:
     try:
         return rfc8785.dumps(value) if _BEYOND_BMP.search(quick) else quick
     except rfc8785.CanonicalizationError:
-        # A huge number in someone's file has no such form. The audit refuses it, with or without an emoji.
+        # A huge number in an uploaded file has no canonical form. The audit refuses such a file anyway.
         return quick

@@ -14,7 +14,7 @@ class _Wrong(Exception):
     pass
 
 
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         names = sorted(name for name, _ in pairs)
@@ -23,18 +23,19 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _no_constant(name: str) -> None:
+def _reject_constant(name: str) -> None:
     raise _Wrong(f"is not JSON: it holds {name}.")
 
 
 @lru_cache(maxsize=4)
 def _decoder(parse_float: Callable[[str], object]) -> json.JSONDecoder:
     return json.JSONDecoder(
-        object_pairs_hook=_once_each, parse_constant=_no_constant, parse_float=parse_float
+        object_pairs_hook=_unique_keys, parse_constant=_reject_constant, parse_float=parse_float
     )
 
 
 def read_json(text: str, most_nesting: int, what: str, parse_float: Callable[[str], object] = float) -> Any:
+    """Parses JSON, or raises `InvalidRequest`. `what` begins the error message, as in "The body"."""
     try:
         if not text.strip():
             raise _Wrong("is empty.")

@@ -32,11 +32,11 @@ def decode(data: bytes) -> Any:
 
 
 def reload(value: object, kind: Any, ruleset: AnyRuleset | None = None) -> Any:
-    """The same result as `load`. Without a ruleset, a `Part` is left as JSON."""
+    """Like `load`, without its checks. With no ruleset, a `Part` is left as JSON."""
     return _hook(kind, ruleset)(value, kind)
 
 
-def _same(value: Any, _: Any) -> Any:
+def _identity(value: Any, _: Any) -> Any:
     return value
 
 
@@ -46,7 +46,7 @@ def _hook(kind: Any, ruleset: AnyRuleset | None) -> Hook:
     for mark in marks:
         if isinstance(mark, Part):
             if ruleset is None:
-                return _same
+                return _identity
             bare = ruleset.shapes.part(mark.name)
     if bare in (Command, Event):
         assert ruleset is not None
@@ -54,14 +54,14 @@ def _hook(kind: Any, ruleset: AnyRuleset | None) -> Hook:
     if isinstance(bare, tuple):
         return _for_members(bare, ruleset)
     if is_flat(bare):
-        return _same
+        return _identity
     if bare is datetime:
         return lambda value, _: datetime.fromisoformat(value)
     if isinstance(bare, type) and attrs.has(bare):
         return _for_class(bare, ruleset)
     if get_origin(bare) is tuple:
         item = _hook(get_args(bare)[0], ruleset)
-        if item is _same:
+        if item is _identity:
             return lambda value, _: tuple(value)
         return lambda value, _: tuple([item(each, None) for each in value])
     if get_origin(bare) is Mapping and unwrap(get_args(bare)[0])[0] is str:
@@ -72,7 +72,7 @@ def _hook(kind: Any, ruleset: AnyRuleset | None) -> Hook:
         if len(members) == 1 or all(map(is_tagged, members)):
             inner = _hook(members[0] if len(members) == 1 else tuple(members), ruleset)
             return lambda value, _: None if value is None else inner(value, None)
-    # Only the checks can tell which member of a union it is.
+    # For an untagged union, only the strict reader can tell which member the value is.
     return lambda value, _: load(value, kind, ruleset)
 
 

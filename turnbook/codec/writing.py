@@ -15,7 +15,7 @@ from domain.ruleset import Command, Event, Offer
 from domain.shapes import Extended, Recurring, Tagged
 
 Hook = Callable[[Any], Any]
-_REMEMBERED: Final = 1024
+_CACHE_SIZE: Final = 1024
 
 
 def dump(value: object) -> Any:
@@ -24,10 +24,11 @@ def dump(value: object) -> Any:
 
 
 def encode(value: object) -> bytes:
+    """The value as JSON bytes."""
     return _encoder.encode(_encoding.unstructure(value))
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def _time(time: datetime) -> str:
     return time.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
@@ -37,32 +38,32 @@ def _is_flat_tuple(annotation: Any) -> bool:
     return get_origin(bare) is tuple and is_flat(get_args(bare)[0])
 
 
-def _remembering(hook: Hook) -> Hook:
+def _cached_by_identity(hook: Hook) -> Hook:
     # Holding the value keeps its id from being reused.
     written: dict[int, tuple[object, Any]] = {}
 
-    def remembered(value: object) -> Any:
+    def cached(value: object) -> Any:
         if (known := written.get(id(value))) is None:
-            if len(written) >= _REMEMBERED:
+            if len(written) >= _CACHE_SIZE:
                 written.clear()
             known = written[id(value)] = value, hook(value)
         return known[1]
 
-    return remembered
+    return cached
 
 
 def _converter(shared: bool) -> Converter:
-    """If `shared`, only the encoder sees the result, so it may hold tuples and parts of earlier results."""
+    """With `shared`, results go only to the JSON encoder, so they may hold tuples and reuse earlier results."""
     converter = Converter(unstruct_collection_overrides={tuple: list})
     # cattrs recognises this identity hook, and generates no call for it.
-    as_it_is = converter.get_unstructure_hook(int)
+    identity = converter.get_unstructure_hook(int)
 
     def for_field(annotation: Any) -> Hook | None:
         bare = unwrap(annotation)[0]
         if is_flat(bare):
-            return as_it_is
+            return identity
         if _is_flat_tuple(bare):
-            return as_it_is if shared else list
+            return identity if shared else list
         if shared and get_origin(bare) is Mapping:
             return dict if is_flat(item := get_args(bare)[1]) or _is_flat_tuple(item) else None
         return None
@@ -89,7 +90,7 @@ def _converter(shared: bool) -> Converter:
                 return {**own.pop(first), **own}
 
             return merged
-        return _remembering(plain) if shared and issubclass(cls, Recurring) else plain
+        return _cached_by_identity(plain) if shared and issubclass(cls, Recurring) else plain
 
     converter.register_unstructure_hook(datetime, lambda time: _time(time))
     converter.register_unstructure_hook_factory(

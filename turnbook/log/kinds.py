@@ -1,4 +1,4 @@
-"""The kinds of log. Each says how its entries fold, and which entries follow by themselves."""
+"""The kinds of log. Each says how its entries fold, and which entries are added automatically."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
@@ -25,7 +25,7 @@ class LogKind(ABC, Generic[State, LogEntry]):
 
     @abstractmethod
     def follow_up(self, state: State, after: LogEntry) -> LogEntry | None:
-        """An entry that nobody sends, and that must come straight after this one."""
+        """The entry that must be added automatically after this one, if any."""
 
     def advance(self, state: State, entry: LogEntry) -> Iterator[tuple[LogEntry, State]]:
         """The entry and its follow-ups, each with the state after it. They are stored together or not at all."""

@@ -35,7 +35,7 @@ class Position:
         key: bytes,
         written: Mapping[str, Any] | None = None,
     ) -> None:
-        """`written` is the entry as a record holds it, hash included. Without it, that is made when needed."""
+        """`written` is the entry's JSON in a record, hash included. If it is None, it is computed when first needed."""
         self.entry = entry
         self.table = table
         self.before = before
@@ -88,6 +88,7 @@ class Position:
         return line[::-1]
 
     def step(self) -> GameStep:
+        """This position's entry, hash and table."""
         return Step(self.entry, self.written()["hash"], self.table)
 
     def written(self) -> Mapping[str, Any]:

@@ -15,7 +15,7 @@ from turnbook.registry import Registry
 
 
 def audit(record: Record, rulesets: Registry, receipts: Sequence[Receipt] = ()) -> tuple[Audit, GameHistory]:
-    """The history holds every entry up to the first that cannot be decided again."""
+    """The verdict, and the history up to the first entry that fails when it is decided again."""
     history = GameHistory()
     problems = list(rule_problems(record, GAME, rulesets, history, _decide_again))
     return verdict_on(record, problems or _ending_problems(record, history), receipts), history

@@ -21,7 +21,7 @@ from turnbook.registry import Registry
 def audit_campaign(
     record: CampaignRecord, rulesets: Registry, receipts: Sequence[Receipt] = ()
 ) -> tuple[Audit, CampaignHistory]:
-    """The history holds every entry up to the first that cannot be decided again."""
+    """The verdict, and the history up to the first entry that fails when it is decided again."""
     history = CampaignHistory()
     decide = partial(_decide_again, {game.game: game for game in record.games}, rulesets)
     problems = list(rule_problems(record, CAMPAIGN, rulesets, history, decide))
@@ -39,7 +39,7 @@ def _decide_again(
 ) -> CampaignEntry:
     action = Action(entry.time, entry.seat, entry.by, entry.command, entry.via)
     _require_actor(campaign, action)
-    # Where a command does not hold what the player chose, one of its events does, and is taken as the input.
+    # Some commands do not store what the player chose. For those, the choice is read from the entry's events.
     match campaign, entry.command, entry.events:
         case None, shared.CreateCampaign(), [shared.CampaignCreated() as created, *_]:
             _require_creatable(ruleset, created)

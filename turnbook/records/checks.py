@@ -60,7 +60,7 @@ class Mismatch(Refusal):
 def verdict_on(
     record: Record | CampaignRecord, problems: Iterable[AuditProblem], receipts: Sequence[Receipt]
 ) -> Audit:
-    """Adds the problems of the chain and of the receipts to those given."""
+    """The audit's result: the given problems, plus any in the hash chain or the receipts."""
     found = [
         *islice(_chain_problems(record), _MOST_PROBLEMS),
         *problems,

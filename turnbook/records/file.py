@@ -47,7 +47,7 @@ def read_any_record(file: bytes, limits: RecordLimits = DEFAULT_LIMITS) -> Recor
 
 
 def names_campaign_format(file: bytes) -> bool:
-    """A quick look, in any of the encodings, to choose the size limit before parsing."""
+    """Whether the file contains the campaign format's name, in any encoding. This picks the size limit for parsing."""
     return CAMPAIGN_FORMAT.encode() in file.replace(b"\0", b"")
 
 

@@ -36,7 +36,7 @@ class Record:
     """The version of the last entry."""
     hash: Hex32
     """The hash of the last entry."""
-    # Kept as JSON, because the chain is over each entry as it was written, by whichever release.
+    # Kept as JSON, because the hashes cover each entry exactly as some release wrote it.
     entries: tuple[Annotated[Mapping[str, Any], Documented(RecordEntry)], ...]
 
 
@@ -75,7 +75,7 @@ class CampaignRecord:
 
 
 def game_record(id: str, key: bytes, entries: Sequence[Mapping[str, Any]]) -> Record:
-    """`entries` are JSON, each with its hash."""
+    """Builds a record from the entries' JSON, each with its hash."""
     return Record(FORMAT, FORMAT_VERSION, id, *_head(key, entries), tuple(entries))
 
 

@@ -1,4 +1,4 @@
-"""Undoing what some tools do to a record's text: PowerShell respells times, and others decompose accents."""
+"""Undoing what some tools do to a record's text: PowerShell reformats times, and others decompose accents."""
 
 import re
 import unicodedata
@@ -10,11 +10,11 @@ from typing import Any, Final
 from turnbook.codec import dump
 from turnbook.log.chain import expected_hash
 
-_AS_WE_WRITE: Final = re.compile(r"[-\d]{10}T[:\d]{8}\.\d{3}Z")
-# More than the longest text of a record, a seed, can be once it is decomposed.
+_OUR_TIME_FORMAT: Final = re.compile(r"[-\d]{10}T[:\d]{8}\.\d{3}Z")
+# Longer than any valid text in a record (the longest is a seed), even with its accents decomposed.
 _LONGEST_TEXT: Final = 10_000
-# Over Unicode categories. Thirty in a row is the bound of Unicode's stream-safe text.
-_HEAPED_MARKS: Final = re.compile("(?:M.){31}")
+# Matches more than 30 combining marks in a row, in a string of Unicode categories. Stream-safe text has at most 30.
+_TOO_MANY_MARKS: Final = re.compile("(?:M.){31}")
 
 
 def as_written(entries: tuple[Mapping[str, Any], ...], key: bytes) -> tuple[Mapping[str, Any], ...]:
@@ -33,7 +33,7 @@ def _times(entry: Mapping[str, Any]) -> dict[str, str]:
     found = {}
     for name in ("time", "deadline"):
         text = entry.get(name)
-        if isinstance(text, str) and not _AS_WE_WRITE.fullmatch(text):
+        if isinstance(text, str) and not _OUR_TIME_FORMAT.fullmatch(text):
             with suppress(ValueError, OverflowError):
                 time = datetime.fromisoformat(text)
                 if time.tzinfo and not time.microsecond % 1000:
@@ -46,11 +46,13 @@ def _composed(value: Any) -> Any:
         return {name: _composed(inner) for name, inner in value.items()}
     if isinstance(value, list):
         return [_composed(inner) for inner in value]
-    return unicodedata.normalize("NFC", value) if isinstance(value, str) and _is_prose(value) else value
+    return (
+        unicodedata.normalize("NFC", value) if isinstance(value, str) and _should_normalise(value) else value
+    )
 
 
-def _is_prose(text: str) -> bool:
-    """Normalising sorts each run of marks in quadratic time, during which no other thread can run."""
+def _should_normalise(text: str) -> bool:
+    """False for ASCII, and for text that is slow to normalise: a run of marks takes quadratic time, holding the GIL."""
     if text.isascii() or len(text) > _LONGEST_TEXT:
         return False
-    return not _HEAPED_MARKS.search("".join(map(unicodedata.category, text)))
+    return not _TOO_MANY_MARKS.search("".join(map(unicodedata.category, text)))

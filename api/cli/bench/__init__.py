@@ -1,4 +1,4 @@
-"""The load behind `turnbook bench` and the benchmark: recorded games, played over HTTP as cheaply as can be."""
+"""The load generator of `turnbook bench` and the benchmark. It replays recorded games over HTTP."""
 
 from api.cli.bench.command import bench
 

@@ -1,4 +1,4 @@
-"""Whole games that bots played, to be played again. `python -m tests.benchmarks.service.record` makes them."""
+"""Games recorded from bots, for replaying as load. `python -m tests.benchmarks.service.record` makes them."""
 
 import gzip
 from functools import cache, cached_property

@@ -1,4 +1,4 @@
-"""Driving clients for a time or a count, and what comes of it."""
+"""Running clients for a time or a number of requests, and measuring their latencies."""
 
 import asyncio
 import math
@@ -21,7 +21,7 @@ class Client(Protocol):
 class Round:
     seconds: float
     latencies: Sequence[float]
-    """In seconds, from the least."""
+    """In seconds, sorted ascending."""
 
     @property
     def count(self) -> int:
@@ -32,7 +32,7 @@ class Round:
         return self.count / self.seconds
 
     def ms(self, percentile: float) -> float:
-        """By nearest rank."""
+        """The latency at that percentile, in milliseconds, by the nearest-rank method."""
         return 1000 * self.latencies[max(0, math.ceil(self.count * percentile / 100) - 1)]
 
 

@@ -1,4 +1,4 @@
-"""Players who sit down to one recorded game after another, and check every answer."""
+"""Simulated players, who replay one recorded game after another and check every answer."""
 
 import asyncio
 import secrets
@@ -16,7 +16,7 @@ from api.cli.bench.rounds import together
 from api.cli.bench.wire import Connection, LoadError, Site
 
 TAG: Final = "bench"
-# Under a server's usual limit of sign-ups a minute. More tables than this can seat share their players.
+# Below the default limit of sign-ups a minute. If more seats are needed, tables share players.
 _MOST_PLAYERS: Final = 256
 
 
@@ -41,7 +41,7 @@ _PLAYED: Final = msgspec.json.Decoder(_Played)
 
 @define
 class Receipt:
-    """The last that the server acknowledged of a game."""
+    """The last version and hash that the server acknowledged for a game."""
 
     id: str
     version: int
@@ -76,14 +76,14 @@ class Table:
         if self.moves_left:
             return
         self.recording = recording = next(self._games)
-        wish = {
+        request = {
             "ruleset": recording.ruleset,
             "seed": recording.seed,
             "seats": [{"kind": "me"}, *[{"kind": "open"}] * (SEATS - 1)],
             "visibility": self._visibility,
             "tags": [TAG],
         }
-        game = await self.connection.post("/v1/games", wish, self.tokens[0], secrets.token_hex(16))
+        game = await self.connection.post("/v1/games", request, self.tokens[0], secrets.token_hex(16))
         path, invite = f"/v1/games/{game['id']}", {"invite": game["invite"]}
         for token in self.tokens[1:]:
             game = (await self.connection.post(f"{path}/join", invite, token, "join"))["game"]
@@ -123,7 +123,7 @@ class Table:
         self.reply_bytes += len(reply)
 
     async def read_back(self) -> None:
-        """A hash covers every entry before it, so one a game shows that all acknowledged ones are kept."""
+        """Checks that the server kept every acknowledged entry. A hash covers all earlier entries, so one is enough."""
         for game in self.receipts:
             kept = await self.connection.get(f"/v1/games/{game.id}?at={game.version}", self.tokens[0])
             if kept["hash"] != game.hash:

@@ -1,4 +1,4 @@
-"""A keep-alive HTTP client that costs a small part of what httpx does, so that the server is what is measured."""
+"""A minimal keep-alive HTTP client. httpx uses so much CPU that the benchmark would measure it instead."""
 
 import asyncio
 import ssl
@@ -14,8 +14,8 @@ import msgspec
 
 _ANSWER_SECONDS: Final = 30
 # Longer than a rate limit's window.
-_PATIENCE_SECONDS: Final = 90
-_PASSING: Final = (429, 502, 503, 504)
+_GIVE_UP_SECONDS: Final = 90
+_RETRIED_STATUSES: Final = (429, 502, 503, 504)
 
 
 class LoadError(Exception):
@@ -55,7 +55,7 @@ class Site:
         self._authority = f"{host}:{parts.port}" if parts.port else host
 
     def head(self, method: str, path: str, token: str | None = None) -> bytes:
-        """A request up to the headers that change with each sending."""
+        """The request line and the headers that are the same each time it is sent."""
         bearer = f"Authorization: Bearer {token}\r\n" if token else ""
         return f"{method} {self._prefix}{path} HTTP/1.1\r\nHost: {self._authority}\r\n{bearer}".encode()
 
@@ -66,7 +66,7 @@ class Site:
 
 
 def tail(body: Any) -> bytes:
-    """The rest of a request that has a body."""
+    """The end of a request: its content headers and its JSON body."""
     encoded = msgspec.json.encode(body)
     return b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%b" % (len(encoded), encoded)
 
@@ -82,7 +82,7 @@ class _Exchange(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._watch()
+        self._check_timeout()
 
     def send(self, request: bytes) -> asyncio.Future[Answer]:
         self._answer, self._sent = self._loop.create_future(), monotonic()
@@ -120,9 +120,9 @@ class _Exchange(asyncio.Protocol):
             self._timer.cancel()
             self._transport.abort()
 
-    def _watch(self) -> None:
-        # One timer a connection, because one a request would cost a good part of the request.
-        self._timer = self._loop.call_later(5, self._watch)
+    def _check_timeout(self) -> None:
+        # One timer for each connection, because a timer for each request would add much to its cost.
+        self._timer = self._loop.call_later(5, self._check_timeout)
         if self._answer and not self._answer.done() and monotonic() - self._sent > _ANSWER_SECONDS:
             self.close(TimeoutError(f"none came in {_ANSWER_SECONDS} seconds"))
 
@@ -145,6 +145,7 @@ class Connection:
             self._exchange.close()
 
     async def once(self, request: bytes) -> Answer:
+        """Sends the request once, with no retry."""
         if not (self._exchange and self._exchange.open):
             site, loop = self.site, asyncio.get_running_loop()
             async with asyncio.timeout(_ANSWER_SECONDS):
@@ -154,12 +155,12 @@ class Connection:
         try:
             return await self._exchange.send(request)
         except asyncio.CancelledError:
-            # Its answer would be taken for the next request's.
+            # Otherwise the next request would read this one's answer.
             self.close()
             raise
 
     async def send(self, request: bytes) -> bytes:
-        """The body of a 2xx answer. A request that is put off, or gets no answer, is sent again as it is."""
+        """Returns the body of a 2xx answer. Retries after 429, 502, 503, 504 or no answer."""
         give_up = None
         while True:
             try:
@@ -169,13 +170,13 @@ class Connection:
             else:
                 if 200 <= answer.status < 300:
                     return answer.body
-                if answer.status not in _PASSING:
-                    raise LoadError(f"{_line(request)} was answered {answer}")
+                if answer.status not in _RETRIED_STATUSES:
+                    raise LoadError(f"{_request_line(request)} was answered {answer}")
                 cause, detail = str(answer.status), str(answer)
                 pause = max(1, int(answer.retry_after[:6])) if answer.retry_after.isdigit() else 1
-            give_up = give_up or monotonic() + _PATIENCE_SECONDS
+            give_up = give_up or monotonic() + _GIVE_UP_SECONDS
             if monotonic() + pause > give_up:
-                raise LoadError(f"Gave up on {_line(request)} after {detail}")
+                raise LoadError(f"Gave up on {_request_line(request)} after {detail}")
             self.site.note_retry(cause, detail)
             await asyncio.sleep(pause)
 
@@ -187,7 +188,7 @@ class Connection:
         return _decoded(await self.send(self.site.head("POST", path, token) + keyed + tail(body)))
 
 
-def _line(request: bytes) -> str:
+def _request_line(request: bytes) -> str:
     return request.partition(b" HTTP/")[0].decode()
 
 

@@ -11,8 +11,8 @@ import click
 from api.cli import _remote
 from api.cli._remote import Link
 from api.cli._screen import as_text, say
-from api.cli.play.session import Sitting
-from api.cli.play.verbs import converse, setting
+from api.cli.play.session import Session
+from api.cli.play.verbs import read_commands, setting
 from turnbook_client import Client
 from turnbook_client.types import Game, LobbyGame
 
@@ -78,17 +78,17 @@ def play(
         else:
             seats = [{"kind": "me"}] * local + [{"kind": "open"}] * open_seats
             chosen = _create(client, ruleset, seats, bots, dict(map(setting, options)), seed)
-        _sit(client, chosen, seat)
+        _run_session(client, chosen, seat)
 
 
-def _sit(client: Client, game: Game, seat: int | None) -> None:
+def _run_session(client: Client, game: Game, seat: int | None) -> None:
     address = f"{client.url}/v1/games/{game['id']}"
     say(f"Game {address}. `help` lists what you can type.", bold=True)
     if game["status"] == "waiting" and "invite" in game:
         say(f"Others join with: turnbook play '{address}?invite={game['invite']}'")
-    with Sitting(client, game, seat) as sitting, suppress(KeyboardInterrupt):
-        converse(sitting)
-    if not sitting.over and sitting.game["you"]:
+    with Session(client, game, seat) as session, suppress(KeyboardInterrupt):
+        read_commands(session)
+    if not session.over and session.game["you"]:
         say(f"The game stays on the server. To play on: turnbook play {address}")
 
 
@@ -114,7 +114,7 @@ def _sign_in(client: Client, name: str | None, signup_key: str | None) -> None:
 def _join(client: Client, link: Link, invite: str | None, seat: int | None, name: str | None) -> Game:
     assert link.game
     invite = invite or link.invite
-    # An invite admits to a private game that cannot be read before joining, so look among one's own.
+    # A private game cannot be read before joining, so with an invite first check whether we have joined already.
     if not invite or any(each["id"] == link.game for each in client.list_games(player="me")):
         game = client.get_game(link.game, watch=link.watch)
         if game["you"] and (seat is None or seat in game["you"]["seats"]):

@@ -1,4 +1,4 @@
-"""A person at a game. One thread shows what the stream brings, while the main one reads their lines."""
+"""A terminal session in one game. One thread prints the stream, while the main thread reads the player's input."""
 
 import sys
 import threading
@@ -18,23 +18,23 @@ from turnbook_client import Client
 from turnbook_client.types import Game, Json
 
 _PROMPT: Final = "> "
-_RECAP: Final = 12
+_RECAP_ENTRIES: Final = 12
 _DETAIL_LINES: Final = 2
 
 
-class Sitting:
+class Session:
     def __init__(self, client: Client, game: Game, seat: int | None) -> None:
         self.client = client
         self.seat = seat
         self.game = game
-        """The newest one shown, so that a command carries the prompt of what the person has seen."""
+        """The newest view shown. Commands carry its prompt, so they answer what the player has seen."""
         self.shorthand = Shorthand(client.get_ruleset(game["ruleset"])["commands"])
         self.board = Board(client)
         self.live = sys.stdin.isatty() and sys.stdout.isatty()
         """Whether someone is typing. A script's lines are read only when the game waits for one."""
         self._changed = threading.Condition()
         self._shown_version = 0
-        self._told: dict[str, object] = {}
+        self._announced: dict[str, object] = {}
         self._typing = self._left = False
         self._failure: Exception | None = None
         self._readline: ModuleType | None = None
@@ -58,7 +58,7 @@ class Sitting:
     def my_turn(self) -> bool:
         return bool(self.game["you"] and self.game["you"]["seat"] in self.game["waiting_on"])
 
-    def __enter__(self) -> "Sitting":
+    def __enter__(self) -> "Session":
         threading.Thread(target=self._follow, args=(self.game["version"],), daemon=True).start()
         return self
 
@@ -67,6 +67,7 @@ class Sitting:
             self._left = True
 
     def catch_up(self, version: int) -> None:
+        """Blocks until that version has been shown, or the stream has failed."""
         with self._changed:
             self._changed.wait_for(lambda: self._failure or self._shown_version >= version)
 
@@ -88,8 +89,9 @@ class Sitting:
                 raise EOFError
             self._typing = True
         try:
-            # From the margin, because the other thread may just have drawn the prompt too.
-            line = input(f"\001\r\002{_PROMPT}" if self._readline else _PROMPT * self.live)
+            # Start with a carriage return, because the other thread may just have drawn the prompt too.
+            prompt = _PROMPT if self.live else ""
+            line = input(f"\001\r\002{prompt}" if self._readline else prompt)
         finally:
             self._typing = False
         if not self.live:
@@ -140,7 +142,9 @@ class Sitting:
 
     def _follow(self, version: int) -> None:
         try:
-            for frame in self.client.stream_game(self.game, after=max(version - _RECAP, 0), seat=self.seat):
+            for frame in self.client.stream_game(
+                self.game, after=max(version - _RECAP_ENTRIES, 0), seat=self.seat
+            ):
                 with self._changed:
                     if self._left:
                         return
@@ -164,21 +168,22 @@ class Sitting:
         if self.over:
             self.board.show(game)
             show_result(game)
-            say(*["`save` keeps its record. Enter leaves."] * self.live)
+            if self.live:
+                say("`save` keeps its record. Enter leaves.")
             return
-        # Bots answer at once, so only a wait for people is worth a line.
+        # Bots answer at once, so announce a wait only if it is for people.
         people = [seat for seat in game["waiting_on"] if not game["seats"][seat]["bot"]]
-        if self._is_news("turn", you["prompt"] if you and self.my_turn else (game["status"], people)):
+        if self._has_changed("turn", you["prompt"] if you and self.my_turn else (game["status"], people)):
             if self.my_turn:
                 self.board.show(game)
             if people or game["status"] == "waiting":
                 self.show_turn()
-        if request and self.asked and self._is_news("undo", request["id"]):
+        if request and self.asked and self._has_changed("undo", request["id"]):
             asker = names_of(game, [request["seat"]])
             say(f"{asker} asks to go back to version {request['to']}. Type `accept` or `decline`.", bold=True)
 
-    def _is_news(self, topic: str, value: object) -> bool:
-        before, self._told[topic] = self._told.get(topic), value
+    def _has_changed(self, topic: str, value: object) -> bool:
+        before, self._announced[topic] = self._announced.get(topic), value
         return before != value
 
     @contextmanager

@@ -9,11 +9,11 @@ from typing import Any, Final
 from turnbook_client.types import Json
 
 _NONE: Final = "none"
-_TRUTHS: Final = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+_BOOLEANS: Final = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
 
 class Mistyped(Exception):
-    """The message says what would be understood."""
+    """The input is not understood. The message says what to type instead."""
 
 
 class Shorthand:
@@ -23,7 +23,7 @@ class Shorthand:
         self._commands = {member["properties"]["type"]["const"]: member for member in members}
 
     def read(self, line: str, offers: Sequence[Json] = ()) -> Json:
-        """The line starts with an offer's number or a command's name. The offer fills in what must be there."""
+        """Parses a line that starts with an offer's number or a command's name. The offer supplies missing fields."""
         if line.lstrip().startswith("{"):
             return dict(read_json(line))
         head, *words = split(line) or [""]
@@ -61,7 +61,7 @@ class Shorthand:
         return command
 
     def write(self, command: Json) -> str:
-        """A line that reads as this command."""
+        """The line that `read` would parse as this command."""
         with suppress(Mistyped, LookupError, TypeError):
             words, in_order = [command["type"]], True
             for name, schema in self._fields(command["type"]).items():
@@ -136,9 +136,9 @@ class Shorthand:
                 except ValueError:
                     raise Mistyped(f"`{text}` is not a whole number.") from None
             case "boolean":
-                if text.lower() not in _TRUTHS:
+                if text.lower() not in _BOOLEANS:
                     raise Mistyped(f"Write yes or no in place of `{text}`.")
-                return _TRUTHS[text.lower()]
+                return _BOOLEANS[text.lower()]
             case "string" if "enum" in schema:
                 return _choose(text, schema["enum"], f"There is {', '.join(schema['enum'])}.")
             case "string":
@@ -152,7 +152,9 @@ class Shorthand:
         if isinstance(value, dict):
             parts = (self._text(value.get(name), each) for name, each in schema["properties"].items())
             return ":".join(parts).rstrip(":") or _NONE
-        return ("no", "yes")[value] if isinstance(value, bool) else "" if value is None else str(value)
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return "" if value is None else str(value)
 
     def _shape(self, name: str, schema: Json) -> str:
         if "items" in schema:
@@ -178,7 +180,7 @@ class Shorthand:
         }
 
     def _plain(self, schema: Json) -> Json:
-        """Without its reference or its null."""
+        """The schema with any `$ref` resolved and any null alternative removed."""
         members = [each for each in schema.get("anyOf", ()) if each.get("type") != "null"]
         if len(members) == 1:
             return self._plain(members[0])
@@ -212,7 +214,7 @@ def _is_counts(schema: Json) -> bool:
 
 
 def _paired(words: Sequence[str], keys: Iterable[str]) -> list[str]:
-    """With `coal 2` and `2 coal` turned into `coal=2`."""
+    """The words, with `coal 2` and `2 coal` turned into `coal=2`."""
     rest = [word.rstrip(",") for word in words]
     at = [index for index, word in enumerate(rest) if word.lower() in keys]
     step = 1 if at and at[-1] + 1 < len(rest) and rest[at[-1] + 1].isdigit() else -1

@@ -1,1 +1,1 @@
-"""The OpenAPI document, made from the same types that requests are read with and answers written from."""
+"""The OpenAPI document, generated from the same types that read requests and write answers."""

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 
 def of(documented: object) -> str | None:
-    return _flowed(documented.__doc__)
+    return _unwrapped(documented.__doc__)
 
 
 def of_field(cls: type, name: str) -> str | None:
@@ -17,7 +17,7 @@ def of_field(cls: type, name: str) -> str | None:
     return next(filter(None, found), None)
 
 
-def _flowed(text: str | None) -> str | None:
+def _unwrapped(text: str | None) -> str | None:
     return (
         "\n\n".join(" ".join(part.split()) for part in inspect.cleandoc(text).split("\n\n")) if text else None
     )
@@ -32,5 +32,5 @@ def _in_module(module: str) -> Mapping[tuple[str, str], str | None]:
             for pair in pairwise(node.body):
                 match pair:
                     case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(ast.Constant(str(text))):
-                        found[node.name, name] = _flowed(text)
+                        found[node.name, name] = _unwrapped(text)
     return found

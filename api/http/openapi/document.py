@@ -1,4 +1,4 @@
-"""The paths and everything around the schemas."""
+"""The OpenAPI document's paths, parameters and responses."""
 
 from functools import cache
 from http import HTTPStatus
@@ -148,7 +148,7 @@ def _answers(operation: Operation, answers: Schemas) -> dict[str, Any]:
     for media, frames in operation.media.items():
         content[media] = {"schema": {"type": "string"}}
         if frames:
-            # Some tools apply the schema to the whole body and others to each event, so it says nothing.
+            # Some tools apply the schema to the whole body and others to each event, so it is left empty.
             content[media] = {
                 "schema": {},
                 "x-frames": {event: answers.of(data) for event, data in frames.items()},

@@ -1,4 +1,4 @@
-"""JSON Schemas of attrs types. Litestar's own cannot vary a type by ruleset, or close it only in requests."""
+"""JSON Schemas of attrs types. Litestar's cannot vary by ruleset, or forbid unknown fields only in requests."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -45,7 +45,7 @@ _UNIONS: Final = {
 
 
 class Schemas:
-    """Requests' schemas are closed, and their names end in Input. Answers' are open."""
+    """Builds schemas. With `closed`, as for requests, they forbid unknown fields and their names end in Input."""
 
     def __init__(
         self, components: dict[str, Schema], where: str, rulesets: Rulesets, *, closed: bool
@@ -161,7 +161,7 @@ class Schemas:
             if field.default is attrs.NOTHING or not (self._closed or omitted_if_default(owner, field)):
                 required.append(wire_name(field.name))
             elif self._closed and isinstance(field.default, int | str):
-                # In words, because generators take a `default` to mean that the field is always sent.
+                # Stated in the description, because generators take `default` to mean that the field is always sent.
                 schema["description"] = (
                     f"{schema.get('description', '')} Default: {_json(field.default)}.".strip()
                 )
@@ -172,7 +172,7 @@ class Schemas:
     def _component(self, name: str, build: Any) -> Schema:
         name = f"{name}Input" if self._closed else name
         if name not in self._components:
-            # Claimed first, so that a type can refer to itself.
+            # Reserve the name first, so that a type can refer to itself.
             self._components[name] = {}
             self._components[name] = build()
         return {"$ref": self._where + name}

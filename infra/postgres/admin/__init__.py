@@ -1,1 +1,1 @@
-"""An operator's work on the whole database: backup, restore, Citus and the audit of every log."""
+"""Operators' tasks on the whole database: backup, restore, Citus and the audit of every log."""

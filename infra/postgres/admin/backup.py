@@ -14,8 +14,8 @@ from infra.postgres.admin.backup_file import Header, Table
 from infra.postgres.connecting import connect
 from infra.postgres.schema import SchemaError
 
-# So that the text does not depend on how the server is set up, and no limit meant for requests ends a long copy.
-# All are local to the transaction, which is what a pooler needs.
+# These fix the format of COPY's text, and lift timeouts that could end a long copy. They are set for the transaction
+# only, so they are safe behind a pooler.
 _FOR_COPYING: Final = {
     "bytea_output": "escape",
     "DateStyle": "ISO, YMD",
@@ -49,7 +49,7 @@ def prepare_for_copying(connection: Connection[Any]) -> None:
 
 
 def describe(connection: Connection[Any], names: set[str]) -> tuple[Table, ...]:
-    """Each table comes after those that it refers to."""
+    """The tables and their columns, ordered so that each comes after the tables that it references."""
     needs = {name: sorted(_column(connection, _REFERRED_TO, name)) for name in sorted(names)}
     order = (name for name in TopologicalSorter(needs).static_order() if name in names)
     return tuple(Table(name, _column(connection, _COLUMNS, name)) for name in order)
@@ -63,6 +63,7 @@ def is_distributed(connection: Connection[Any]) -> bool:
 
 
 def listed(names: Sequence[str]) -> sql.Composable:
+    """The names as a comma-separated list of SQL identifiers."""
     return sql.SQL(", ").join(map(sql.Identifier, names))
 
 
@@ -70,7 +71,7 @@ def listed(names: Sequence[str]) -> sql.Composable:
 class Snapshot:
     header: Header
     left_out: tuple[str, ...]
-    """Tables beside Turnbook's that no migration made."""
+    """Tables in the same schema that Turnbook did not create."""
     _connection: Connection[Any]
 
     def rows(self, table: Table) -> AbstractContextManager[Iterable[Any]]:
@@ -82,7 +83,7 @@ class Snapshot:
 
 @contextmanager
 def snapshot(url: str) -> Iterator[Snapshot]:
-    """It neither migrates nor writes, so it can be taken before an upgrade, or from a standby."""
+    """Opens a consistent view of the database. It writes nothing, so it works before an upgrade and on a standby."""
     with connect(url) as connection:
         connection.read_only, connection.isolation_level = True, IsolationLevel.REPEATABLE_READ
         if not (version := schema.version(connection)):
@@ -93,9 +94,9 @@ def snapshot(url: str) -> Iterator[Snapshot]:
 
         with _writes_paused(url, ours) if distributed else nullcontext():
             if distributed:
-                # A migration could be waiting for the pause, and this for the migration.
+                # Avoids a deadlock in which a migration waits for the pause while this waits for the migration.
                 connection.execute("SET LOCAL lock_timeout = '2s'")
-            # Locked before the snapshot is taken, to which a table that a migration rewrote would look empty.
+            # Lock before taking the snapshot. A table that a migration rewrote afterwards would look empty in it.
             connection.execute(sql.SQL("LOCK TABLE {} IN ACCESS SHARE MODE").format(listed(ours)))
             prepare_for_copying(connection)
             for name in ours if distributed else ():
@@ -109,11 +110,11 @@ def snapshot(url: str) -> Iterator[Snapshot]:
 
 @contextmanager
 def _writes_paused(url: str, tables: Sequence[str]) -> Iterator[None]:
-    """Citus has no snapshot across its workers. Theirs agree if nothing commits while each takes its own."""
+    """Blocks writes. Citus has no snapshot across workers, but theirs agree if nothing commits while they are taken."""
     with connect(url) as connection:
         for _ in range(_MOST_TRIES):
             try:
-                # Short, so that in a deadlock it is this that gives way, and not a player's move.
+                # A short timeout, so that in a deadlock the backup gives way rather than a player's move.
                 connection.execute("SET LOCAL lock_timeout = '100ms'")
                 connection.execute(sql.SQL("LOCK TABLE {} IN SHARE MODE").format(listed(tables)))
             except errors.LockNotAvailable:

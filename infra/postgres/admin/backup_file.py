@@ -1,6 +1,6 @@
 """A backup's file: gzip around a header, each table in Postgres's COPY text, and a digest of it all.
 
-docs/operating.md specifies it. It holds data only, so restoring one runs nothing that it says.
+docs/operating.md specifies it. It holds only data, so a restore never runs SQL from the file.
 """
 
 import gzip
@@ -43,7 +43,7 @@ class Header(msgspec.Struct, frozen=True):
     schema: Annotated[int, msgspec.Meta(ge=1)]
     taken_at: Annotated[datetime, msgspec.Meta(tz=True)]
     tables: tuple[Table, ...]
-    """In the file's order, in which none refers to a later one."""
+    """In the file's order. No table references a later one."""
 
 
 class BackupWriter:
@@ -84,7 +84,7 @@ class BackupReader:
     def __init__(self, file: IO[bytes]) -> None:
         self.rows: dict[str, int] = {}
         magic = file.read(len(_GZIP))
-        source: Any = _Rejoined(magic, file)
+        source: Any = _PrefixedStream(magic, file)
         if magic == _GZIP:
             source = gzip.GzipFile(fileobj=io.BufferedReader(source))
         self._lines = io.BufferedReader(source, _CHUNK)
@@ -97,7 +97,7 @@ class BackupReader:
         return iter(lambda: next(self._chunks), b"")
 
     def finish(self) -> None:
-        """Skips whatever has not been read, and checks the whole."""
+        """Skips whatever has not been read, and verifies the checksum."""
         for _ in self._chunks:
             pass
         expected = b"sha256 %b\n" % self._digest.hexdigest().encode()
@@ -112,7 +112,7 @@ class BackupReader:
         with _explained():
             first = self._lines.readline(64)
             if not (found := _FIRST_LINE.fullmatch(first)):
-                raise _foreign(first + self._lines.read(64))
+                raise _not_a_backup(first + self._lines.read(64))
             if int(found[1]) > FORMAT_VERSION:
                 raise BadBackup(
                     f"The backup has the newer format version {int(found[1])}, and this release reads up to "
@@ -151,8 +151,8 @@ class BackupReader:
                 yield b""
 
 
-class _Rejoined(io.RawIOBase):
-    """Puts back what was read to tell the kind of file, as a pipe cannot be wound back."""
+class _PrefixedStream(io.RawIOBase):
+    """A stream with the bytes that were read to detect gzip put back in front, since a pipe cannot seek."""
 
     def __init__(self, start: bytes, rest: IO[bytes]) -> None:
         self._start, self._rest = start, rest
@@ -176,7 +176,7 @@ def _explained() -> Iterator[None]:
         raise _damaged("it does not decompress") from None
 
 
-def _foreign(start: bytes) -> BadBackup:
+def _not_a_backup(start: bytes) -> BadBackup:
     if not start:
         return BadBackup("The file is empty.")
     if any(whole.startswith(start) for whole in (_GZIP, b"turnbook-backup %d" % FORMAT_VERSION)):

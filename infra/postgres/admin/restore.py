@@ -11,9 +11,9 @@ from infra.postgres.admin.backup import describe, is_distributed, listed, prepar
 from infra.postgres.admin.backup_file import BackupReader, BadBackup, Header, Table
 from infra.postgres.connecting import connect
 
-# What a server fills merely by having run.
+# Any server that has run fills these tables, so their rows do not count as data.
 _BOOKKEEPING: Final = {"installation", "outages", "watchers"}
-# A server beats five times a second.
+# How long to watch for a heartbeat. A running server sends several a second.
 _LISTEN_SECONDS: Final = 2
 _SEQUENCES: Final = """
 SELECT name, pg_get_serial_sequence(quote_ident(%(table)s), name) AS sequence FROM unnest(%(columns)s::text[]) AS name
@@ -26,6 +26,7 @@ class RestoreRefused(Exception):
 
 
 def require_known(header: Header) -> None:
+    """Refuses a backup whose schema is newer than this release knows."""
     if header.schema > schema.newest():
         raise BadBackup(
             f"The backup is from the newer release {header.release[:40]}. It has schema version {header.schema}, "
@@ -34,7 +35,7 @@ def require_known(header: Header) -> None:
 
 
 def restore(url: str, backup: BackupReader, *, replace: bool, progress: Callable[[], None]) -> bool:
-    """Gives whether the tables that it replaced were distributed by Citus. The new ones are not."""
+    """Restores the backup. Returns whether the replaced tables were distributed by Citus; the new ones are not."""
     require_known(backup.header)
     with connect(url) as connection:
         schema.require_utf8(connection)
@@ -46,8 +47,8 @@ def restore(url: str, backup: BackupReader, *, replace: bool, progress: Callable
         schema.upgrade(connection, backup.header.schema)
         _load(connection, backup, progress)
         schema.upgrade(connection, schema.newest())
-        # The id prefixes Redis channels and counts, and the copy may share a Redis with its original. The last
-        # beat stays: the first server to start finds an outage from then on, which no clock is charged for.
+        # The id prefixes Redis keys, and the copy may share a Redis with its original, so it gets a new id. The last
+        # heartbeat is kept, so the time since the backup counts as an outage and no player's clock is charged for it.
         connection.execute("UPDATE installation SET id = DEFAULT")
         connection.execute(sql.SQL("ANALYZE {}").format(listed([each.name for each in backup.header.tables])))
     return distributed
@@ -86,7 +87,7 @@ def _clear(connection: Connection[Any], replace: bool) -> None:
 
 
 def _is_served(connection: Connection[Any]) -> bool:
-    """By watching the beat, which no clock's skew misleads and no pooler's idle connections."""
+    """Whether the heartbeat changes. This works despite clock skew and a pooler's idle connections."""
 
     def beat() -> object:
         return connection.execute("SELECT beat FROM installation").fetchall()
@@ -115,7 +116,7 @@ def _load(connection: Connection[Any], backup: BackupReader, progress: Callable[
         )
     # Whatever a trigger would write is in the backup already.
     _switch_triggers(connection, expected, "DISABLE")
-    # Rows that the migrations put in.
+    # Remove the rows that the migrations inserted.
     for table in reversed(expected):
         connection.execute(sql.SQL("DELETE FROM {}").format(sql.Identifier(table.name)))
     for table in tables:
@@ -127,7 +128,7 @@ def _load(connection: Connection[Any], backup: BackupReader, progress: Callable[
                 for chunk in backup.table():
                     copy.write(chunk)
         except (DataError, IntegrityError) as error:
-            # Damage is the likely cause, and the better explanation. The row itself may be a secret.
+            # The file is probably damaged, which `finish` reports more clearly. Never quote the row: it may be secret.
             backup.finish()
             raise BadBackup(
                 f"The backup's rows do not fit the table {table.name} ({type(error).__name__})."

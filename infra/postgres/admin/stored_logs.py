@@ -52,7 +52,7 @@ class StoredLogs:
         return StoredLog(kind, id, key, entries, listed[0][0] if listed else 0, games)
 
     def strays(self) -> list[str]:
-        """Logs that have lost the row with their key."""
+        """The ids of logs that have entries, but no row in `games` or `campaigns`."""
         ids = [id for (id,) in self._rows(_STRAYS)]
         if "campaigns" in self._kinds:
             owned = self._rows("SELECT id::text FROM campaigns WHERE id = ANY (%s::uuid[])", ids)
