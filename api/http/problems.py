@@ -13,7 +13,7 @@ from api.http import metrics
 from domain.data.faults import Fault, InvalidRequest
 from domain.ruleset import Refusal, WrongMoment
 from domain.shapes import OnlyIfSet
-from services.errors import Forbidden, NotFound, RateLimited, Unauthenticated, Unavailable
+from services.errors import Forbidden, NotFound, RateLimited, Unauthenticated, Unavailable, Unreadable
 from turnbook.codec import encode
 from turnbook.errors import TooLarge
 
@@ -63,7 +63,13 @@ def problem_response(_: ASGIConnection[Any, Any, Any, Any], error: Exception) ->
         log.error("request_failed", exc_info=error)
         status, code, detail = 500, "internal_error", "Something went wrong on our side. It has been logged."
     if isinstance(error, RateLimited | Unavailable):
-        headers["Retry-After"] = str(error.retry_after if isinstance(error, RateLimited) else 1)
+        headers["Retry-After"] = str(
+            error.retry_after
+            if isinstance(error, RateLimited)
+            else 60
+            if isinstance(error, Unreadable)
+            else 1
+        )
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     log.debug("refused", status=status, code=code)

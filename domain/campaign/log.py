@@ -1,5 +1,6 @@
 """Deciding what an action adds to a campaign's log, and folding entries into a campaign."""
 
+import hmac
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -12,8 +13,8 @@ from domain.campaign.events import CampaignCreated, CampaignGameStarted
 from domain.chance import Chance
 from domain.ruleset import AnyRuleset, Command, Event, Refusal, WrongMoment
 from domain.table.entry import Action
-from domain.table.founding import require_rules_version, require_seats
-from domain.table.table import Seat, Settings, Table
+from domain.table.founding import GameCreated, chance_seed_of, require_rules_version, require_seats
+from domain.table.table import Seat, Settings, Table, UndoMode
 
 
 def create(ruleset: AnyRuleset, action: Action, created: CampaignCreated) -> CampaignEntry:
@@ -68,6 +69,33 @@ def start_game(
     options = campaign.ruleset.settle(plan.options, len(plan.seats), campaign.created.rules_version)
     started = CampaignGameStarted(game, plan.seats, options, settings, pace_ms)
     return _entry(campaign.version, action, [*plan.events, started], chance)
+
+
+def running_game(campaign: Campaign, chance_seed: str) -> GameCreated:
+    """The founding event of the game that the campaign has started. A seeded campaign ignores `chance_seed`."""
+    created, started, seed = campaign.created, campaign.running, None
+    assert started is not None
+    if created.seeded:
+        # A game shows its seed when it ends, and that must not give away the next game's.
+        secret = bytes.fromhex(created.chance_seed or "")
+        seed = hmac.digest(secret, f"game/{len(campaign.games)}".encode(), "sha256").hex()
+    return GameCreated(
+        game=started.game,
+        ruleset=created.ruleset,
+        rules_version=created.rules_version,
+        options=started.options,
+        settings=started.settings,
+        host=created.host,
+        seats=tuple(evolve(campaign.seats[seat], seat=number) for number, seat in enumerate(started.seats)),
+        seed=seed,
+        chance_seed=chance_seed if seed is None else chance_seed_of(seed),
+    )
+
+
+def game_settings(campaign: Campaign, undo: UndoMode, turn_seconds: int | None) -> Settings:
+    """The settings of a campaign's game. The host chooses only these two."""
+    tags = (f"campaign:{campaign.created.campaign}",)
+    return Settings(campaign.created.visibility, undo, False, turn_seconds, tags)
 
 
 def record_game(campaign: Campaign, time: datetime, table: Table, digest: str) -> CampaignEntry:

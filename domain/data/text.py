@@ -13,7 +13,8 @@ _ENCODINGS: Final = [
 
 def text_of(data: bytes) -> str | None:
     """None if the bytes are not text in UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    # No text is too unusual to accept, and a charset named inside the text is only text.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
     # The library can rank Windows-1252 first for valid UTF-8 with unusual names, which would garble our own files.
     is_utf8 = any(match.encoding == "utf_8" for match in matches)
     return next((str(match) for match in matches if not (is_utf8 and match.encoding == "cp1252")), None)

@@ -11,9 +11,12 @@ from services.log.outbox import Backlog, DueWork, Topic
 # An owner's backlog contributes only its first few rows, so it cannot crowd anyone else out of the result.
 _DUE: Final = """
 SELECT log_id, topic, owner, background, attempts FROM (
-    SELECT *, row_number() OVER (PARTITION BY topic, owner ORDER BY background, due_at) AS turn FROM outbox
-    WHERE due_at <= %(now)s AND topic = ANY (%(topics)s::text[]) AND topic || log_id::text <> ALL (%(busy)s::text[])
-) AS due WHERE turn <= %(per_owner)s ORDER BY turn, background, due_at LIMIT 256
+    SELECT *, row_number() OVER (PARTITION BY topic ORDER BY turn, background, due_at) AS place FROM (
+        SELECT *, row_number() OVER (PARTITION BY topic, owner ORDER BY background, due_at) AS turn FROM outbox
+        WHERE due_at <= %(now)s AND topic = ANY (%(topics)s::text[])
+            AND topic || log_id::text <> ALL (%(busy)s::text[])
+    ) AS due WHERE turn <= %(per_owner)s
+) AS ranked WHERE place <= 128 ORDER BY place
 """
 # One row a statement. No lock is held across logs, so there is no deadlock and no transaction across shards.
 _CLAIM: Final = (
@@ -40,6 +43,11 @@ class PostgresOutbox:
     async def claim(self, work: DueWork, now: datetime, until: datetime) -> str | None:
         claim = str(uuid4())
         return claim if await self._database.rows(_CLAIM, (until, claim, work.log, work.topic, now)) else None
+
+    async def renew(self, work: DueWork, claim: str, until: datetime) -> None:
+        await self._database.rows(
+            f"UPDATE outbox SET due_at = %s WHERE {_CLAIMED}", (until, work.log, work.topic, claim)
+        )
 
     async def finish(self, work: DueWork, claim: str, again_at: datetime | None) -> None:
         if again_at is None:

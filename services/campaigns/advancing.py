@@ -5,12 +5,9 @@ campaign, so that no reader sees a stale one. A step depends only on the logs, s
 effect.
 """
 
-import hmac
 import secrets
 from contextlib import suppress
 from functools import partial
-
-from attrs import evolve
 
 from domain.campaign import log as campaign_log
 from domain.campaign.campaign import Campaign, CampaignEntry
@@ -19,7 +16,7 @@ from domain.data.faults import InvalidRequest
 from domain.ruleset import Refusal
 from domain.table import log as game_log
 from domain.table.entry import Action, Id
-from domain.table.founding import Create, GameCreated, chance_seed_of
+from domain.table.founding import Create
 from services.campaigns.repository import CampaignRepository, OpenCampaign
 from services.errors import NotFound
 from services.games.repository import GameRepository, OpenGame, campaigns_named_by
@@ -72,24 +69,7 @@ class Advancing:
     async def _create_game(
         self, opened: OpenCampaign, campaign: Campaign, started: CampaignGameStarted
     ) -> OpenGame:
-        created, seed = campaign.created, None
-        if created.seeded:
-            # A game shows its seed when it ends, and that must not give away the next game's.
-            secret = bytes.fromhex(created.chance_seed or "")
-            seed = hmac.digest(secret, f"game/{len(campaign.games)}".encode(), "sha256").hex()
-        founding = GameCreated(
-            game=started.game,
-            ruleset=created.ruleset,
-            rules_version=created.rules_version,
-            options=started.options,
-            settings=started.settings,
-            host=created.host,
-            seats=tuple(
-                evolve(campaign.seats[seat], seat=number) for number, seat in enumerate(started.seats)
-            ),
-            seed=seed,
-            chance_seed=secrets.token_hex(32) if seed is None else chance_seed_of(seed),
-        )
+        founding = campaign_log.running_game(campaign, secrets.token_hex(32))
         action = Action(now(), None, "player", Create(), opened.history.entry(campaign.version).via)
         metadata = new_metadata(started.pace_ms, opened.metadata.keys.watch_key)
         first = game_log.create(campaign.ruleset, action, founding)

@@ -15,7 +15,7 @@ from domain.shapes import CampaignRulesetId, Name, Part
 from domain.table.entry import Action
 from domain.table.founding import Seed, chance_seed_of, require_bot
 from domain.table.seating import OPEN_SEAT_NAME
-from domain.table.table import Seat, Settings, TurnSeconds, UndoMode, Visibility
+from domain.table.table import Seat, TurnSeconds, UndoMode, Visibility
 from projections.campaign import CampaignEntryView, CampaignView
 from services.campaigns.access import own_seat, require_actor, require_host
 from services.campaigns.advancing import Advancing
@@ -178,8 +178,7 @@ class Campaigns:
             _require_prompt(campaign, prompt)
             self._require_room(hosted, "games")
             self._require_entry_room(campaign)
-            visibility, tags = campaign.created.visibility, (f"campaign:{id}",)
-            settings = Settings(visibility, request.undo, False, request.turn_seconds, tags)
+            settings = campaign_log.game_settings(campaign, request.undo, request.turn_seconds)
             action = Action(now(), None, "player", StartGame(), caller.token.id)
             return campaign_log.start_game(campaign, action, str(uuid4()), choices, settings, request.pace_ms)
 

@@ -57,7 +57,7 @@ class Orders:
         player = require_actor(game, visitor)
         seat = own_seat(game.table, player, request.seat)
         order = load(request.order, ORDER, game.table.ruleset, "/order")
-        scoped = _scoped(visitor, id, key, encode(evolve(request, order=order)))
+        scoped = _scoped(visitor, f"{id}/standing-order", key, encode(evolve(request, order=order)))
         table = game.table
         if not await self._games.order_was_sent(game, scoped):
             require_playing(table)
@@ -76,15 +76,15 @@ class Orders:
         """Removes the seat's order, if it has one. Once this returns, the order will not be played."""
         game = await visit(self._games, id, visitor)
         player = require_actor(game, visitor)
-        scoped = _scoped(visitor, id, key, encode({"withdraw": seat}))
+        scoped = _scoped(visitor, f"{id}/standing-order/withdraw", key, encode(seat))
         seat = own_seat(game.table, player, seat)
         await self._games.set_order(game, OrderChange(seat, None, player, scoped))
         return game, seat
 
 
-def _scoped(visitor: Visitor, game: str, key: str | None, request: bytes) -> IdempotencyKey | None:
+def _scoped(visitor: Visitor, path: str, key: str | None, request: bytes) -> IdempotencyKey | None:
     assert visitor.caller is not None
-    return idempotency_key(visitor.caller, f"{game}/standing-order", key, request)
+    return idempotency_key(visitor.caller, path, key, request)
 
 
 def _scope_of(table: Table, seat: int) -> str | None:

@@ -32,6 +32,8 @@ _SLOTS: Final = 16
 _OWNER_SLOTS: Final = 4
 _FIRST_PAUSE_SECONDS: Final = 1
 _LONGEST_PAUSE_SECONDS: Final = 600
+# For work that failed only because the database was slow or busy.
+_LONGEST_PAUSE_IF_UNAVAILABLE: Final = 16
 _OWNERS_REMEMBERED: Final = 10_000
 
 
@@ -71,6 +73,9 @@ class OutboxStore(Protocol):
 
     async def claim(self, work: DueWork, now: datetime, until: datetime) -> str | None:
         """Leases the work until `until`, and returns the claim's id. None if another process has claimed it."""
+
+    async def renew(self, work: DueWork, claim: str, until: datetime) -> None:
+        """Extends the lease, if the claim still holds."""
 
     async def finish(self, work: DueWork, claim: str, again_at: datetime | None) -> None:
         """Removes or postpones the work. Does nothing if an append has marked it anew since the claim."""
@@ -162,13 +167,14 @@ class Outbox:
             del self._running[work.topic, work.log]
 
     async def _handle(self, work: DueWork, claim: str, handler: Handler) -> None:
+        renewing = asyncio.create_task(self._keep_lease(work, claim))
         try:
             again_at = await handler(work.log)
         except Exception as error:
-            if isinstance(error, Unavailable) and not isinstance(error, Unreadable):
-                raise
             await self._record_failure(work, claim, error)
             return
+        finally:
+            renewing.cancel()
         # A time in the past would make the work due again at once, and the process would spin.
         if again_at is not None and again_at <= now():
             again_at = now() + timedelta(seconds=_POLL_SECONDS)
@@ -176,16 +182,25 @@ class Outbox:
         if again_at is not None and (seconds := (again_at - now()).total_seconds()) < _POLL_SECONDS:
             self.wake(max(0, seconds))
 
+    async def _keep_lease(self, work: DueWork, claim: str) -> None:
+        """A bot can think for longer than a lease lasts, and no other process should start on the same move."""
+        while True:
+            await asyncio.sleep(_LEASE.total_seconds() / 2)
+            with suppress(Unavailable):
+                await self._store.renew(work, claim, now() + _LEASE)
+
     async def _record_failure(self, work: DueWork, claim: str, error: Exception) -> None:
-        pause = min(_FIRST_PAUSE_SECONDS * 2 ** min(work.attempts, 30), _LONGEST_PAUSE_SECONDS)
+        passing = isinstance(error, Unavailable) and not isinstance(error, Unreadable)
+        longest = _LONGEST_PAUSE_IF_UNAVAILABLE if passing else _LONGEST_PAUSE_SECONDS
+        pause = min(_FIRST_PAUSE_SECONDS * 2 ** min(work.attempts, 30), longest)
         # Other messages could quote a secret of the game, and `doctor` prints this one.
-        cause = error.detail if isinstance(error, Unreadable) else type(error).__name__
-        log.error(
+        cause = error.detail if isinstance(error, Unavailable) else type(error).__name__
+        await self._store.fail(work, claim, now() + timedelta(seconds=pause), cause)
+        (log.warning if passing else log.error)(
             "work_failed",
             topic=work.topic,
             log=work.log,
             attempts=work.attempts + 1,
             cause=cause,
-            exc_info=None if work.attempts or isinstance(error, Unreadable) else error,
+            exc_info=None if work.attempts or isinstance(error, Unavailable) else error,
         )
-        await self._store.fail(work, claim, now() + timedelta(seconds=pause), cause)

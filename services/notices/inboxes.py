@@ -1,5 +1,6 @@
 """What waits for each player who has a stream open. One query a second covers all of a process's players."""
 
+import asyncio
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -40,11 +41,9 @@ class Inbox:
         # When the last query for this player was sent.
         self.asked_at = now()
         self.games: dict[str, LobbyRow] = {}
-        # The position of each open stream. `new` ones still await their first query, and `resumed` ones are those of
-        # them that reconnected with Last-Event-ID.
+        # The position of each open stream, and of those that still await their first query.
         self.streams: set[Endings] = set()
         self.new: set[Endings] = set()
-        self.resumed: set[Endings] = set()
 
     def is_ready_for(self, stream: Endings) -> bool:
         """Whether a query has been answered for this stream since it subscribed."""
@@ -64,7 +63,6 @@ class Inbox:
         changed = games.keys() != self.games.keys() or any(games[id] is not self.games[id] for id in games)
         self.games, self.asked_at = games, asked_at
         self.new -= answered
-        self.resumed -= answered
         self.revision += changed
         if changed or answered:
             self.changed.fire()
@@ -82,28 +80,36 @@ class Inboxes:
         self._polled = monotonic()
         # How far back the shared query looks for endings.
         self._endings = Endings(None)
+        # After a restart every client resumes at once, and they must not take the whole pool.
+        self._resuming = asyncio.Semaphore(2)
 
     async def run(self) -> None:
         await forever(self._refresh, POLL_SECONDS, self._wake)
 
     @contextmanager
-    def subscribe(self, player: str, stream: Endings, *, resumed: bool) -> Iterator[Inbox]:
+    def subscribe(self, player: str, stream: Endings) -> Iterator[Inbox]:
         if (inbox := self._inboxes.get(player)) is None:
             inbox = self._inboxes[player] = Inbox()
             self._bus.listen(f"player:{player}", lambda _: self._refresh_soon(player))
         inbox.streams.add(stream)
         inbox.new.add(stream)
-        if resumed:
-            inbox.resumed.add(stream)
         self._refresh_soon(player)
         try:
             yield inbox
         finally:
-            for streams in (inbox.streams, inbox.new, inbox.resumed):
-                streams.discard(stream)
+            inbox.streams.discard(stream)
+            inbox.new.discard(stream)
             if not inbox.streams:
                 del self._inboxes[player]
                 self._bus.ignore(f"player:{player}")
+
+    async def add_older_endings(self, player: str, inbox: Inbox, since: datetime) -> None:
+        """For a stream that resumes from before what the shared query covers. It costs queries of its own, once."""
+        if since < self._endings.since:
+            async with self._resuming:
+                rows = await self._store.rows([news.game for news in await self._store.news([player], since)])
+            inbox.games |= {row.summary.id: row for row in rows if row.ended_at}
+            inbox.revision += 1
 
     def _refresh_soon(self, player: str) -> None:
         self._to_refresh.add(player)
@@ -113,11 +119,6 @@ class Inboxes:
         asked_at, everyone = now(), monotonic() - self._polled >= POLL_SECONDS
         players, self._to_refresh = list(self._inboxes) if everyone else self._to_refresh, set()
         inboxes = {player: self._inboxes[player] for player in players if player in self._inboxes}
-        # A stream that resumes from further back gets one query of its own, so the shared query stays narrow.
-        for player, inbox in list(inboxes.items()):
-            since = min((stream.since for stream in inbox.resumed), default=asked_at)
-            if since < self._endings.since:
-                await self._fill({player: inboxes.pop(player)}, since)
         await self._fill(inboxes, self._endings.since)
         if everyone:
             self._polled = monotonic()
@@ -127,10 +128,7 @@ class Inboxes:
         if not inboxes:
             return
         asked_at = now()
-        answered = {
-            player: {stream for stream in inbox.new if stream not in inbox.resumed or stream.since >= since}
-            for player, inbox in inboxes.items()
-        }
+        answered = {player: set(inbox.new) for player, inbox in inboxes.items()}
         wanted: dict[str, list[str]] = {player: [] for player in inboxes}
         rows: dict[str, LobbyRow] = {}
         for news in await self._store.news(inboxes, since):

@@ -1,5 +1,6 @@
 """A player's own stream: what waits for them, across all their games."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Hashable, Iterator, Sequence
 from datetime import datetime
 from time import monotonic
@@ -10,11 +11,12 @@ from attrs import frozen
 from domain.ruleset import Outcome
 from domain.table.table import Status
 from projections.lobby import LobbyRow
+from services.errors import Unavailable
 from services.games.queries import Deadlines
 from services.notices.endings import Endings
 from services.notices.inboxes import Inboxes
 from services.players.visitor import Visitor
-from services.streaming.connections import KEEP_ALIVE_SECONDS, Batch, Connections, Frame
+from services.streaming.connections import KEEP_ALIVE_SECONDS, POLL_SECONDS, Batch, Connections, Frame
 from turnbook.codec import encode
 
 _SHORT_ID: Final = 8
@@ -61,10 +63,16 @@ class Notices:
         assert caller is not None
         player, endings, sent = caller.player.id, Endings(resume), set[Hashable]()
         with (
-            self._inboxes.subscribe(player, endings, resumed=bool(resume)) as inbox,
+            self._inboxes.subscribe(player, endings) as inbox,
             self._connections.open(visitor, inbox.changed) as stream,
         ):
             quiet_since, seen = -float("inf"), None
+            while resume and not stream.ended:
+                try:
+                    await self._inboxes.add_older_endings(player, inbox, endings.since)
+                    break
+                except Unavailable:
+                    await asyncio.sleep(POLL_SECONDS)
             while not stream.ended:
                 changed, batch = inbox.changed.next, []
                 if inbox.is_ready_for(endings):

@@ -124,8 +124,11 @@ class LogStreams(Generic[Log]):
 
         kind, fanout = self._logs.kind.name, self._fanouts.get(opened.id)
         if fanout is None or fanout.log is not opened:
-            fanout = self._fanouts[opened.id] = Fanout(kind, opened, self._presenter, self._masking)
-            self._bus.listen(f"{kind}:{opened.id}", hear)
+            fanout = Fanout(kind, opened, self._presenter, self._masking)
+            # A diverged log's stream ends at once, and must not displace the streams of its replacement.
+            if not opened.diverged:
+                self._fanouts[opened.id] = fanout
+                self._bus.listen(f"{kind}:{opened.id}", hear)
         fanout.followers += 1
         try:
             yield fanout

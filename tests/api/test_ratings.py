@@ -1,3 +1,5 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
 import psycopg
@@ -5,9 +7,12 @@ import pytest
 from openskill.models import PlackettLuce
 
 from tests.support.http import BOT, ME, OPEN, Person, arranged, path, refusal
+from tests.support.operating import query
 from tests.support.server import turnbook
 
 RATED = {"rated": True, "turn_seconds": 600}
+# Not due for a long time, so it is the reader that counts the game.
+MARK = "SELECT mark_work(%s, 'ratings', %s, '2200-01-01', false)"
 BOARD = "/v1/rulesets/solus-grid/leaderboard"
 
 
@@ -49,7 +54,7 @@ def conceded(host, *resigning):
 def test_ratings_follow_the_games_in_order_and_a_rebuild_under_load_gives_the_same(own_server):
     with own_server() as server, psycopg.connect(server.settings["database_url"], autocommit=True) as admin:
         ana, ben = Person.sign_up(server, "Ana"), Person.sign_up(server, "Ben")
-        first, _ = conceded(ana, ana, ben), conceded(ana, ben, ana)
+        first, second = conceded(ana, ana, ben), conceded(ana, ben, ana)
         model = PlackettLuce()
         skills = {name: model.rating() for name in ("Steady", "Ana", "Ben")}
         for order in (("Steady", "Ben", "Ana"), ("Steady", "Ana", "Ben")):
@@ -75,9 +80,9 @@ def test_ratings_follow_the_games_in_order_and_a_rebuild_under_load_gives_the_sa
 
         # As if the first game had been committed after the second was counted.
         admin.execute("DELETE FROM ratings; UPDATE lobby SET skills_before = NULL")
-        admin.execute("UPDATE lobby SET rated = false WHERE game_id = %s", (first["id"],))
-        assert ana.get(BOARD)["items"] != board
-        admin.execute("UPDATE lobby SET rated = true")
+        admin.execute(MARK, (second["id"], ana.id))
+        assert ana.get(BOARD)["items"] not in ([], board)
+        admin.execute(MARK, (first["id"], ana.id))
         assert ana.get(BOARD)["items"] == board
 
         waiting, lobby = ana.create(ME, OPEN), ana.get("/v1/games")["items"]
@@ -98,3 +103,20 @@ def test_ratings_follow_the_games_in_order_and_a_rebuild_under_load_gives_the_sa
         )
         del running["state"], running["you"]
         assert (ana.get("/v1/games")["items"], ana.get(BOARD)["items"]) == ([running, *lobby], board)
+
+
+def test_readers_who_wait_for_a_rating_get_503_and_leave_the_pool_to_everyone_else(own_server):
+    with own_server(pool_size=3, database_seconds=2) as server:
+        ana, ben = Person.sign_up(server, "Ana"), Person.sign_up(server, "Ben")
+        rated, game = conceded(ana, ana, ben), ana.create()
+        profile = ana.get("/v1/players/me")
+        with psycopg.connect(server.settings["database_url"]) as holder, ThreadPoolExecutor(20) as threads:
+            query(server.settings["database_url"], MARK, rated["id"], ana.id)
+            holder.execute("SELECT pg_advisory_xact_lock(%s, hashtext('solus-grid'))", (0x72617465,))
+            reads = [threads.submit(ana.at(server).http.get, "/v1/players/me") for _ in range(20)]
+            while not all(read.done() for read in reads):
+                assert ana.read(game)["version"] == 1
+                assert ana.get("/v1/rulesets/power-grid/leaderboard")["items"] == []
+                time.sleep(0.1)
+            assert {refusal(read.result()) for read in reads} == {(503, "unavailable")}
+        assert ana.get("/v1/players/me") == profile

@@ -81,3 +81,19 @@ def test_an_order_survives_a_kill_and_is_marked_in_the_record(own_server):
             "standing_order",
             {"type": "bid", "amount": 4},
         )
+
+
+def test_a_repeated_order_does_not_bid_on_the_next_plant(ana, ben, cho, game, twin):
+    def keyed(person, amount):
+        body = {"order": {"type": "bid_up_to", "amount": amount}}
+        return person.http.put(path(game, "standing-order"), json=body, headers={"Idempotency-Key": "once"})
+
+    ana.command(game, OPEN_3)
+    ok(keyed(cho, 20))
+    ok(cho.http.delete(path(game, "standing-order"), headers={"Idempotency-Key": "once"}))
+    ben.command(game, PASS)
+    cho.command(game, PASS)
+    version = ben.command(game, OPEN_3 | {"plant": 4, "bid": 4})["game"]["version"]
+    assert "standing_order" not in ok(keyed(cho.at(twin), 20))["live"]
+    assert refusal(keyed(cho, 21)) == (422, "idempotency_key_reused")
+    assert cho.read(game, after=version, wait=1)["version"] == version

@@ -1,6 +1,6 @@
 """Auditing a campaign's record: its own log, and the games whose results it carries over."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Final
 
@@ -9,6 +9,7 @@ from domain.campaign import log
 from domain.campaign.campaign import Campaign, CampaignEntry, rules_of
 from domain.ruleset import AnyRuleset, Refusal
 from domain.table.entry import Action
+from domain.table.founding import GameCreated
 from domain.table.table import Seat
 from projections.history import CampaignHistory, GameStep
 from turnbook.log.kinds import CAMPAIGN
@@ -25,9 +26,19 @@ def audit_campaign(
     history = CampaignHistory()
     decide = partial(_decide_again, {game.game: game for game in record.games}, rulesets)
     problems = list(rule_problems(record, CAMPAIGN, rulesets, history, decide))
-    if not problems and history.version and history.last.state.created.campaign != record.campaign:
-        problems.append(AuditProblem(1, "head_mismatch", "The entries are those of another campaign."))
+    if history.version and not problems:
+        problems += _ending_problems(record, history.last.state)
     return verdict_on(record, problems, receipts), history
+
+
+def _ending_problems(record: CampaignRecord, campaign: Campaign) -> Iterator[AuditProblem]:
+    if campaign.created.campaign != record.campaign:
+        yield AuditProblem(1, "head_mismatch", "The entries are those of another campaign.")
+    # Only games whose end the log records have been audited, so the record may hold no others.
+    given = [game.game for game in record.games]
+    if given != [game.id for game in campaign.games if game.status != "playing" and game.id in given]:
+        detail = "The record's games are not the campaign's, each once and in order."
+        yield AuditProblem(campaign.version, "head_mismatch", detail)
 
 
 def _decide_again(
@@ -49,14 +60,15 @@ def _decide_again(
             return log.join(campaign, action, seat)
         case Campaign(), shared.StartGame(), [*_, shared.CampaignGameStarted() as started]:
             choices = campaign.rules.choices_behind(campaign.state, started.options)
-            return log.start_game(campaign, action, started.game, choices, started.settings, started.pace_ms)
+            settings = log.game_settings(campaign, started.settings.undo, started.settings.turn_seconds)
+            return log.start_game(campaign, action, started.game, choices, settings, started.pace_ms)
         case Campaign(running=shared.CampaignGameStarted()), shared.RecordGame(), [
             shared.CampaignGameEnded() as ended,
             *_,
         ]:
             if ended.status == "abandoned" and ended.game not in games:
                 return log.record_abandoned(campaign, entry.time, ended.version, ended.hash)
-            last = _last_step(games.get(ended.game), ended, rulesets)
+            last = _last_step(campaign, games.get(ended.game), ended, rulesets)
             return log.record_game(campaign, entry.time, last.state, last.hash)
         case Campaign(), command, _ if not isinstance(command, _NOT_DECISIONS):
             return log.decide(campaign, action)
@@ -84,7 +96,9 @@ def _require_actor(campaign: Campaign | None, action: Action) -> None:
     else:
         held = [each for each in campaign.seats if each.seat == seat and not each.open]
         allowed = bool(held) and action.by == ("bot" if held[0].bot else "player")
-    if not allowed:
+    # Bots decide at once, so nobody else gets in before them.
+    bot_is_due = campaign is not None and any(campaign.seats[each].bot for each in campaign.waiting_on)
+    if not allowed or bot_is_due != (action.by == "bot"):
         raise Refusal("invalid_command", f'"{command.tag}" cannot be sent by "{action.by}" for that seat.')
 
 
@@ -96,7 +110,9 @@ def _require_seat(campaign: Campaign, action: Action, command: shared.Joining, s
         raise Refusal("invalid_seats", "That is not the seat that this command would have taken.")
 
 
-def _last_step(game: Record | None, ended: shared.CampaignGameEnded, rulesets: Registry) -> GameStep:
+def _last_step(
+    campaign: Campaign, game: Record | None, ended: shared.CampaignGameEnded, rulesets: Registry
+) -> GameStep:
     if game is None or len(game.entries) < ended.version:
         raise Mismatch("receipt_mismatch", _mismatch(ended, "does not reach"))
     if game.entries[ended.version - 1].get("hash") != ended.hash:
@@ -104,6 +120,10 @@ def _last_step(game: Record | None, ended: shared.CampaignGameEnded, rulesets: R
     verdict, history = audit(game, rulesets)
     for problem in verdict.problems[:1]:
         raise Mismatch(problem.code, f"In game {ended.game}, at version {problem.version}: {problem.detail}")
+    founding = history.entry(1).events[0]
+    assert isinstance(founding, GameCreated)
+    if founding != log.running_game(campaign, founding.chance_seed or "") or history.version != ended.version:
+        raise Mismatch("receipt_mismatch", f"Game {ended.game} is not the one that the campaign started.")
     if not history.at(ended.version).over:
         raise Mismatch("receipt_mismatch", _mismatch(ended, "has not ended by"))
     return history.step(ended.version)

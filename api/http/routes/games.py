@@ -59,6 +59,8 @@ async def _awaited(call: Call, query: GameQuery | EntriesQuery) -> OpenGame:
             await turnbook.game_streams.wait_past(
                 game, call.visitor, query.after, min(query.wait, LONGEST_WAIT)
             )
+        if game.diverged:
+            return await visit(turnbook.games, call.id, call.visitor)
         require_visible(game, call.visitor)
     return game
 
