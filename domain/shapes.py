@@ -1,6 +1,6 @@
 """Marks for `Annotated` types, which the codec enforces and the OpenAPI document describes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, ClassVar
 
 from attrs import frozen
@@ -18,7 +18,20 @@ class Between:
 class OneOf:
     """The allowed strings, for when they come from data and so cannot be a `Literal`."""
 
-    values: tuple[str, ...]
+    values: Iterable[str]
+    """Hashable. It is iterated at each use, so it may look its texts up lazily."""
+    only_requests: bool = False
+    """A logged event may hold another text, such as the id of something that is no longer installed."""
+
+
+@frozen
+class FilledIn:
+    """The server fills this field in. A request cannot set it.
+
+    So that options copied from a record still work, a value that `is_ours` accepts is ignored and not refused.
+    """
+
+    is_ours: Callable[[Any], bool]
 
 
 @frozen

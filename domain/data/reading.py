@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 from functools import cache, partial
 from heapq import nsmallest
 from typing import Any, Literal, get_args, get_origin
@@ -16,7 +16,7 @@ from cattrs.gen import make_dict_structure_fn, override
 from domain.data.annotations import alternatives, fields_of, is_tagged, is_union, logged, unwrap, wire_name
 from domain.data.faults import Fault, InvalidRequest
 from domain.ruleset import AnyRuleset, Command, Event, Rulesets
-from domain.shapes import Between, Installed, Matching, OneOf, Part, Tagged
+from domain.shapes import Between, FilledIn, Installed, Matching, OneOf, Part, Tagged
 
 Hook = Callable[[Any, Any], Any]
 
@@ -103,6 +103,11 @@ def _load_items(items: Iterable[tuple[object, Any]], hook: Hook, kind: Any) -> l
 def _shown(value: object) -> str:
     if isinstance(value, list | dict):
         return _KINDS[type(value)]
+    # TOML can hold these two, and json.dumps fails on them.
+    if isinstance(value, date | time):
+        return "a date or time"
+    if isinstance(value, int) and abs(value) >= 10**40:
+        return "so large a number"
     text = json.dumps(value)
     return text if len(text) <= 40 else text[:37] + "..."
 
@@ -144,10 +149,14 @@ def _check(mark: object, value: Any) -> None:
                 unit = "characters" if isinstance(value, str) else "items"
                 raise _Wrong(f"Expected {least} to {most} {unit}, not {len(value)}.")
         case OneOf(values):
-            _one_of(values, value)
+            _one_of(tuple(values), value)
         case Matching(pattern, meaning) if isinstance(value, str):
             if not re.fullmatch(pattern, value):
                 raise _Wrong(f"Expected {meaning}.")
+
+
+def _only_for_requests(mark: object) -> bool:
+    return isinstance(mark, FilledIn) or (isinstance(mark, OneOf) and mark.only_requests)
 
 
 def _is_a(kind: object, generic: object) -> bool:
@@ -155,9 +164,10 @@ def _is_a(kind: object, generic: object) -> bool:
 
 
 class _Hooks:
-    def __init__(self, ruleset: AnyRuleset | None, rulesets: Rulesets | None) -> None:
+    def __init__(self, ruleset: AnyRuleset | None, rulesets: Rulesets | None, in_event: bool) -> None:
         self.ruleset = ruleset
         self.rulesets = rulesets
+        self.in_event = in_event
         self.converter = converter = Converter(forbid_extra_keys=True)
         for scalar in (int, str, bool):
             converter.register_structure_hook(scalar, _exact)
@@ -200,6 +210,8 @@ class _Hooks:
 
     def for_logged(self, base: type) -> Hook:
         assert self.ruleset is not None
+        if base is Event and not self.in_event:
+            return _converter(self.ruleset, self.rulesets, in_event=True).get_structure_hook(base)
         return self.for_members(logged(base, self.ruleset))
 
     def for_literal(self, kind: Any) -> Hook:
@@ -244,6 +256,8 @@ class _Hooks:
 
     def for_marked(self, kind: Any) -> Hook:
         bare, marks = unwrap(kind)
+        if self.in_event:
+            marks = tuple(mark for mark in marks if not _only_for_requests(mark))
         if self.rulesets is not None:
             marks = tuple(OneOf(m.ids(self.rulesets)) if isinstance(m, Installed) else m for m in marks)
         if parts := [mark.name for mark in marks if isinstance(mark, Part)]:
@@ -259,9 +273,16 @@ class _Hooks:
                 _check(mark, value)
             return inner(value, bare) if isinstance(value, list | dict) else loaded
 
-        return hook
+        filled_in = next((mark for mark in marks if isinstance(mark, FilledIn)), None)
+        return hook if filled_in is None else partial(_ignore_if_ours, filled_in, hook)
+
+
+def _ignore_if_ours(mark: FilledIn, hook: Hook, value: Any, kind: Any) -> None:
+    loaded = hook(value, kind)
+    if loaded is not None and not mark.is_ours(loaded):
+        raise _Wrong("The server fills this field in. Leave it out.")
 
 
 @cache
-def _converter(ruleset: AnyRuleset | None, rulesets: Rulesets | None) -> Converter:
-    return _Hooks(ruleset, rulesets).converter
+def _converter(ruleset: AnyRuleset | None, rulesets: Rulesets | None, in_event: bool = False) -> Converter:
+    return _Hooks(ruleset, rulesets, in_event).converter

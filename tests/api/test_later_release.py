@@ -5,9 +5,11 @@ import json
 import pytest
 
 from tests.support.http import BOT, ME, OPEN_3, Person, arranged, path, refusal
+from tests.support.rulesets import RULESETS
 from tests.support.server import Server
 
 OPTIONS = {"arranged": arranged(3)}
+VERSION = RULESETS["solus-grid"].version
 
 
 @pytest.fixture(scope="module")
@@ -31,12 +33,12 @@ def test_old_games_keep_their_rules_and_only_new_ones_get_the_correction(upgrade
     assert ana.get(path(finished, "audit"))["valid"]
     ana.post(path(running, "undo"), to=1, ask=True)
     ana.command(running, OPEN_3)
-    assert ana.load(ana.get(path(running, "record")), pace_ms=60_000)["rules_version"] == 1
+    assert ana.load(ana.get(path(running, "record")), pace_ms=60_000)["rules_version"] == VERSION
     assert ana.play_on(running)["status"] == "finished"
 
     new = ana.create(options=OPTIONS)
     assert (new["rules_version"], refusal(ana.send(path(new, "commands"), command=OPEN_3))) == (
-        2,
+        VERSION + 1,
         (422, "bid_too_high"),
     )
 

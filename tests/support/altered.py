@@ -40,11 +40,12 @@ def main():
         **{name: Bot(name, name, getattr(altered, name)) for name in names},
     }
 
-    # Rules version 2 forbids opening above the minimum, behind a switch, as a real correction would.
-    GridRuleset.version, open_auction = 2, bidding.open_auction
+    # The next rules version forbids opening above the minimum, behind a switch, as a real correction would.
+    GridRuleset.version += 1
+    open_auction = bidding.open_auction
 
     def corrected(game, seat, plant, bid):
-        if game.rules.variant.rules_version >= 2 and bid > game.minimum_bid(plant):
+        if game.rules.variant.rules_version >= GridRuleset.version and bid > game.minimum_bid(plant):
             raise Refusal("bid_too_high", "Open at the minimum.")
         return open_auction(game, seat, plant, bid)
 

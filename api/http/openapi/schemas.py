@@ -20,7 +20,7 @@ from domain.data.annotations import (
 )
 from domain.data.reading import LARGEST_INTEGER
 from domain.ruleset import AnyRuleset, Command, Event, Rulesets, Secret
-from domain.shapes import Between, Documented, Extended, Installed, Matching, OneOf, Part, Tagged
+from domain.shapes import Between, Documented, Extended, FilledIn, Installed, Matching, OneOf, Part, Tagged
 from domain.table.log import TABLE_COMMANDS, TABLE_EVENTS
 from turnbook.codec import dump
 
@@ -154,6 +154,8 @@ class Schemas:
         )
         required = list(properties)
         for owner, field in fields:
+            if self._closed and any(isinstance(mark, FilledIn) for mark in unwrap(field.type)[1]):
+                continue
             fixed = {"type": "string", "const": ruleset.id} if ruleset and field.name == "ruleset" else None
             properties[wire_name(field.name)] = schema = fixed or self.of(field.type, ruleset)
             if description := docstrings.of_field(owner, field.name):

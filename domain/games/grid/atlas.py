@@ -1,115 +1,93 @@
-"""The maps: one TOML file each in maps/. docs/maps.md describes the format."""
+"""The installed maps: one TOML file each in maps/. docs/maps.md describes the format."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any, Literal
 
 from attrs import fields_dict, frozen
 
-from domain.games.grid.board import Link, connected_sets
+from domain.games.grid.editions import EDITIONS
 from domain.games.grid.map_check import faults_in
-from domain.games.grid.map_format import NotToml, parse
-from domain.ruleset import BrokenData
+from domain.games.grid.map_format import Malformed, quoted, read_file
+from domain.games.grid.map_types import Layout, Map, MapFile
+from domain.ruleset import BrokenData, Refusal
 
 
 @frozen
-class Region:
-    id: str
-    name: str
+class MapIds:
+    """The ids of these editions' maps. No file is read until they are iterated."""
 
+    editions: tuple[str, ...]
 
-@frozen
-class City:
-    id: str
-    name: str
-    region: str
-    x: int
-    y: int
-    label: Literal["below", "above", "left", "right"] = "below"
-    """The side on which the name has room."""
-
-
-@frozen
-class MapRules:
-    """A map's special rules."""
-
-    phase_out_plant: int | None = None
-    """Once a company buys this plant, uranium is never resupplied."""
-    coal_storage_price: int | None = None
-    """With no coal on the market, coal in the supply sells at this price."""
-
-
-@frozen
-class Map:
-    id: str
-    name: str
-    about: str
-    width: int
-    height: int
-    outline: tuple[tuple[int, ...], ...]
-    """A border to draw, as [x, y] points. It may be empty."""
-    regions: tuple[Region, ...]
-    cities: tuple[City, ...]
-    links: tuple[Link, ...]
-    editions: Mapping[str, MapRules]
-    stand_in: bool
-
-    def zones(self, size: int) -> list[tuple[str, ...]]:
-        """Every connected set of that many regions."""
-        region_of = {city.id: city.region for city in self.cities}
-        borders = {(region_of[link.a], region_of[link.b]) for link in self.links}
-        return connected_sets((region.id for region in self.regions), borders, size)
-
-
-def read_map(data: Mapping[str, Any]) -> Map:
-    """From a file that `map_check` has passed."""
-    return Map(
-        id=data["id"],
-        name=data["name"],
-        about=data["about"],
-        width=data["width"],
-        height=data["height"],
-        outline=tuple(map(tuple, data.get("outline", ()))),
-        regions=tuple(Region(**region) for region in data["regions"]),
-        cities=tuple(City(**city) for city in data["cities"]),
-        links=tuple(Link(*link) for link in data["links"]),
-        editions={edition: MapRules(**rules) for edition, rules in data["editions"].items()},
-        stand_in=data.get("stand_in", False),
-    )
-
-
-def check_map(file_name: str, content: bytes) -> list[str]:
-    """All that is wrong with a file. It would replace an installed file of the same name."""
-    others = {name: board for name, board in _installed().items() if name != file_name}
-    return _examine(content, others)[1]
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys(id for edition in self.editions for id in maps_of(edition)))
 
 
 @cache
 def maps_of(edition: str) -> Mapping[str, Map]:
-    return {board.id: board for board in _installed().values() if edition in board.editions}
+    return {
+        file.id: _shared(
+            Map(**{key: getattr(file, key) for key in fields_dict(Layout)}, rules=file.editions[edition])
+        )
+        for file in map_files().values()
+        if edition in file.editions
+    }
+
+
+def installed_map(edition: str, id: str) -> Map:
+    """Raises a `Refusal` that names the map if the edition has none with that id."""
+    if id not in (maps := maps_of(edition)):
+        detail = f"{EDITIONS[edition].name} has no map {quoted(id)} on this server."
+        raise Refusal("invalid_map", f"{detail} Its maps are {', '.join(maps)}." if maps else detail)
+    return maps[id]
+
+
+def is_installed(board: Map) -> bool:
+    return any(maps_of(edition).get(board.id) == board for edition in EDITIONS)
+
+
+def shared(board: Map | None) -> Map | None:
+    """One object for all equal maps, so that each game in memory does not hold a copy."""
+    return None if board is None else _shared(board)
+
+
+# Bounded, because imported records can bring any number of maps.
+@lru_cache(maxsize=128)
+def _shared(board: Map) -> Map:
+    return board
+
+
+def check_map(file_name: str, content: bytes) -> list[str]:
+    """What is wrong with a file. It would replace an installed file of the same name."""
+    try:
+        file = read_file(content)
+    except Malformed as error:
+        return list(error.faults)
+    return list(_faults(file, {name: other for name, other in map_files().items() if name != file_name}))
 
 
 @cache
-def _installed() -> Mapping[str, Map]:
-    boards: dict[str, Map] = {}
+def map_files() -> Mapping[str, MapFile]:
+    """The installed files by name. Raises `BrokenData` if one has a fault."""
+    found: dict[str, MapFile] = {}
     for path in sorted(files(__package__).joinpath("maps").iterdir(), key=lambda path: path.name):
         # Editors and archivers leave hidden companions of a file under the same suffix.
         if path.name.endswith(".toml") and not path.name.startswith("."):
             try:
-                data, faults = _examine(path.read_bytes(), boards)
+                file = read_file(path.read_bytes())
             except OSError as error:
                 raise BrokenData(str(path), [f"Cannot be read: {error.strerror}."]) from None
-            if faults:
+            except Malformed as error:
+                raise BrokenData(str(path), error.faults) from None
+            if faults := list(_faults(file, found)):
                 raise BrokenData(str(path), faults)
-            boards[path.name] = read_map(data)
-    return boards
+            found[path.name] = file
+    return found
 
 
-def _examine(content: bytes, others: Mapping[str, Map]) -> tuple[Mapping[str, Any], list[str]]:
-    try:
-        data = parse(content)
-    except NotToml as error:
-        return {}, [str(error)]
-    taken = {(board.id, edition): name for name, board in others.items() for edition in board.editions}
-    return data, faults_in(data, tuple(fields_dict(MapRules)), taken)
+def _faults(file: MapFile, others: Mapping[str, MapFile]) -> Iterator[str]:
+    yield from faults_in(file, file.editions)
+    for name, other in others.items():
+        for edition in file.editions:
+            if other.id == file.id and edition in other.editions:
+                yield f"Edition {quoted(edition)} already has a map with the id {quoted(file.id)}, in {name}."

@@ -1,11 +1,13 @@
 """What never changes in a game: all that a client needs to draw it and a bot to reason about it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from operator import attrgetter
 
-from attrs import asdict, frozen
+from attrs import asdict, fields_dict, frozen
 
-from domain.games.grid.atlas import City, Map, MapRules, Region, maps_of
-from domain.games.grid.board import Link
+from domain.games.grid.atlas import maps_of
+from domain.games.grid.board import Board, Link, board_of
 from domain.games.grid.editions import (
     LAST_ROUND,
     MOST_DISTRICTS,
@@ -15,7 +17,8 @@ from domain.games.grid.editions import (
     Labels,
 )
 from domain.games.grid.fuel import ALL_FUEL, KINDS, TRACKS, Fuel
-from domain.games.grid.options import Variant
+from domain.games.grid.map_types import City, Map, MapRules, Region
+from domain.games.grid.options import Rules, Variant, rules_of
 from domain.games.grid.plants import Plant, deck_of
 from domain.games.grid.state import Grid
 
@@ -121,6 +124,7 @@ class GridCatalogue:
     decks: tuple[CatalogueDeck, ...]
 
 
+_CITY_FIELDS = attrgetter(*fields_dict(City))
 _DECK_NAMES = {"base": "Base set", "hydro-geothermal": "Hydro & Geothermal", "power-grid": "Power Grid"}
 _STAND_INS = ("base", "hydro-geothermal")
 
@@ -131,7 +135,7 @@ def content_of(game: Grid) -> GridContent:
     return GridContent(
         variant=rules.variant,
         labels=rules.labels,
-        map=_drawing(rules.map, rules.edition),
+        map=_drawing(rules.map),
         regions=tuple(
             ZoneRegion(region.id, region.name, region.id in regions) for region in rules.map.regions
         ),
@@ -143,6 +147,28 @@ def content_of(game: Grid) -> GridContent:
         plants=tuple(rules.plants.values()),
         tables=_tables(rules.edition, rules.variant.seats),
     )
+
+
+def rules_and_board(content: GridContent) -> tuple[Rules, Board]:
+    """The reverse of `content_of`, for bots and previews. The map's links have this game's costs."""
+    return _rebuilt(content.variant, content.map, content.regions, content.cities, content.links)
+
+
+@lru_cache(maxsize=128)
+def _rebuilt(
+    variant: Variant,
+    drawing: Drawing,
+    regions: tuple[ZoneRegion, ...],
+    cities: tuple[ZoneCity, ...],
+    links: tuple[ZoneLink, ...],
+) -> tuple[Rules, Board]:
+    board = Map(
+        **asdict(drawing, recurse=False),
+        regions=tuple(Region(region.id, region.name) for region in regions),
+        cities=tuple(City(*_CITY_FIELDS(city)) for city in cities),
+        links=tuple(Link(link.a, link.b, link.cost) for link in links),
+    )
+    return rules_of(variant, board), board_of(tuple(city.id for city in cities if city.in_zone), board.links)
 
 
 def catalogue_of(editions: Sequence[Edition], decks: Sequence[str]) -> GridCatalogue:
@@ -161,14 +187,13 @@ def catalogue_of(editions: Sequence[Edition], decks: Sequence[str]) -> GridCatal
     )
 
 
-def _drawing(board: Map, edition: Edition) -> Drawing:
-    rules = board.editions[edition.id]
-    return Drawing(board.id, board.name, board.about, board.width, board.height, board.outline, rules)
+def _drawing(board: Map) -> Drawing:
+    return Drawing(board.id, board.name, board.about, board.width, board.height, board.outline, board.rules)
 
 
 def _listed(board: Map, edition: Edition) -> CatalogueMap:
     return CatalogueMap(
-        **asdict(_drawing(board, edition), recurse=False),
+        **asdict(_drawing(board), recurse=False),
         edition=edition.id,
         stand_in=board.stand_in,
         regions=board.regions,

@@ -1,145 +1,99 @@
-"""A map file's form: its encoding, its TOML, and the type of each value."""
+"""Reading a map file, with faults that name the city, link or key."""
 
-import codecs
-import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any, Final
 
-from attrs import frozen
+from attrs import fields_dict
 
-from domain.shapes import PLAIN_TEXT
+from domain.data.faults import Fault, InvalidRequest
+from domain.data.reading import load
+from domain.data.text import text_of
+from domain.games.grid.map_types import City, MapFile, MapRules, Region
 
 LARGEST_FILE: Final = 1_000_000
-# UTF-32 goes first, because its little-endian mark begins with UTF-16's.
-_MARKS: Final = {
-    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
-    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
-}
+_LINK_KEYS: Final = ("a", "b", "cost")
 
 
-class NotToml(Exception):
-    """The file is too far gone for any further check."""
+class Malformed(Exception):
+    """The file has the wrong form, so its network cannot be checked yet."""
+
+    def __init__(self, *faults: str) -> None:
+        self.faults = faults
 
 
-def parse(content: bytes) -> dict[str, Any]:
-    if len(content) > LARGEST_FILE:
-        raise NotToml(f"A map file holds at most {LARGEST_FILE:,} bytes.")
-    encoding = _encoding(content)
+def read_file(content: bytes) -> MapFile:
+    """Raises `Malformed`."""
+    data = _toml(content)
+    if isinstance(rows := data.get("links"), list):
+        data["links"] = list(_link_tables(rows))
     try:
-        return tomllib.loads(content.decode(encoding))
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
-        name = encoding[:6].strip("-").upper()
-        raise NotToml(f"Line {line} is not valid {name}. Save the file as UTF-8.") from None
+        file: MapFile = load(data, MapFile)
+    except InvalidRequest as invalid:
+        raise Malformed(*(_explained(fault, data) for fault in invalid.faults)) from None
+    return file
+
+
+def _toml(content: bytes) -> dict[str, Any]:
+    if len(content) > LARGEST_FILE:
+        raise Malformed(f"A map file holds at most {LARGEST_FILE:,} bytes.")
+    text = text_of(content)
+    if text is None or "\0" in text:
+        raise Malformed("It is not text. Save the file as UTF-8.")
+    try:
+        return tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     except RecursionError:
-        raise NotToml("This is not valid TOML: its arrays or tables are nested too deeply.") from None
+        raise Malformed("This is not valid TOML: its arrays or tables are nested too deeply.") from None
     except ValueError as error:
-        raise NotToml(f"This is not valid TOML: {str(error)[:200]}.") from None
+        raise Malformed(f"This is not valid TOML: {str(error)[:200]}.") from None
 
 
-def _encoding(content: bytes) -> str:
-    for encoding, marks in _MARKS.items():
-        if content.startswith(marks):
-            return encoding
-    # TOML starts with an ASCII character, so unmarked UTF-16 shows in its first two bytes.
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(content[:2].find(0), "utf-8-sig")
+def _link_tables(rows: list[Any]) -> Iterator[dict[str, Any]]:
+    """A file writes a link as a row, and the reader takes a table."""
+    for number, row in enumerate(rows, start=1):
+        match row:
+            case [str(), str()] | [str(), str(), _]:
+                yield dict(zip(_LINK_KEYS, row, strict=False))
+            case _:
+                raise Malformed(f'Link number {number} must have the form ["city", "city", cost].')
 
 
-@frozen
-class Expected:
-    meaning: str
-    fits: Callable[[Any], object]
-    required: bool = True
+def _explained(fault: Fault, data: dict[str, Any]) -> str:
+    steps = [step.replace("~1", "/").replace("~0", "~") for step in fault.pointer.split("/")[1:]]
+    where, kind = _owner(steps, data)
+    keys = steps if kind is MapFile else steps[2:]
+    if kind is None or not keys:
+        return f"{where}: {fault.detail}"
+    if keys[0] not in fields_dict(kind):
+        return f"{where} has the unknown key {quoted(keys[0])}.{hint(keys[0], fields_dict(kind))}"
+    return f"{where}, key {quoted(keys[0])}: {fault.detail}"
 
 
-def whole(least: int, most: int, *, required: bool = True) -> Expected:
-    meaning = f"a whole number from {least} to {most}"
-    return Expected(meaning, lambda value: type(value) is int and least <= value <= most, required)
-
-
-def text(most: int) -> Expected:
-    def fits(value: object) -> object:
-        return isinstance(value, str) and value.strip() and len(value) <= most and _PLAIN.fullmatch(value)
-
-    return Expected(f"one line of 1 to {most} characters, without control characters", fits)
-
-
-def array(most: int, *, required: bool = True) -> Expected:
-    meaning = f"an array of at most {most} items"
-    return Expected(meaning, lambda value: isinstance(value, list) and len(value) <= most, required)
-
-
-_PLAIN: Final = re.compile(PLAIN_TEXT.pattern)
-ID: Final = Expected(
-    "an id of 1 to 60 characters from a-z, 0-9, - and _",
-    lambda value: isinstance(value, str) and re.fullmatch("[a-z0-9_-]{1,60}", value),
-)
-INTEGER: Final = Expected("a whole number", lambda value: type(value) is int and abs(value) < 10**9)
-COST: Final = whole(0, 1000)
-MAP_KEYS: Final = {
-    "id": ID,
-    "name": text(60),
-    "about": text(500),
-    "stand_in": Expected("true or false", lambda value: isinstance(value, bool), required=False),
-    "width": whole(1, 100_000),
-    "height": whole(1, 100_000),
-    # Every zone is listed for clients, and their number grows steeply with the regions.
-    "regions": array(12),
-    "cities": array(300),
-    "links": array(2000),
-    "outline": array(2000, required=False),
-    "editions": Expected("a table such as [editions.solus]", lambda value: isinstance(value, dict) and value),
-}
-REGION_KEYS: Final = {"id": ID, "name": text(60)}
-CITY_KEYS: Final = {
-    **REGION_KEYS,
-    "region": ID,
-    "x": INTEGER,
-    "y": INTEGER,
-    "label": Expected(
-        '"below", "above", "left" or "right"',
-        lambda value: value in ("below", "above", "left", "right"),
-        required=False,
-    ),
-}
-
-
-def form_faults(where: str, table: object, keys: Mapping[str, Expected]) -> Iterator[str]:
-    if not isinstance(table, dict):
-        yield f"{where} must be a table, not {shown(table)}."
-        return
-    for key, expected in keys.items():
-        if key in table and not expected.fits(table[key]):
-            yield f'{where}: "{key}" must be {expected.meaning}, not {shown(table[key])}.'
-        elif key not in table and expected.required:
-            yield f'{where} lacks the key "{key}".'
-    for key in table:
-        if key not in keys:
-            yield f"{where} has the unknown key {shown(key)}.{hint(key, keys)}"
-
-
-def well_formed(table: object, keys: Mapping[str, Expected]) -> dict[str, Any]:
-    """The values that further checks can rely on."""
-    items = table.items() if isinstance(table, dict) else ()
-    return {key: value for key, value in items if key in keys and keys[key].fits(value)}
+def _owner(steps: list[str], data: dict[str, Any]) -> tuple[str, type | None]:
+    """The part of the map that a pointer leads into: its name, and its type if the file gives it keys."""
+    match steps:
+        case ["regions" | "cities" as key, index, *_]:
+            kind, table = Region if key == "regions" else City, data[key][int(index)]
+            id = table.get("id") if isinstance(table, dict) else None
+            return (
+                f"{kind.__name__} {quoted(id) if isinstance(id, str) else f'number {int(index) + 1}'}",
+                kind,
+            )
+        case ["links", index, key]:
+            link = data["links"][int(index)]
+            name = f"link from {quoted(link['a'])} to {quoted(link['b'])}"
+            return f"The cost of the {name}" if key == "cost" else f"The {name}", None
+        case ["outline", index, *_]:
+            return f"Outline point {int(index) + 1}", None
+        case ["editions", edition, *_]:
+            return f"Edition {quoted(edition)}", MapRules
+    return "The map", MapFile
 
 
 def hint(word: str, known: Iterable[str]) -> str:
     return "".join(f' Did you mean "{close}"?' for close in get_close_matches(word[:60], list(known), 1, 0.7))
 
 
-def shown(value: object) -> str:
-    match value:
-        case bool():
-            return str(value).lower()
-        case str():
-            return f'"{value}"' if len(value) <= 60 else f'"{value[:57]}..."'
-        case list():
-            return f"an array of {len(value)}"
-        case dict():
-            return "a table" if value else "an empty table"
-        case int() if abs(value) >= 10**18:
-            return "so large a number"
-    return str(value)
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'

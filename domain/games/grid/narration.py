@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from domain.games.grid import administration, bidding, building, consortium, fast_bid, market, rounds
 from domain.games.grid.content import GridContent
 from domain.games.grid.editions import Labels
-from domain.games.grid.options import rules_of
 from domain.games.grid.scrapping import PlantScrapped
 from domain.games.grid.setup import BoardLaid, MarketDealt
 from domain.games.grid.supply import FuelBought, FuelRestocked
@@ -95,14 +94,18 @@ def _about_the_market(event: Event, labels: Labels) -> str | None:
 
 
 def _about_a_turn(event: Event, names: Sequence[str], content: GridContent) -> str | None:
-    labels, cities = content.labels, rules_of(content.variant).city_names
+    labels = content.labels
+
+    def city_name(id: str) -> str:
+        return next(city.name for city in content.cities if city.id == id)
+
     match event:
         case FuelBought(seat, fuel, cost, from_storage=stored):
             paid = f" for ${cost}" * any(fuel) + f", {stored} of the coal from storage" * bool(stored)
             return f"{names[seat]} buys {fuel_words(fuel, labels)}{paid}."
         case building.DistrictBuilt(seat, city, route, toll, _, cost):
-            way = f", ${toll} of it for the route from {cities[route[0]]}" * bool(toll)
-            return f"{names[seat]} builds in {cities[city]} for ${cost}{way}."
+            way = f", ${toll} of it for the route from {city_name(route[0])}" * bool(toll)
+            return f"{names[seat]} builds in {city_name(city)} for ${cost}{way}."
         case building.BuildEnded(seat, 0):
             return f"{names[seat]} builds nothing."
         case building.BuildEnded(seat, built, cost):
@@ -111,9 +114,9 @@ def _about_a_turn(event: Event, names: Sequence[str], content: GridContent) -> s
             using = f" with {plant_words(plants)}" * bool(plants)
             return f"{names[seat]} powers {district_words(powered, labels)}{using} and earns ${income}."
         case consortium.ConsortiumPlaced(city, None):
-            return f"The Consortium takes the second space in {cities[city]}."
+            return f"The Consortium takes the second space in {city_name(city)}."
         case consortium.ConsortiumPlaced(city, int(seat)):
-            return f"{names[seat]} places a Consortium marker in {cities[city]}."
+            return f"{names[seat]} places a Consortium marker in {city_name(city)}."
         case consortium.ConsortiumTookPlant(plant, scrapped):
             return f"The Consortium takes plant {plant}{f' in place of plant {scrapped}' * bool(scrapped)}."
         case consortium.ConsortiumPassed():
@@ -148,7 +151,7 @@ def _about_the_game(event: Event, names: Sequence[str], content: GridContent) ->
 
 
 def describe(view: GridView, names: Sequence[str], content: GridContent) -> list[str]:
-    labels, plants = content.labels, rules_of(content.variant).plants
+    labels, plants = content.labels, {plant.number: plant for plant in content.plants}
 
     def cards(numbers: Sequence[int]) -> str:
         texts = []

@@ -2,19 +2,24 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
+from weakref import WeakValueDictionary
 
-from attrs import frozen
+from attrs import field, frozen
 
-from domain.games.grid.atlas import Map, MapRules, maps_of
+from domain.games.grid.atlas import MapIds, installed_map, is_installed, maps_of, shared
 from domain.games.grid.editions import EDITIONS, MARKET_SIZE, Edition, Labels
 from domain.games.grid.fuel import Fuel
+from domain.games.grid.map_check import faults_in
+from domain.games.grid.map_types import Map, MapRules
 from domain.games.grid.plants import STAGE3, Card, Plant, deck_of
 from domain.ruleset import Refusal
-from domain.shapes import Between, OneOf, OnlyIfSet
+from domain.shapes import Between, FilledIn, OneOf, OnlyIfSet
 
 Zone = Annotated[tuple[Annotated[str, Between(1, 60)], ...], Between(0, 20)]
+KeptMap = Annotated[Map | None, OnlyIfSet(), FilledIn(is_installed)]
+# The first rules version whose games keep their map. Earlier games read the installed file.
+_KEEPS_MAP: Final = 2
 
 
 @frozen
@@ -33,7 +38,7 @@ class Arrangement:
 
 @frozen
 class SolusGridOptions:
-    map: Annotated[str, OneOf(tuple(maps_of("solus")))] = "germany"
+    map: Annotated[str, OneOf(MapIds(("solus",)), only_requests=True)] = "germany"
     regions: Zone | None = None
     """The zone. By default a random connected one."""
     deck: Literal["base", "hydro-geothermal"] = "base"
@@ -41,11 +46,13 @@ class SolusGridOptions:
     """Scales each link to between 50% and 150% of its standard cost."""
     arranged: Annotated[Arrangement | None, OnlyIfSet()] = None
     """Not shown until the game is over."""
+    kept_map: KeptMap = field(default=None, converter=shared)
+    """The server's copy of the map, from rules version 2. Only the log's first entry has it."""
 
 
 @frozen
 class PowerGridOptions:
-    map: Annotated[str, OneOf(tuple({**maps_of("original"), **maps_of("recharged")}))] = "germany"
+    map: Annotated[str, OneOf(MapIds(("original", "recharged")), only_requests=True)] = "germany"
     regions: Zone | None = None
     """The zone. By default a random connected one."""
     edition: Literal["original", "recharged"] = "original"
@@ -53,6 +60,8 @@ class PowerGridOptions:
     """Everyone bids at once and in secret, and the winner pays the second price."""
     arranged: Annotated[Arrangement | None, OnlyIfSet()] = None
     """Not shown until the game is over."""
+    kept_map: KeptMap = field(default=None, converter=shared)
+    """The server's copy of the map, from rules version 2. Only the log's first entry has it."""
 
 
 @frozen
@@ -69,7 +78,7 @@ class Variant:
 
 @frozen(eq=False)
 class Rules:
-    """A variant, with its tables looked up."""
+    """A variant on one map, with its tables looked up."""
 
     variant: Variant
     edition: Edition
@@ -92,19 +101,41 @@ class Rules:
         return [self.plants[number] for number in numbers]
 
 
-@cache
-def rules_of(variant: Variant) -> Rules:
+def map_to_keep(variant: Variant, given: Map | None) -> Map | None:
+    """The map for a game's first entry. A given one may come from anyone's record, so it is checked in full."""
+    if variant.rules_version < _KEEPS_MAP:
+        if given is not None:
+            raise Refusal("invalid_map", f"A game of rules version {variant.rules_version} keeps no map.")
+        return None
+    if given is None:
+        return installed_map(variant.edition, variant.map)
+    if given.id != variant.map:
+        raise Refusal("invalid_map", f'The kept map is "{given.id}", but the `map` option names another.')
+    if given == maps_of(variant.edition).get(given.id):
+        return given
+    if fault := next(faults_in(given, {variant.edition: given.rules}), None):
+        raise Refusal("invalid_map", f"The kept map has a fault. {fault}")
+    return given
+
+
+# Weak, so that a map from an imported record is freed with its last game.
+_in_use: WeakValueDictionary[tuple[Variant, Map], Rules] = WeakValueDictionary()
+
+
+def rules_of(variant: Variant, kept: Map | None) -> Rules:
+    """Games of one variant on equal maps share the result. With no kept map, the installed one is used."""
+    board = kept or installed_map(variant.edition, variant.map)
+    return _in_use.get((variant, board)) or _in_use.setdefault((variant, board), _looked_up(variant, board))
+
+
+def _looked_up(variant: Variant, board: Map) -> Rules:
     edition, seats = EDITIONS[variant.edition], variant.seats
-    board = maps_of(edition.id).get(variant.map)
-    if board is None:
-        known = ", ".join(maps_of(edition.id))
-        raise Refusal("invalid_map", f"{edition.name} is not played on that map. Its maps are {known}.")
     return Rules(
         variant=variant,
         edition=edition,
         labels=edition.labels,
         map=board,
-        special=board.editions[edition.id],
+        special=board.rules,
         plants=deck_of(variant.deck),
         city_names={city.id: city.name for city in board.cities},
         resupply=edition.resupply[seats],

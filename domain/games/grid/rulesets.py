@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from domain.capabilities import Habit, WithHabits, WithMaps, WithStandingOrders
 from domain.chance import Chance
 from domain.games.grid import flow, narration, setup
-from domain.games.grid.atlas import check_map
+from domain.games.grid.atlas import check_map, map_files
 from domain.games.grid.bots import BOTS
 from domain.games.grid.bots.habits import habits_of
 from domain.games.grid.commands import COMMANDS, Bid, Pass, PlaceConsortium, SealedBid
@@ -23,6 +23,7 @@ from domain.games.grid.options import (
     PowerGridOptions,
     SolusGridOptions,
     Variant,
+    map_to_keep,
     require_arrangement,
     require_zone,
     rules_of,
@@ -63,32 +64,37 @@ def _shapes(options: type, *unused: type) -> Shapes:
 class GridRuleset(
     Ruleset[Options, Grid, GridView, GridContent], WithMaps, WithStandingOrders[Grid], WithHabits[Grid]
 ):
-    version = 1
+    version = 2
     min_seats, max_seats = 2, 6
     bots = BOTS
     stand_in = "steady"
+
+    def __init__(self) -> None:
+        # Read now, so that a faulty map file stops the server from starting and does not fail a request.
+        map_files()
 
     @abstractmethod
     def choices(self, options: Options, seats: int, version: int) -> tuple[Variant, Wishes]: ...
 
     def settle(self, options: Options, seats: int, version: int) -> Options:
         variant, wishes = self.choices(options, seats, version)
-        rules = rules_of(variant)
+        kept = map_to_keep(variant, options.kept_map)
+        rules = rules_of(variant, kept)
         if wishes.regions is not None:
             require_zone(rules, wishes.regions)
         if wishes.arranged is not None:
             require_arrangement(rules, wishes.arranged)
-        return options
+        return evolve(options, kept_map=kept)
 
     def shown_options(self, options: Options, over: bool) -> Options:
-        return options if over or options.arranged is None else evolve(options, arranged=None)
+        return evolve(options, arranged=options.arranged if over else None, kept_map=None)
 
     def arranged(self, options: Options) -> bool:
         return options.arranged is not None
 
     def blank(self, options: Options, seats: int, version: int) -> Grid:
         variant, wishes = self.choices(options, seats, version)
-        return setup.blank(rules_of(variant), wishes)
+        return setup.blank(rules_of(variant, options.kept_map), wishes)
 
     def setup(self, state: Grid, chance: Chance) -> Sequence[Event]:
         return flow.start(state, chance).events

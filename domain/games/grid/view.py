@@ -5,13 +5,11 @@ from functools import lru_cache
 
 from attrs import evolve, frozen
 
-from domain.games.grid.board import Link, board_of
-from domain.games.grid.content import GridContent
+from domain.games.grid.content import GridContent, rules_and_board
 from domain.games.grid.fast_bid import BidSealed, SealedAnswer
 from domain.games.grid.fuel import Fuel
 from domain.games.grid.market import DeckShuffled
-from domain.games.grid.options import Rules, rules_of
-from domain.games.grid.plants import HIGHEST_LOW_PLANT, STAGE3, Card
+from domain.games.grid.plants import HIGHEST_LOW_PLANT, STAGE3, Card, deck_of
 from domain.games.grid.setup import MarketDealt
 from domain.games.grid.state import (
     Auction,
@@ -128,7 +126,9 @@ def view_of(game: Grid, viewer: Viewer) -> GridView:
         phase=game.phase,
         order=game.order,
         done=game.done,
-        companies=tuple([_company(game.rules, seat, company) for seat, company in enumerate(game.companies)]),
+        companies=tuple(
+            [_company(game.rules.variant.deck, seat, company) for seat, company in enumerate(game.companies)]
+        ),
         consortium=ConsortiumView(third.plants, third.fuel, third.cities, third.markers, third.done)
         if third
         else None,
@@ -161,13 +161,11 @@ def imagine(view: GridView, content: GridContent) -> Grid:
         known = {answer.seat: answer.amount for answer in lot.sealed_bids}
         sealed = {seat: known.get(seat) for seat in lot.answered} if lot.sealed else None
         auction = Auction(lot.plant, lot.bid, lot.leader, lot.bidders, sealed)
+    rules, board = rules_and_board(content)
     return Grid(
-        rules=rules_of(content.variant),
+        rules=rules,
         wishes=Wishes(),
-        board=board_of(
-            tuple(city.id for city in content.cities if city.in_zone),
-            tuple(Link(link.a, link.b, link.cost) for link in content.links),
-        ),
+        board=board,
         companies=tuple(Company(each.money, each.plants, each.fuel, each.cities) for each in view.companies),
         consortium=Consortium(third.markers, third.plants, third.fuel, third.cities, third.done)
         if third
@@ -196,8 +194,8 @@ def imagine(view: GridView, content: GridContent) -> Grid:
 
 # A decision changes one company, and the others are shown again as they were.
 @lru_cache(maxsize=4096)
-def _company(rules: Rules, seat: int, company: Company) -> CompanyView:
-    plants = rules.cards(company.plants)
+def _company(deck: str, seat: int, company: Company) -> CompanyView:
+    plants = [deck_of(deck)[number] for number in company.plants]
     stored = tuple(map(StoredFuel, company.plants, lay_out(plants, company.fuel)))
     return CompanyView(
         seat, company.money, company.plants, company.fuel, company.cities, output_of(plants), stored

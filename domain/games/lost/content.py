@@ -4,18 +4,15 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Annotated, Any, Final, get_args
+from typing import Annotated
 
 from attrs import frozen
 
+from domain.data.reading import load
 from domain.games.lost import tables
-from domain.games.lost.cards import SYMBOLS, Card, CardSet, LowRoll, Pilot, Ship, Symbol
-from domain.games.lost.effects import Effect
+from domain.games.lost.cards import SYMBOLS, Card, CardSet, Pilot, Ship, Symbol
 from domain.games.lost.wording import card_text
 from domain.shapes import OnlyIfSet
-
-_TAGGED: Final = {kind.tag: kind for kind in (*get_args(Card), *get_args(Effect))}
-_UNTAGGED: Final = {"content": CardSet, "pilot": Pilot, "ship": Ship, "low_roll": LowRoll}
 
 
 @frozen
@@ -61,18 +58,8 @@ def shipped_text() -> str:
 
 @cache
 def stand_ins() -> CardSet:
-    shipped: CardSet = _built("content", tomllib.loads(shipped_text()))
+    shipped: CardSet = load(tomllib.loads(shipped_text()), CardSet)
     return shipped
-
-
-def _built(key: str, value: Any) -> Any:
-    """Only for our own file, which a test holds to the codec. Other content arrives through the codec."""
-    if isinstance(value, list):
-        return tuple(_built(key, item) for item in value)
-    if isinstance(value, dict):
-        kind = _TAGGED[value["type"]] if "type" in value else _UNTAGGED[key]
-        return kind(**{name: _built(name, inner) for name, inner in value.items() if name != "type"})
-    return value
 
 
 @lru_cache(maxsize=32)

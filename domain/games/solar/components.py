@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from attrs import evolve, frozen
 
+from domain.data.reading import load
 from domain.games.solar import sections
 from domain.games.solar.pieces import Government, Key, Zone
 from domain.shapes import PLAIN_TEXT, Between, Colour, Name, OnlyIfSet
@@ -186,30 +187,5 @@ def stand_in_text() -> str:
 
 @cache
 def stand_ins() -> Components:
-    data = tomllib.loads(stand_in_text())
-
-    def frozen_lists(table: dict[str, Any]) -> dict[str, Any]:
-        return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
-
-    def each(kind: type, key: str) -> tuple[Any, ...]:
-        return tuple(kind(**frozen_lists(table)) for table in data.get(key, ()))
-
-    return Components(
-        stand_in=data["stand_in"],
-        about=data["about"],
-        start=data["start"],
-        starting_ship=Ship(**data["starting_ship"]),
-        counts=Counts(**frozen_lists(data["counts"])),
-        corporations=each(Livery, "corporations"),
-        locations=tuple(
-            Location(**card | {"base": BaseSite(**card["base"]) if "base" in card else None})
-            for card in data["locations"]
-        ),
-        megastructures=each(Megastructure, "megastructures"),
-        hub_bonuses=each(HubBonus, "hub_bonuses"),
-        ships=each(Ship, "ships"),
-        influence_cards=each(InfluenceCard, "influence_cards"),
-        loans=tuple(data.get("loans", ())),
-        debts=each(Debt, "debts"),
-        projects=each(Project, "projects"),
-    )
+    shipped: Components = load(tomllib.loads(stand_in_text()), Components)
+    return shipped

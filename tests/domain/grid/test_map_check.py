@@ -13,6 +13,7 @@ from click.testing import CliRunner
 
 from api.cli import main
 from domain.games.grid.atlas import check_map
+from domain.games.grid.map_format import read_file
 
 ROOT = Path(__file__).parents[3]
 MAPS = Path("domain/games/grid/maps")
@@ -91,20 +92,24 @@ def test_marks_wide_encodings_and_windows_line_ends_simply_work(check, encoding,
     ("change", "fault"),
     [
         (("width = 1100", "width = = 1100"), "not valid TOML: Invalid value (at line 4"),
-        (('name = "The Isle"\n', ""), 'The map lacks the key "name".'),
+        (('name = "The Isle"\n', ""), 'The map, key "name": This field is required.'),
         (("width = 1100", "width = 1100\nheigth = 1"), 'unknown key "heigth". Did you mean "height"?'),
-        (("width = 1100", 'width = "1100"'), '"width" must be a whole number from 1 to 100000, not "1100".'),
+        (("width = 1100", 'width = "1100"'), 'key "width": Expected an integer, not "1100".'),
         (("width = 1100", "width = true"), "not true."),
-        (("width = 1100", "width = 0x" + "f" * 5000), "not so large a number."),
-        (('id = "isle"', 'id = "The Isle"'), '"id" must be an id'),
-        (('name = "Brae", ', ""), 'City "brae" lacks the key "name".'),
+        (("width = 1100", "width = 0"), 'key "width": Expected a number from 1 to 100000, not 0.'),
+        (("width = 1100", "width = 0x" + "f" * 5000), 'key "width": An integer is at most'),
+        (('"The Isle"', "0x" + "f" * 5000), 'key "name": Expected text, not so large a number.'),
+        (('"The Isle"', "1979-05-27"), 'key "name": Expected text, not a date or time.'),
+        (('"The Isle"', '" "'), 'key "name": Expected more than spaces.'),
+        (('id = "isle"', 'id = "The Isle"'), 'key "id": Expected an id'),
+        (('name = "Brae", ', ""), 'City "brae", key "name": This field is required.'),
         (('name = "Brae"', 'name = "Brae", size = 1'), 'City "brae" has the unknown key "size".'),
-        (("x = 280", "x = 280.5"), 'City "brae": "x" must be a whole number, not 280.5.'),
-        (('label = "left"', 'label = "port"'), 'City "ayre": "label" must be'),
-        (("cities = [", "cities = [7,"), "City number 1 must be a table, not 7."),
+        (("x = 280", "x = 280.5"), 'City "brae", key "x": Expected an integer, not 280.5.'),
+        (('label = "left"', 'label = "port"'), 'City "ayre", key "label": Expected "below" or'),
+        (("cities = [", "cities = [7,"), "City number 1: Expected an object, not 7."),
         (("x = 280", "x = 1101"), 'City "brae" lies outside the drawing: x is 1101, not 0 to 1100.'),
         (("y = 100", "y = -1"), 'City "ayre" lies outside the drawing: y is -1'),
-        (("width = 1100", "width = 1100\noutline = [[1, 2], [3]]"), "Outline point 2 must have the form"),
+        (("width = 1100", "width = 1100\noutline = [[1, 2], [3]]"), "Outline point 2: Expected 2 to 2 items"),
         (("width = 1100", "width = 1100\noutline = [[1, 801]]"), "Outline point 1 lies outside the drawing"),
         (
             ("cities = [", 'cities = [{ id = "brae", name = "B", region = "north", x = 1, y = 1 },'),
@@ -117,19 +122,23 @@ def test_marks_wide_encodings_and_windows_line_ends_simply_work(check, encoding,
         (another_link('["brae", "ayre", 4]'), 'The link from "brae" to "ayre" is a duplicate'),
         (another_link('["ayre", "ayre", 1]'), 'from "ayre" to "ayre" joins a city to itself.'),
         (another_link("[1, 2, 3]"), "Link number 2 must have the form"),
-        ((FIRST_LINK, '["ayre", "brae", -4]'), '"ayre" to "brae" has the negative cost -4.'),
-        ((FIRST_LINK, '["ayre", "brae", "4"]'), 'its cost must be a whole number from 0 to 1000, not "4".'),
-        ((FIRST_LINK, '["ayre", "brae"]'), "must have one cost, not 0."),
+        ((FIRST_LINK, '["ayre", "brae", -4]'), '"ayre" to "brae" costs -4, not 0 to 1000.'),
+        ((FIRST_LINK, '["ayre", "brae", "4"]'), '"ayre" to "brae": Expected an integer, not "4".'),
+        (
+            (FIRST_LINK, '["ayre", "brae"]'),
+            'The cost of the link from "ayre" to "brae": This field is required.',
+        ),
         (
             (f"{FIRST_LINK},", ""),
             'Region "north" is split: no link inside it joins "ayre" to the rest of it.',
         ),
         (("editions.solus", "editions.deluxe"), 'Edition "deluxe" is unknown.'),
-        (("[editions.solus]\ncoal_storage_price = 9", "[editions]"), '"editions" must be a table such as'),
+        (("[editions.solus]\ncoal_storage_price = 9", "[editions]"), "names no edition. Add a table such as"),
+        (("coal_storage_price", "coal_storage"), 'Did you mean "coal_storage_price"?'),
         (("coal_storage_price", "free_coal"), 'Edition "solus" has the unknown key "free_coal".'),
         (
             ("coal_storage_price = 9", "coal_storage_price = -9"),
-            '"coal_storage_price" must be a whole number',
+            'Edition "solus", key "coal_storage_price": Expected a number from 0 to 1000',
         ),
         (("coal_storage_price = 9", "phase_out_plant = 39"), "is 39, and that plant is not in its deck."),
         (('id = "isle"', 'id = "usa"'), 'Edition "solus" already has a map with the id "usa", in usa.toml.'),
@@ -172,21 +181,27 @@ def test_each_seat_count_needs_the_cities_that_the_guide_says(check):
     assert re.findall(r"needs (\d+)", output) == ["18", "17", "22", "24", "27"]
 
 
-def test_every_fault_is_named_in_one_run(check):
-    text = edited(another_link('["yew", "yew", -1]'), ("x = 280", "x = 2800"), ("about", "abuot"))
-    assert len(check(text)[1].splitlines()) == 5
+def test_the_faults_of_form_are_named_together_and_then_those_of_the_network(check):
+    network = another_link('["yew", "yew", -1]'), ("x = 280", "x = 2800")
+    assert len(check(edited(*network, ("about", "abuot"), ("y = 100", "y = true")))[1].splitlines()) == 3
+    assert len(check(edited(*network))[1].splitlines()) == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("name", ["Île", "Søren\u2019s Ødegård", "Ñ"])
+def test_names_are_read_as_they_were_written(encoding, name):
+    assert read_file(edited(("The Isle", name)).encode(encoding)).name == name
 
 
 @pytest.mark.parametrize(
     ("content", "fault"),
     [
-        (edited(("The Isle", "Île")).encode("latin-1"), "Line 2 is not valid UTF-8."),
-        (ISLE.encode("utf-16")[:-1], "is not valid UTF-16."),
-        (b"", 'lacks the key "id"'),
+        (ISLE.encode("utf-16")[:-1], "It is not text."),
+        (b"", 'key "id": This field is required.'),
         (b"a = " + b"[" * 5000, "not valid TOML"),
         (b"#" * 1_000_001, "at most 1,000,000 bytes"),
     ],
-    ids=["latin-1", "cut short", "empty", "nested", "huge"],
+    ids=["cut short", "empty", "nested", "huge"],
 )
 def test_a_file_that_is_no_map_at_all_gets_a_plain_fault(check, content, fault):
     code, output = check(content)
@@ -203,11 +218,10 @@ def test_a_file_that_cannot_be_read_exits_with_2(tmp_path, name):
 
 def test_the_files_text_stays_text_in_a_terminal(check):
     nasty = r"\u001b[2J\u009b\n\u202e"
-    text = edited(
-        ("The Isle", nasty), ("coal_storage_price", f'"{nasty}"'), another_link(f'["ayre", "{nasty}", 1]')
-    )
-    _, output = check(text, "\x1b[1misle.toml")
-    assert output.count(r"\x1b[2J\x9b\n\u202e") == 4
+    form = edited(("The Isle", nasty), ("coal_storage_price", f'"{nasty}"'))
+    network = edited(another_link(f'["ayre", "{nasty}", 1]'))
+    output = "".join(check(text, "\x1b[1misle.toml")[1] for text in (form, network))
+    assert output.count(r"\x1b[2J\x9b\n\u202e") == 3
     assert output.replace("\n", "").isprintable()
 
 

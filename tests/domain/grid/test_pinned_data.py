@@ -1,7 +1,7 @@
 """Stored games are audited against the installed data, so what affects play is pinned to the rules version.
 
 If this fails, undo the change, or raise the version, keep the old data for old games and pin the new.
-A map that is not listed here is free to change.
+Only games of version 1 read the installed maps, so a map that is not listed there is free to change.
 """
 
 import json
@@ -44,6 +44,7 @@ PINNED = {
         "recharged/map/usa": "cca0e07c8bfbe3db",
     }
 }
+PINNED[2] = {key: pin for key, pin in PINNED[1].items() if "/map/" not in key}
 
 
 def map_data(edition, name):
@@ -53,7 +54,7 @@ def map_data(edition, name):
         "regions": sorted(region.id for region in board.regions),
         "cities": [(city.id, city.region) for city in board.cities],
         "links": dump(list(board.links)),
-        "rules": {rule: value for rule, value in asdict(board.editions[edition]).items() if value},
+        "rules": {rule: value for rule, value in asdict(board.rules).items() if value},
     }
 
 
@@ -77,6 +78,7 @@ def digest(key):
 
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_the_data_that_affects_play_is_that_of_its_rules_version(edition):
-    pins = {key: pin for key, pin in PINNED[ruleset_of(edition).version].items() if key.startswith(edition)}
-    assert f"{edition}/tables/all" in pins
-    assert {key: digest(key) for key in pins} == pins
+    for version in range(1, ruleset_of(edition).version + 1):
+        pins = {key: pin for key, pin in PINNED[version].items() if key.startswith(edition)}
+        assert f"{edition}/tables/all" in pins
+        assert {key: digest(key) for key in pins} == pins
