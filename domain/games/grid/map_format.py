@@ -46,7 +46,9 @@ def _toml(content: bytes) -> dict[str, Any]:
     except RecursionError:
         raise Malformed("This is not valid TOML: its arrays or tables are nested too deeply.") from None
     except ValueError as error:
-        raise Malformed(f"This is not valid TOML: {str(error)[:200]}.") from None
+        # Text copied from a web page has these, and they look like any other space.
+        advice = " The file has no-break spaces. Replace them with plain ones." if "\xa0" in text else ""
+        raise Malformed(f"This is not valid TOML: {str(error)[:200]}.{advice}") from None
 
 
 def _link_tables(rows: list[Any]) -> Iterator[dict[str, Any]]:

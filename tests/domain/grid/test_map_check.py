@@ -92,6 +92,7 @@ def test_marks_wide_encodings_and_windows_line_ends_simply_work(check, encoding,
     ("change", "fault"),
     [
         (("width = 1100", "width = = 1100"), "not valid TOML: Invalid value (at line 4"),
+        (("width = 1100", "width =\xa01100"), "The file has no-break spaces."),
         (('name = "The Isle"\n', ""), 'The map, key "name": This field is required.'),
         (("width = 1100", "width = 1100\nheigth = 1"), 'unknown key "heigth". Did you mean "height"?'),
         (("width = 1100", 'width = "1100"'), 'key "width": Expected an integer, not "1100".'),
