@@ -53,7 +53,7 @@ def _read_text(path: Path) -> str:
     if len(data) > LARGEST_FILE:
         raise UnreadableContent(path, f"A content file is at most {LARGEST_FILE // 1024} KiB.")
     text = text_of(data)
-    if text is None or "\0" in text:
+    if text is None:
         raise UnreadableContent(path, "It is not text. Save the file as UTF-8.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 

@@ -17,4 +17,5 @@ def text_of(data: bytes) -> str | None:
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
     # The library can rank Windows-1252 first for valid UTF-8 with unusual names, which would garble our own files.
     is_utf8 = any(match.encoding == "utf_8" for match in matches)
-    return next((str(match) for match in matches if not (is_utf8 and match.encoding == "cp1252")), None)
+    text = next((str(match) for match in matches if not (is_utf8 and match.encoding == "cp1252")), None)
+    return None if text is None or "\0" in text else text

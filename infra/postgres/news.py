@@ -21,6 +21,8 @@ class PostgresNews:
             {game: News(game, version, concerned.split()) for game, version, concerned in rows}.values()
         )
 
-    async def rows(self, games: Collection[str]) -> list[LobbyRow]:
-        statement = "SELECT body FROM lobby WHERE game_id = ANY ((SELECT %s::uuid[])::uuid[])"
-        return [read_row(body, None) for (body,) in await self._database.rows(statement, (list(games),))]
+    async def rows(self, games: Collection[str]) -> dict[str, LobbyRow]:
+        statement = "SELECT game_id, body FROM lobby WHERE game_id = ANY ((SELECT %s::uuid[])::uuid[])"
+        return {
+            game: read_row(body, None) for game, body in await self._database.rows(statement, (list(games),))
+        }

@@ -29,7 +29,7 @@ class News:
 
 class NewsStore(Protocol):
     async def news(self, players: Collection[str], ended_since: datetime) -> list[News]: ...
-    async def rows(self, games: Collection[str]) -> list[LobbyRow]: ...
+    async def rows(self, games: Collection[str]) -> dict[str, LobbyRow]: ...
 
 
 class Inbox:
@@ -108,7 +108,7 @@ class Inboxes:
         if since < self._endings.since:
             async with self._resuming:
                 rows = await self._store.rows([news.game for news in await self._store.news([player], since)])
-            inbox.games |= {row.summary.id: row for row in rows if row.ended_at}
+            inbox.games |= {game: row for game, row in rows.items() if row.ended_at}
             inbox.revision += 1
 
     def _refresh_soon(self, player: str) -> None:
@@ -138,7 +138,7 @@ class Inboxes:
                 if known and known.summary.version == news.version:
                     rows[news.game] = known
         if missing := {game for games in wanted.values() for game in games} - rows.keys():
-            rows |= {row.summary.id: row for row in await self._store.rows(missing)}
+            rows |= await self._store.rows(missing)
         # Nobody can move in a game whose ruleset is not installed, so send no notices about it.
         rows = {id: row for id, row in rows.items() if row.summary.ruleset in self._rulesets}
         for player, inbox in inboxes.items():

@@ -29,7 +29,7 @@ def ended(server):
     naming = host.get(at(campaign))["you"]["offers"][0]["example"]
     ok(order(host, campaign, "name_city", location=naming["location"], name="Zoë's Rest"))
     ok(order(host, campaign, "join", bot=DIRECTOR["bot"]))
-    game = host.post(at(campaign, "games"), pace_ms=60_000, options={"corporations": ["purple", "orange"]})
+    game = host.post(at(campaign, "games"), pace_ms=60_000, options={"corporations": ["teal", "purple"]})
     host.post(path(game, "abandon"))
     ok(order(host, campaign, "abandon"))
     return host.get(at(campaign)), Person(server).get(at(campaign, "record"))

@@ -8,11 +8,12 @@ import pytest
 
 from api.http.openapi.document import document
 from tests.support.http import BOT, ME, OPEN, OPEN_3, PASS, arranged
+from tests.support.rulesets import RULESETS
 from tests.support.server import ROOT
 from turnbook_client import ApiError, Client, types
 
-SCHEMAS = document()["components"]["schemas"]
-OPERATIONS = [operation for path in document()["paths"].values() for operation in path.values()]
+SCHEMAS = document(RULESETS)["components"]["schemas"]
+OPERATIONS = [operation for path in document(RULESETS)["paths"].values() for operation in path.values()]
 # The client's name for a field, or None where it deals with the field itself.
 RENAMED = {"limit": "page_size", "cursor": None, "format": None, "table": None, "id": "request_id"}
 

@@ -24,7 +24,7 @@ CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance,
 WITH_CAMPAIGNS = [rules for rules in RULESETS.values() if rules.campaign]
 OPERATIONS = {
     operation["operationId"]: (route, method.upper())
-    for route, methods in document()["paths"].items()
+    for route, methods in document(RULESETS)["paths"].items()
     for method, operation in methods.items()
     if operation["operationId"] != "stream_notices"
 }

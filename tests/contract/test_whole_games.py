@@ -30,7 +30,7 @@ def closed(schema):
 def validator(*steps):
     pointer = "/".join(step.replace("/", "~1").replace("{", "%7B").replace("}", "%7D") for step in steps)
     return jsonschema_rs.Draft202012Validator(
-        {**closed(document()), "$ref": f"#/{pointer}"}, validate_formats=True
+        {**closed(document(RULESETS)), "$ref": f"#/{pointer}"}, validate_formats=True
     )
 
 
@@ -43,7 +43,7 @@ def check(value, *steps):
 
 def check_response(response):
     method, status = response.request.method.lower(), str(response.status_code)
-    media, paths = response.headers["content-type"].partition(";")[0], document()["paths"]
+    media, paths = response.headers["content-type"].partition(";")[0], document(RULESETS)["paths"]
     path = response.url.path
     path = path if path in paths else re.sub(r"^(/v1/\w+)/[^/]+", r"\1/{id}", path)
     described = paths[path][method]["responses"][status]
@@ -65,8 +65,8 @@ def check_frame(path, frame):
 
 
 def test_the_served_document_is_valid_openapi(anyone):
-    assert anyone.get("/openapi.json") == document()
-    validate(document())
+    assert anyone.get("/openapi.json") == document(RULESETS)
+    validate(document(RULESETS))
 
 
 def test_the_check_can_fail(anyone, finished):

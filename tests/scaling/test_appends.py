@@ -43,7 +43,7 @@ async def test_a_standing_orders_move_does_not_land_once_the_order_is_withdrawn(
 @in_a_loop
 async def test_a_move_that_no_handler_cares_about_marks_no_work(url):
     async with opened(url) as database:
-        log, game = PostgresGames(database), game_id(6)
+        log, game = PostgresGames(database), game_id(3)
         marked = "SELECT topic FROM outbox WHERE log_id = %s"
         assert await log.append(append_to(game, 1))
         assert await database.rows(marked, (game,)) == []

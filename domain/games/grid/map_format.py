@@ -39,7 +39,7 @@ def _toml(content: bytes) -> dict[str, Any]:
     if len(content) > LARGEST_FILE:
         raise Malformed(f"A map file holds at most {LARGEST_FILE:,} bytes.")
     text = text_of(content)
-    if text is None or "\0" in text:
+    if text is None:
         raise Malformed("It is not text. Save the file as UTF-8.")
     try:
         return tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))

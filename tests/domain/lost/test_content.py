@@ -140,8 +140,7 @@ def test_a_file_is_read_however_an_editor_saved_it(tmp_path, encoding, newline):
     ("data", "words"),
     [
         (b'name = "a"\nname', "line 2|end of document"),
-        (b'\nname = "F\xe4ron"', "Line 2 is not UTF-8"),
-        ('name = "a"'.encode("utf-16-le"), "NUL"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81", "It is not text"),
         (b"#" * (LARGEST_FILE + 1), "at most 256 KiB"),
         (b"a = " + b"[" * 5000, "nested too deeply"),
         (b"a = " + b"9" * 5000, "not valid TOML"),

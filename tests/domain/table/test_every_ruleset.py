@@ -8,7 +8,7 @@ from domain.chance import Chance
 from domain.ruleset import SPECTATOR, Refusal, Secret, Viewer
 from domain.table.bots import situation
 from domain.table.entry import Entry
-from domain.table.log import TABLE_COMMANDS, TABLE_EVENTS, fold
+from domain.table.log import TABLE_COMMANDS, TABLE_EVENTS, fold, fold_first
 from domain.table.undo import AnswerUndo, command_for
 from projections.audience import ANYONE, Audience
 from projections.entries import entry_view
@@ -55,7 +55,7 @@ def test_folding_the_stored_log_gives_the_live_state_at_every_version(played):
         raw = decode(canonical(dump(entry)))
         stored = reload(raw, Entry, played.ruleset)
         assert load(raw, Entry, played.ruleset) == entry
-        table = fold(table, stored)
+        table = fold(table, stored) if table else fold_first(played.ruleset, stored)
         assert stored == entry
         assert (table.state, table.draws, table.prompts) == (live.state, live.draws, live.prompts)
 
