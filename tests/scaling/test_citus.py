@@ -1,5 +1,6 @@
 """`turnbook distribute`. Most of this needs the Citus that TURNBOOK_TEST_DATABASE_URL names, or Docker."""
 
+import gzip
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -11,24 +12,31 @@ import psycopg
 import pytest
 from attrs import evolve
 from psycopg.conninfo import conninfo_to_dict
-from redis.asyncio.retry import Retry
 
 from infra.postgres import schema
 from infra.postgres.admin.citus import SHARDED, distribute
-from infra.postgres.log import PostgresLog
+from infra.postgres.campaigns import PostgresCampaigns
+from infra.postgres.games import PostgresGames
 from infra.postgres.migrate import migrate
+from infra.postgres.outbox import PostgresOutbox
 from infra.postgres.scripts import statements
-from projections.game import Keys
-from services.log.store import LogMetadata
-from tests.scaling.filled import VETERAN, append_to, filled, game_id, opened
+from services.campaigns.repository import CampaignRow
+from services.games.repository import OrderChange
+from services.log.outbox import Backlog, Work
+from services.log.store import IdempotencyKey
+from tests.scaling.filled import NEWCOMER, VETERAN, append_to, filled, game_id, opened
 from tests.scaling.loops import in_a_loop
 from tests.scaling.pages import check_pages
 from tests.support.http import ME, OPEN, Person, modest, ok, path
 from tests.support.offline import START
-from tests.support.server import Server, turnbook, until
+from tests.support.operating import everything_in, query, run
+from tests.support.server import ROOT, Server, turnbook, until
 from tests.support.stores import CITUS_IMAGE, SHARDS, Stores, docker_answers, postgres_container
 
 SHARD_NAME = rf"\b({'|'.join(SHARDED)})_(\d+)\b"
+IN_PLAY = ROOT / "tests/fixtures/in-play-1/database.sql.gz"
+# psycopg prepares a statement after five runs, and Postgres may choose a generic plan after five more.
+PAST_PREPARING = 12
 LATER = """
 ALTER TABLE games ADD COLUMN note text NOT NULL DEFAULT 'none';
 CREATE INDEX games_noted ON games (note);
@@ -53,36 +61,103 @@ def citus(stores):
         )
 
 
-def rows(url, statement, *parameters):
-    with psycopg.connect(url) as connection:
-        cursor = connection.execute(statement, parameters or None)
-        return cursor.fetchall() if cursor.description else None
-
-
 def alter_database(url, how):
-    rows(url, f"ALTER DATABASE {conninfo_to_dict(url)['dbname']} {how}")
+    query(url, f"ALTER DATABASE {conninfo_to_dict(url)['dbname']} {how}")
+
+
+def distribute_as_the_first_release(url, monkeypatch):
+    """The tables and the one delegated function of schema 5."""
+    scripts = {number: script for number, script in schema.scripts().items() if number <= 5}
+    tables = {name: SHARDED[name] for name in ("entries", "lobby", "listings", "games", "campaigns")}
+    with monkeypatch.context() as patch:
+        patch.setattr(schema, "scripts", lambda: scripts)
+        patch.setattr("infra.postgres.admin.citus.SHARDED", tables)
+        patch.setattr("infra.postgres.admin.citus._DELEGATED", ())
+        distribute(url, SHARDS)
+    query(url, "SELECT create_distributed_function('append_to'::regproc::regprocedure, 'game', 'entries')")
+
+
+async def check_writes(url):
+    """Checks each kind of write by the statements that Citus reports."""
+    sent, used, tables = [], set(), set()
+    ranges = dict(query(url, "SELECT shardid::text, shardminvalue FROM pg_dist_shard"))
+    # For the database, so that the workers report their own statements too.
+    for setting in ("log_remote_commands", "log_local_commands"):
+        alter_database(url, f"SET citus.{setting} = on")
+
+    async def on_one_worker(function, write):
+        sent.clear()
+        answer = await write
+        (remote,) = [each for each in sent if each.startswith("issuing")]
+        assert re.match(rf"issuing SELECT public\.{function}\(", remote)
+        shards = re.findall(SHARD_NAME, " ".join(sent))
+        (hash_range,) = {ranges[shard] for _, shard in shards}
+        used.add(hash_range)
+        tables.update(table for table, _ in shards)
+        return answer
+
+    async with opened(url) as database:
+        async with database.connection() as connection:
+            connection.add_notice_handler(lambda notice: sent.append(notice.message_primary))
+        games, campaigns = PostgresGames(database), PostgresCampaigns(database)
+        bots, clocks = Work("bots", START), Work("clocks", START)
+
+        def play(*arguments, **changes):
+            return on_one_worker("append_game", games.append(append_to(*arguments, **changes)))
+
+        def to_campaign(id, version):
+            append = append_to(id, version, work=[Work("campaigns", START)])
+            return evolve(append, row=CampaignRow(VETERAN, START, (VETERAN,), False))
+
+        # A process learns of Citus from its first append to an existing log.
+        assert not await games.append(append_to(game_id(0), 1))
+        assert not await campaigns.append(to_campaign(game_id(0), 1))
+        for number in range(PAST_PREPARING):
+            game, imported, campaign = (game_id(3 * number + each) for each in range(3))
+            assert await play(game, 0, work=[bots])
+            assert not await play(game, 0)
+            assert await play(imported, 0, entries=1 if number else 5000)
+            await on_one_worker("set_pace", games.set_pace(game, 1500, VETERAN, bots))
+            order = OrderChange(0, {"up_to": 5}, VETERAN, IdempotencyKey(b"key", b"request"))
+            for earlier in (None, b"request"):
+                assert (
+                    await on_one_worker("set_order", games.set_order(game, order, VETERAN, clocks)) == earlier
+                )
+            metadata = await play(game, 1, entries=2, work=[bots])
+            assert (metadata.pace_ms, metadata.orders) == (1500, {"0": {"up_to": 5}})
+            assert not await play(game, 1)
+            assert await play(game, 3, status="finished")
+            assert [entry.version for entry in (await games.read(game, 0))[1]] == [1, 2, 3, 4]
+            for version in (0, 1):
+                assert await on_one_worker(
+                    "append_campaign", campaigns.append(to_campaign(campaign, version))
+                )
+        assert len((await games.read(game_id(1), 0))[1]) == 5000
+    assert (len(used), tables) == (SHARDS, set(SHARDED))
 
 
 def test_without_citus_the_command_says_so_and_changes_nothing(stores):
     url = stores.new_database(distributed=False)
-    rows(url, "DROP EXTENSION IF EXISTS citus CASCADE")
+    query(url, "DROP EXTENSION IF EXISTS citus CASCADE")
     for settings, cause in (
         ({}, "Set TURNBOOK_DATABASE_URL"),
         ({"database_url": url}, "CREATE EXTENSION citus"),
     ):
         done = turnbook("distribute", **settings)
         assert (done.returncode, cause in done.stderr) == (1, True), done.stderr
-    assert rows(url, "SELECT to_regclass('migrations')") == [(None,)]
+    assert query(url, "SELECT to_regclass('migrations')") == [(None,)]
 
 
 def test_every_table_that_grows_with_the_games_is_sharded_by_keys_that_citus_takes(stores):
     """Runs without Citus too, so that a migration which would not suit it is noticed."""
     url = stores.new_database()
     migrate(url)
-    by_game = rows(url, "SELECT table_name FROM information_schema.columns WHERE column_name = 'game_id'")
+    by_game = query(
+        url, "SELECT table_name FROM information_schema.columns WHERE column_name IN ('game_id', 'log_id')"
+    )
     assert {name for (name,) in by_game if not re.search(SHARD_NAME, name)} - set(SHARDED) == {"watchers"}
     for table, column in SHARDED.items():
-        keys = rows(
+        keys = query(
             url,
             "SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indisunique AND indrelid = %s::regclass",
             table,
@@ -90,42 +165,6 @@ def test_every_table_that_grows_with_the_games_is_sharded_by_keys_that_citus_tak
         assert [column in re.findall(r"\w+", key.partition("(")[2]) for (key,) in keys] == [True] * max(
             1, len(keys)
         )
-
-
-@in_a_loop
-async def test_the_append_for_citus_writes_and_answers_just_what_the_group_commit_does(stores):
-    """Runs without Citus too, so that the two cannot drift apart."""
-    url, game, outcomes = stores.new_database(), game_id(1), []
-    migrate(url)
-    first = append_to(game, 1, entries=2, tags=("é",))
-    appends = [
-        evolve(first, previous="another"),
-        append_to(game, 5),
-        append_to(game_id(2), 1),
-        evolve(
-            first,
-            due=Due(START, None),
-            entries=[evolve(first.entries[0], retry=Retry(b"\0k", b"r")), first.entries[1]],
-        ),
-        first,
-        evolve(append_to(game, 3, status="finished", rated=True, visibility="private"), due=Due(None, START)),
-        append_to(game, 4, host=VETERAN, ruleset="power-grid", created_at=START + timedelta(1)),
-    ]
-    for one_by_one in (False, True):
-        async with opened(url) as database:
-            log, seen = PostgresLog(database), []
-            await log.create(
-                append_to(game, 0), LogMetadata(b"\0\xff", Keys("invite", "watch"), pace_ms=1500)
-            )
-            for number, append in enumerate(appends, start=1):
-                if number == len(appends):
-                    await log.set_order(game, 0, {"up_to": 5}, START + timedelta(2))
-                seen.append(await (log._append_one if one_by_one else log.append)(append))
-                seen.append([sorted(rows(url, f"SELECT * FROM {table}")) for table in SHARDED])
-            assert [bool(answer) for answer in seen[::2]] == [False, False, False, True, False, True, True]
-            outcomes.append(seen)
-        migrate(url := stores.new_database())
-    assert outcomes[0] == outcomes[1]
 
 
 def test_a_migration_is_split_only_between_statements():
@@ -173,38 +212,62 @@ def test_a_filled_database_is_distributed_under_a_running_server_and_loses_nothi
         assert ana.get(path(busy, "audit"))["valid"]
         assert ana.get("/v1/games", tag="kept") == listed
         assert [ana.read(game) for game in games] == games
-    assert [rows(url, "SELECT pg_relation_size(%s::regclass)", table) for table in SHARDED] == [[(0,)]] * 5
+    for table in SHARDED:
+        assert query(url, "SELECT pg_relation_size(%s::regclass)", table) == [(0,)]
     for change in ("UPDATE entries SET hash = ''", "DELETE FROM entries", "TRUNCATE entries"):
         with pytest.raises(psycopg.Error, match="append-only"):
-            rows(url, change)
+            query(url, change)
 
 
 @in_a_loop
-async def test_a_command_touches_one_shard_by_the_statements_that_citus_says_it_sends(citus):
-    url, sent = citus.new_database(), []
-    groups = dict(rows(url, "SELECT shardid::text, shardminvalue FROM pg_dist_shard"))
-    # For the database, so that the workers tell of their own statements too.
-    for setting in ("log_remote_commands", "log_local_commands"):
-        alter_database(url, f"SET citus.{setting} = on")
+async def test_every_write_to_a_log_is_one_call_and_one_plain_commit_on_one_worker(citus):
+    await check_writes(citus.new_database())
+
+
+@in_a_loop
+async def test_an_upgrade_distributes_its_new_tables_and_keeps_the_unfinished_work(citus, monkeypatch):
+    url, plain = citus.new_database(distributed=False), citus.new_database(distributed=False)
+    for each in (url, plain):
+        query(each, gzip.decompress(IN_PLAY.read_bytes()))
+    distribute_as_the_first_release(url, monkeypatch)
+    for each in (url, plain):
+        migrate(each)
+
+    colocated = query(
+        url, "SELECT array_agg(logicalrelid::text) FROM pg_dist_partition GROUP BY colocationid"
+    )
+    assert [set(tables) for (tables,) in colocated] == [set(SHARDED)]
+    assert everything_in(url, but=["migrations"]) == everything_in(plain, but=["migrations"])
+    assert set(query(url, "SELECT topic FROM outbox")) == {
+        ("bots",),
+        ("clocks",),
+        ("ratings",),
+        ("campaigns",),
+    }
+    await check_writes(url)
+
+
+@in_a_loop
+async def test_the_outbox_takes_turns_and_counts_across_the_shards(citus):
+    url, games = citus.new_database(), [game_id(number) for number in range(12)]
+    later = START + timedelta(hours=1)
     async with opened(url) as database:
-        async with database.connection() as connection:
-            connection.add_notice_handler(lambda notice: sent.append(notice.message_primary))
-        log, used = PostgresLog(database), set()
-        for game in map(game_id, range(16)):
-            assert await log.create(append_to(game, 0), LogMetadata(b"key", Keys("", "")))
-            # The process's first append is where it learns of Citus.
-            assert not await log.append(append_to(game, 7))
-            sent.clear()
-            assert await log.append(append_to(game, 1, entries=2))
-            assert not await log.append(append_to(game, 1))
-            assert await log.append(append_to(game, 3, status="finished"))
-            assert [entry.version for entry in (await log.read(game, 0))[1]] == [1, 2, 3, 4]
-            told = " ".join(sent)
-            assert {table for table, _ in re.findall(SHARD_NAME, told)} == set(SHARDED) - {"campaigns"}
-            (group,) = {groups[shard] for _, shard in re.findall(SHARD_NAME, told)}
-            assert "PREPARE TRANSACTION" not in told
-            used.add(group)
-        assert len(used) == SHARDS
+        log, outbox = PostgresGames(database), PostgresOutbox(database)
+        for number, game in enumerate(games):
+            append = append_to(game, 0, work=[Work("clocks", START + timedelta(seconds=number))])
+            await log.append(evolve(append, owner=VETERAN if number < 10 else NEWCOMER))
+        for _ in range(PAST_PREPARING):
+            due = await outbox.due(["clocks"], later, [("clocks", games[0])], 2)
+            assert [work.log for work in due] == [games[1], games[10], games[2], games[11]]
+
+        claims = [await outbox.claim(work, later, later + timedelta(1)) for work in due]
+        assert await outbox.claim(due[0], later, later) is None
+        await outbox.finish(due[0], claims[0], None)
+        await outbox.fail(due[1], claims[1], later + timedelta(1), "broken")
+        assert await outbox.backlogs(later) == {"clocks": Backlog(8, 3600, 1)}
+        assert f"such as {games[10]}, up to 1 times: broken" in run("doctor", database_url=url).stdout
+        await outbox.retry_failing(later)
+        assert await outbox.backlogs(later) == {"clocks": Backlog(9, 3600, 1)}
 
 
 @in_a_loop
@@ -220,9 +283,9 @@ def test_a_later_migration_applies_to_the_shards(citus, monkeypatch):
     scripts = schema.scripts() | {schema.newest() + 1: LATER}
     monkeypatch.setattr(schema, "scripts", lambda: scripts)
     migrate(url)
-    assert rows(url, "SELECT count(*) FROM games WHERE note = 'old'") == rows(
+    assert query(url, "SELECT count(*) FROM games WHERE note = 'old'") == query(
         url, "SELECT count(*) FROM remarks"
     )
     with pytest.raises(psycopg.Error, match="the note stays"):
-        rows(url, "UPDATE games SET note = ''")
+        query(url, "UPDATE games SET note = ''")
     assert distribute(url, SHARDS).moved == ()
