@@ -1,5 +1,6 @@
 """`turnbook distribute`. Most of this needs the Citus that TURNBOOK_TEST_DATABASE_URL names, or Docker."""
 
+import asyncio
 import gzip
 import os
 import re
@@ -14,6 +15,7 @@ from attrs import evolve
 from psycopg.conninfo import conninfo_to_dict
 
 from infra.postgres import schema
+from infra.postgres.admin.backup import snapshot
 from infra.postgres.admin.citus import SHARDED, distribute
 from infra.postgres.campaigns import PostgresCampaigns
 from infra.postgres.games import PostgresGames
@@ -31,7 +33,14 @@ from tests.support.http import ME, OPEN, Person, modest, ok, path
 from tests.support.offline import START
 from tests.support.operating import everything_in, query, run
 from tests.support.server import ROOT, Server, turnbook, until
-from tests.support.stores import CITUS_IMAGE, SHARDS, Stores, docker_answers, postgres_container
+from tests.support.stores import (
+    CITUS_IMAGE,
+    SHARDS,
+    Stores,
+    citus_workers,
+    docker_answers,
+    postgres_container,
+)
 
 SHARD_NAME = rf"\b({'|'.join(SHARDED)})_(\d+)\b"
 IN_PLAY = ROOT / "tests/fixtures/in-play-1/database.sql.gz"
@@ -81,6 +90,7 @@ async def check_writes(url):
     """Checks each kind of write by the statements that Citus reports."""
     sent, used, tables = [], set(), set()
     ranges = dict(query(url, "SELECT shardid::text, shardminvalue FROM pg_dist_shard"))
+    has_workers = bool(citus_workers(url))
     # For the database, so that the workers report their own statements too.
     for setting in ("log_remote_commands", "log_local_commands"):
         alter_database(url, f"SET citus.{setting} = on")
@@ -88,8 +98,8 @@ async def check_writes(url):
     async def on_one_worker(function, write):
         sent.clear()
         answer = await write
-        (remote,) = [each for each in sent if each.startswith("issuing")]
-        assert re.match(rf"issuing SELECT public\.{function}\(", remote)
+        remote = [each.partition("(")[0] for each in sent if each.startswith("issuing")]
+        assert remote == ([f"issuing SELECT public.{function}"] if has_workers else [])
         shards = re.findall(SHARD_NAME, " ".join(sent))
         (hash_range,) = {ranges[shard] for _, shard in shards}
         used.add(hash_range)
@@ -268,6 +278,30 @@ async def test_the_outbox_takes_turns_and_counts_across_the_shards(citus):
         assert f"such as {games[10]}, up to 1 times: broken" in run("doctor", database_url=url).stdout
         await outbox.retry_failing(later)
         assert await outbox.backlogs(later) == {"clocks": Backlog(9, 3600, 1)}
+
+
+@in_a_loop
+async def test_the_start_of_a_backup_fails_no_append(citus):
+    url = citus.new_database()
+
+    def start_backups():
+        for _ in range(15):
+            with snapshot(url):
+                pass
+
+    backups = asyncio.create_task(asyncio.to_thread(start_backups))
+
+    async def play(game):
+        async with opened(url) as database:
+            log, version = PostgresGames(database), 0
+            while not backups.done():
+                assert await log.append(append_to(game, version, work=[Work("bots", START)]))
+                version += 1
+        return version
+
+    versions = await asyncio.gather(*(play(game_id(number)) for number in range(6)))
+    await backups
+    assert min(versions) > 2
 
 
 @in_a_loop

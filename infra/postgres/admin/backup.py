@@ -11,6 +11,7 @@ from psycopg import Connection, IsolationLevel, errors, sql
 
 from infra.postgres import schema
 from infra.postgres.admin.backup_file import Header, Table
+from infra.postgres.admin.citus import SHARDED
 from infra.postgres.connecting import connect
 from infra.postgres.schema import SchemaError
 
@@ -42,6 +43,8 @@ SELECT relname FROM pg_constraint JOIN pg_class ON pg_class.oid = confrelid
 WHERE conrelid = quote_ident(%s)::regclass AND confrelid <> conrelid
 """
 _MOST_TRIES: Final = 40
+# From this schema version on, an append locks `games` before `entries`.
+_GAMES_LOCKED_FIRST: Final = 6
 
 
 def prepare_for_copying(connection: Connection[Any]) -> None:
@@ -92,7 +95,7 @@ def snapshot(url: str) -> Iterator[Snapshot]:
         ours = sorted(schema.made("TABLE", version))
         connection.rollback()
 
-        with _writes_paused(url, ours) if distributed else nullcontext():
+        with _writes_paused(url, _in_lock_order(ours, version)) if distributed else nullcontext():
             if distributed:
                 # Avoids a deadlock in which a migration waits for the pause while this waits for the migration.
                 connection.execute("SET LOCAL lock_timeout = '2s'")
@@ -108,6 +111,12 @@ def snapshot(url: str) -> Iterator[Snapshot]:
         yield Snapshot(header, tuple(sorted(present - {*ours, "migrations"})), connection)
 
 
+def _in_lock_order(tables: Sequence[str], version: int) -> list[str]:
+    """Orders the tables as an append locks them, so that pausing writes does not deadlock with one."""
+    first = list(SHARDED) if version >= _GAMES_LOCKED_FIRST else ["entries"]
+    return [name for name in first if name in tables] + [name for name in tables if name not in first]
+
+
 @contextmanager
 def _writes_paused(url: str, tables: Sequence[str]) -> Iterator[None]:
     """Blocks writes. Citus has no snapshot across workers, but theirs agree if nothing commits while they are taken."""
@@ -115,9 +124,11 @@ def _writes_paused(url: str, tables: Sequence[str]) -> Iterator[None]:
         for _ in range(_MOST_TRIES):
             try:
                 # A short timeout, so that in a deadlock the backup gives way rather than a player's move.
+                # The workers need it too, since that is where an append holds its locks.
+                connection.execute("SET LOCAL citus.propagate_set_commands = 'local'")
                 connection.execute("SET LOCAL lock_timeout = '100ms'")
                 connection.execute(sql.SQL("LOCK TABLE {} IN SHARE MODE").format(listed(tables)))
-            except errors.LockNotAvailable:
+            except (errors.LockNotAvailable, errors.DeadlockDetected):
                 connection.rollback()
             else:
                 yield
