@@ -46,6 +46,14 @@ SHARD_NAME = rf"\b({'|'.join(SHARDED)})_(\d+)\b"
 IN_PLAY = ROOT / "tests/fixtures/in-play-1/database.sql.gz"
 # psycopg prepares a statement after five runs, and Postgres may choose a generic plan after five more.
 PAST_PREPARING = 12
+# Takes two locks in the opposite order to a backup's, and fails if the backup holds on to the second.
+OUT_OF_ORDER = """DO $$ BEGIN
+SET LOCAL citus.enable_ddl_propagation = off;
+SET LOCAL lock_timeout = '500ms';
+LOCK outbox IN ROW EXCLUSIVE MODE;
+PERFORM pg_sleep(1.5);
+LOCK lobby IN ROW EXCLUSIVE MODE;
+END $$"""
 LATER = """
 ALTER TABLE games ADD COLUMN note text NOT NULL DEFAULT 'none';
 CREATE INDEX games_noted ON games (note);
@@ -302,6 +310,20 @@ async def test_the_start_of_a_backup_fails_no_append(citus):
     versions = await asyncio.gather(*(play(game_id(number)) for number in range(6)))
     await backups
     assert min(versions) > 2
+
+
+def test_a_backup_gives_way_to_a_write_on_a_worker_and_tries_again(citus):
+    url = citus.new_database()
+    if not (workers := citus_workers(url)):
+        pytest.skip("This Citus has no workers.")
+    with ThreadPoolExecutor(1) as thread:
+        writing = thread.submit(query, url, "SELECT success FROM run_command_on_workers(%s)", OUT_OF_ORDER)
+        sleeping = (
+            "SELECT 1 FROM citus_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'"
+        )
+        until(lambda: len(query(url, sleeping)) == len(workers))
+        with snapshot(url):
+            assert writing.result() == [(True,)] * len(workers)
 
 
 @in_a_loop

@@ -128,7 +128,8 @@ def _writes_paused(url: str, tables: Sequence[str]) -> Iterator[None]:
                 connection.execute("SET LOCAL citus.propagate_set_commands = 'local'")
                 connection.execute("SET LOCAL lock_timeout = '100ms'")
                 connection.execute(sql.SQL("LOCK TABLE {} IN SHARE MODE").format(listed(tables)))
-            except (errors.LockNotAvailable, errors.DeadlockDetected):
+            # Citus reports a timeout on a worker as an internal error.
+            except (errors.LockNotAvailable, errors.DeadlockDetected, errors.InternalError_):
                 connection.rollback()
             else:
                 yield
