@@ -151,6 +151,8 @@ def test_a_watcher_who_stops_reading_is_cut_off_and_holds_nobody_up(own_server):
         address = urlsplit(server.url)
         with socket.socket() as stalled:
             stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+            # The kernel sizes the server's buffer by the segment, and loopback's would make it hold megabytes.
+            stalled.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)
             stalled.connect((address.hostname, address.port))
             stalled.sendall(f"GET {path(game, 'stream')}?states=true HTTP/1.1\r\nHost: x\r\n\r\n".encode())
             ana.await_game(game, lambda now: now["live"]["watchers"] == 1)
