@@ -6,6 +6,44 @@ from tests.support.http import Person
 from tests.support.server import Server
 from tests.support.stores import open_stores
 
+# The tests start hundreds of Python processes, and each would otherwise compile the source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# Tests that start browsers, installers or many processes, roughly the slowest first.
+SLOW = (
+    "tests/web/",
+    "tests/docs/test_readme.py",
+    "tests/faults/",
+    "tests/benchmarks/",
+    "tests/clients/test_terminal.py",
+    "tests/api/test_serving.py",
+    "tests/contract/",
+    "tests/operating/",
+    "tests/scaling/",
+    "tests/limits/",
+    "tests/infra/test_embedded.py",
+    "tests/docs/test_guides.py",
+    "tests/api/test_whole_game.py",
+    "tests/api/test_moderation.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Runs the slow files first, so that the workers finish together, and marks the quick tests."""
+
+    def place(item):
+        return next((n for n, path in enumerate(SLOW) if item.nodeid.startswith(path)), len(SLOW))
+
+    items.sort(key=place)
+    for item in items:
+        if not (
+            item.nodeid.startswith(SLOW)
+            or "own_server" in item.fixturenames
+            or item.get_closest_marker("long")
+        ):
+            item.add_marker("quick")
+
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():

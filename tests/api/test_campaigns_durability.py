@@ -15,6 +15,7 @@ from tests.support.server import Server, turnbook, until
 from tests.support.solar import SOLAR
 
 
+@pytest.mark.long
 def test_bots_play_a_whole_campaign_to_its_end_with_a_crash_in_the_middle(own_server, tmp_path):
     # With few workers to hire, games take a quarter of the entries.
     content = tomllib.loads(SOLAR.content_file())

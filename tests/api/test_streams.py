@@ -188,6 +188,7 @@ def watch(servers, game, means, seed):
     return seen
 
 
+@pytest.mark.long
 def test_watchers_cut_off_at_random_over_two_processes_and_a_dying_redis_end_with_exactly_the_log(stores):
     with scratch_dir() as folder, EmbeddedServers(folder, postgres=False) as own:
         settings = {"database_url": stores.new_database(), "redis_url": own.redis_url, "rate_limit": 100_000}

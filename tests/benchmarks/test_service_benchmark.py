@@ -24,6 +24,7 @@ from tests.support.server import ROOT, environment
 from tests.support.stores import scratch_dir
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="The benchmark reads /proc.")
 @pytest.mark.timeout(600)
 def test_every_part_runs_and_leaves_nothing_behind(tmp_path):

@@ -1,6 +1,5 @@
 """Runs the guides' examples as they stand, with only the server's address changed."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -8,21 +7,12 @@ import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tests.support.chromium import chromium, missing
 from tests.support.server import ROOT, environment
 
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 # For each guide and language: what its examples print, in order.
 PRINTED = {
     ("docs/clients.md", "python"): [r"Winner: (Thrifty|Steady)"],
@@ -83,10 +73,6 @@ def examples(guide):
     return found
 
 
-def missing(advice):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
-
-
 def run(command, folder):
     settings = environment() | {"XDG_CONFIG_HOME": str(folder)}
     done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True, timeout=280)
@@ -110,18 +96,13 @@ def in_browser(code, folder):
     (folder / "index.html").write_text("<!doctype html><title>Example</title><link rel=icon href=data:,>")
     (folder / "example.js").write_text(code)
     handler, printed = partial(SimpleHTTPRequestHandler, directory=folder), []
-    with sync_playwright() as playwright, ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
-        on_path = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-        chromium = next(on_path, playwright.chromium.executable_path)
-        if not Path(chromium).exists():
-            missing("No Chromium: run `apt-get install chromium` or `playwright install chromium`.")
+    with chromium() as browser, ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
         threading.Thread(target=site.serve_forever, daemon=True).start()
         try:
-            with playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser:
-                page = browser.new_page()
-                page.on("console", lambda message: printed.append(message.text))
-                page.goto(f"http://127.0.0.1:{site.server_port}/", timeout=120_000)
-                page.evaluate("import('./example.js').then(() => {})")
+            page = browser.new_page()
+            page.on("console", lambda message: printed.append(message.text))
+            page.goto(f"http://127.0.0.1:{site.server_port}/", timeout=120_000)
+            page.evaluate("import('./example.js').then(() => {})")
         finally:
             site.shutdown()
     return "\n".join(printed)

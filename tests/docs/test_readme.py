@@ -86,8 +86,10 @@ def test_it_serves_just_as_well_installed_from_a_git_url_with_the_source_gone(cl
         first_move(port)
 
 
-def test_ci_runs_the_readmes_test_command():
-    assert set(TESTS.strip().split(" && ")) <= set((ROOT / ".ci" / "run").read_text().splitlines())
+def test_ci_runs_the_readmes_test_command_and_the_tests_that_it_leaves_out():
+    steps = set((ROOT / ".ci" / "run").read_text().splitlines())
+    assert set(TESTS.strip().split(" && ")) <= steps
+    assert ".venv/bin/pytest -n auto -m long" in steps
 
 
 def test_every_page_is_listed_and_every_link_leads_somewhere():

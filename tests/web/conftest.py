@@ -1,38 +1,16 @@
-import os
-import shutil
-from pathlib import Path
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.chromium import chromium, missing
 from tests.web.visitor import AXE, DESKTOP, PATIENCE_MS, Visitor
-
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-def missing(message):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
 
 
 # Not for the session: while Playwright runs, its event loop stops other tests from starting their own.
 @pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        on_path = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-        found = next(on_path, playwright.chromium.executable_path)
-        if not Path(found).exists():
-            missing("No Chromium: run `apt-get install chromium` or `playwright install chromium`.")
-        running = playwright.chromium.launch(executable_path=found, args=QUIET)
+    with chromium() as running:
         yield running
-        running.close()
 
 
 @pytest.fixture
