@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.http import BOT, ME, Person, path
+from tests.support.operating import run
 from tests.support.records import chained, problems
 from tests.support.server import turnbook
 
@@ -24,33 +25,33 @@ def miscredited(record):
 
 def test_audit_exits_0_for_valid_1_for_invalid_and_2_for_unreadable(saved, finished):
     receipt = f"{finished['version']}:{finished['hash']}"
-    valid = turnbook("audit", saved(), "--receipt", receipt, "--json")
-    assert (valid.returncode, json.loads(valid.stdout)["entries"]) == (0, finished["version"])
+    valid = run("audit", saved(), "--receipt", receipt, "--json")
+    assert (valid.exit_code, json.loads(valid.stdout)["entries"]) == (0, finished["version"])
     invalid = turnbook("audit", saved(miscredited), "--receipt", receipt)
     assert (invalid.returncode, invalid.stdout.splitlines()[0]) == (1, "Invalid from version 10.")
     assert "receipt_mismatch" in invalid.stdout
-    unreadable = turnbook("audit", "-", input='{"format": "turnbook-record", "entr')
-    assert (unreadable.returncode, "cut off" in unreadable.stderr) == (2, True)
-    assert turnbook("audit", "no such file").returncode == 2
+    unreadable = run("audit", "-", input='{"format": "turnbook-record", "entr')
+    assert (unreadable.exit_code, "cut off" in unreadable.stderr) == (2, True)
+    assert run("audit", "no such file").exit_code == 2
 
 
 def test_replay_tells_the_same_game_from_a_file_and_from_a_link(server, anyone, saved, finished):
     whole = turnbook("replay", saved()).stdout
-    assert whole == turnbook("replay", server.url + path(finished)).stdout
+    assert whole == run("replay", server.url + path(finished)).stdout
     assert all(event["text"] in whole for entry in anyone.entries(finished) for event in entry["events"])
     assert "The game is over." in whole
 
-    part, state = turnbook("replay", saved(), "--at", 40).stdout, anyone.read(finished, at=40)["state"]
-    assert part == turnbook("replay", server.url + path(finished), "--at", 40).stdout
+    part, state = run("replay", saved(), "--at", 40).stdout, anyone.read(finished, at=40)["state"]
+    assert part == run("replay", server.url + path(finished), "--at", 40).stdout
     assert ("\n  40  " in part, "\n  41  " in part) == (True, False)
     assert f"Round {state['round']}, Stage 1" in part
     assert f"Steady: ${state['companies'][0]['money']}," in part
-    assert "versions 1 to" in turnbook("replay", saved(), "--at", 9999).stderr
+    assert "versions 1 to" in run("replay", saved(), "--at", 9999).stderr
 
 
 def test_replay_stops_where_a_record_goes_wrong(saved):
-    result = turnbook("replay", saved(miscredited))
-    assert (result.returncode, "\n   9  " in result.stdout, "\n  10  " in result.stdout) == (1, True, False)
+    result = run("replay", saved(miscredited))
+    assert (result.exit_code, "\n   9  " in result.stdout, "\n  10  " in result.stdout) == (1, True, False)
     assert "fails its audit at version 10" in result.stdout
 
 
@@ -73,9 +74,7 @@ def test_export_writes_every_finished_public_game_and_no_other(own_server, tmp_p
         )
 
         over_http = turnbook("export", "--url", server.url)
-        direct = turnbook(
-            "export", "-o", tmp_path / "all.jsonl", database_url=server.settings["database_url"]
-        )
+        direct = run("export", "-o", tmp_path / "all.jsonl", database_url=server.settings["database_url"])
         records = [json.loads(line) for line in over_http.stdout.splitlines()]
         assert [(record["game"], problems(record)) for record in records] == [
             (games[3]["id"], []),
@@ -85,4 +84,4 @@ def test_export_writes_every_finished_public_game_and_no_other(own_server, tmp_p
             over_http.stdout,
             "Exported 2 games.\n",
         )
-        assert turnbook("export", "--url", server.url, "--ruleset", "power-grid").stdout == ""
+        assert run("export", "--url", server.url, "--ruleset", "power-grid").stdout == ""

@@ -11,6 +11,7 @@ from openapi_spec_validator import validate
 from infra.embedded import EmbeddedServers
 from infra.postgres.migrate import migrate
 from tests.support.http import ME, OPEN, Person, at_once, path, refusal
+from tests.support.operating import run
 from tests.support.server import Server, turnbook, until
 from tests.support.stores import scratch_dir
 
@@ -38,7 +39,7 @@ def test_a_ruleset_describes_itself(anyone):
 
 def test_a_second_server_on_a_data_folder_is_told_so_and_other_commands_share_the_first():
     with scratch_dir() as folder:
-        assert "No server has kept its data" in turnbook("projections", "rebuild", data_dir=folder).stderr
+        assert "No server has kept its data" in run("projections", "rebuild", data_dir=folder).stderr
         with Server(data_dir=folder) as server:
             Person.sign_up(server).create()
             second = turnbook("serve", "--data-dir", folder, port=0)
@@ -47,8 +48,8 @@ def test_a_second_server_on_a_data_folder_is_told_so_and_other_commands_share_th
                 True,
                 False,
             )
-            assert "1 games" in turnbook("projections", "rebuild", data_dir=folder).stdout
-        assert "1 games" in turnbook("projections", "rebuild", data_dir=folder).stdout
+            assert "1 games" in run("projections", "rebuild", data_dir=folder).stdout
+        assert "1 games" in run("projections", "rebuild", data_dir=folder).stdout
 
 
 @pytest.mark.parametrize(

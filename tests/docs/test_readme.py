@@ -29,12 +29,14 @@ def clone():
 
 @contextmanager
 def serving(line, folder):
-    """Gives the port. That and the data folder are the only things that differ from a newcomer's."""
+    """Gives the port. Only that, the data folder and pip's compiling differ from a newcomer's."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with scratch_dir() as data, (data / "log").open("w") as log:
         variables = environment(port=port, data_dir=data / "data")
         del variables["PYTHONPATH"]
+        # Python compiles the modules that it imports. pip would compile thousands more.
+        variables["PIP_COMPILE"] = "0"
         shell = subprocess.Popen(
             ["sh", "-c", line], cwd=folder, env=variables, stderr=log, start_new_session=True
         )

@@ -1,6 +1,7 @@
 """Playing the grid games through the page, and setting up positions through the API."""
 
 import re
+from functools import lru_cache
 
 from playwright.sync_api import expect
 
@@ -72,9 +73,14 @@ def position(person, kind, seats=(ME, ME, ME), **settings):
     return person.play_on(game, lambda now: offer(now, kind))
 
 
+@lru_cache(maxsize=1)
+def _entries_with_states(person, finished_id):
+    return person.entries({"id": finished_id}, states=True)
+
+
 def fork_before(person, finished, wanted):
     """The finished game, handed to this person just before the first entry that is `wanted`."""
-    entry = next(entry for entry in person.entries(finished, states=True) if wanted(entry))
+    entry = next(entry for entry in _entries_with_states(person, finished["id"]) if wanted(entry))
     seats = [ME if seat["seat"] == entry["seat"] else BOT for seat in finished["seats"]]
     return person.post(path(finished, "fork"), at=entry["version"] - 1, seats=seats)
 
