@@ -25,6 +25,10 @@ SLOW = (
     "tests/docs/test_guides.py",
     "tests/api/test_whole_game.py",
     "tests/api/test_moderation.py",
+    "tests/api/test_later_release.py",
+    "tests/api/test_plugins.py",
+    "tests/fixtures/",
+    "tests/release/",
 )
 
 

@@ -51,7 +51,11 @@ def test_bots_play_a_whole_campaign_to_its_end_with_a_crash_in_the_middle(own_se
     assert turnbook("audit", tmp_path / "last.json").returncode == 0
 
 
-def test_a_result_carries_over_once_though_the_server_is_killed_and_two_processes_race_for_it(own_server):
+def test_a_result_carries_over_once_though_the_server_is_killed_and_two_processes_race_for_it(
+    own_server, stores
+):
+    if stores.has_citus:
+        pytest.skip("The blocked statement would be on a worker, out of this test's sight.")
     with own_server() as server, Server(**server.settings | {"port": 0}) as other:
         host = Person.sign_up(server)
         campaign = found(host, ME, ME)
@@ -66,6 +70,8 @@ def test_a_result_carries_over_once_though_the_server_is_killed_and_two_processe
         # A kill between the campaign's entry and the game's creation leaves the first without the second.
         host = readers[0]
         host.post(at(campaign, "commands"), command={"type": "name_city"})
+        # Or its outbox would create the game as soon as the lock is gone.
+        other.kill()
         with psycopg.connect(server.settings["database_url"]) as blocker:
             blocker.execute("LOCK TABLE games IN SHARE MODE")
 
@@ -77,6 +83,7 @@ def test_a_result_carries_over_once_though_the_server_is_killed_and_two_processe
         assert rows(server, "SELECT count(*) FROM games") == [(1,)]
         assert rows(server, "SELECT max(version) FROM entries WHERE game_id = %s", campaign["id"]) == [(5,)]
         server.start()
+        other.start()
         retries = [host.at(each) for each in (server, other) * 2]
         games = at_once(*(lambda who=who: who.post(at(campaign, "games"), "second") for who in retries))
         assert {(game["id"], game["commitment"], game["status"]) for game in games} == {
@@ -94,11 +101,11 @@ def kill_once_blocked(server):
     """Also ends the statement that the server left waiting, as if it had never been sent."""
     blocked = (
         "SELECT pid FROM pg_stat_activity WHERE datname = current_database() "
-        "AND wait_event_type = 'Lock' AND query LIKE '%INSERT INTO entries%'"
+        "AND wait_event_type = 'Lock' AND query LIKE '%append_game%'"
     )
-    ((backend,),) = until(lambda: rows(server, blocked), 30, "the blocked creation")
+    until(lambda: rows(server, blocked), 30, "the blocked creation")
     server.kill()
-    rows(server, "SELECT pg_terminate_backend(%s::integer, 5000)", backend)
+    rows(server, f"SELECT pg_terminate_backend(pid, 5000) FROM ({blocked}) AS blocked")
 
 
 def test_a_campaigns_entries_are_chained_in_the_same_append_only_table(server, ana):

@@ -282,7 +282,7 @@ def test_a_database_that_has_gone_back_is_believed_and_never_gets_a_gap(own_serv
             assert list(stream) == []
         you = games[-1]["you"]
         body = {"command": you["offers"][0]["example"], "seat": you["seat"], "prompt": you["prompt"]}
-        assert refusal(ana.send(path(games[0], "commands"), **body)) == (503, "unavailable")
+        assert refusal(ana.send(path(games[0], "commands"), **body)) == (409, "stale_prompt")
         assert ana.read(games[0]) == games[2]
         assert ana.move(games[0])["version"] == 4
         assert ana.get(path(games[0], "audit"))["valid"]

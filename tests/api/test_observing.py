@@ -66,7 +66,7 @@ def test_due_work_that_nobody_can_take_up_shows_with_its_age(own_server):
             allow_citus(database)
             database.execute("UPDATE outbox SET due_at = now() - interval '1 minute'")
             database.execute(
-                "CREATE TRIGGER no_claims BEFORE UPDATE ON games FOR EACH ROW EXECUTE FUNCTION nothing()"
+                "CREATE TRIGGER no_claims BEFORE UPDATE ON outbox FOR EACH ROW EXECUTE FUNCTION nothing()"
             )
         assert [metric(server, "turnbook_due_games", lane=lane) for lane in ("bots", "clocks")] == [1, 0]
         assert metric(server, "turnbook_due_lag_seconds", lane="bots") >= 60

@@ -19,8 +19,8 @@ from domain.campaign.events import HostCommand, Joining
 from domain.ruleset import SPECTATOR, Refusal, Viewer
 from domain.table import log
 from domain.table.entry import Action
-from services.campaigns import playing
 from services.campaigns import playing as campaigns
+from services.games import playing
 from services.limits import Limits
 from tests.support.caps import capped, memory_of, needs_linux
 from tests.support.mutations import Mutator

@@ -145,7 +145,7 @@ def test_a_file_is_read_however_an_editor_saved_it(tmp_path, encoding, newline):
         (b"a = " + b"[" * 5000, "nested too deeply"),
         (b"a = " + b"9" * 5000, "not valid TOML"),
     ],
-    ids=["syntax", "latin-1", "no mark", "large", "deep", "long number"],
+    ids=["syntax", "binary", "large", "deep", "digits"],
 )
 def test_an_unreadable_file_is_refused_with_its_cause(tmp_path, data, words):
     (path := tmp_path / "mine.toml").write_bytes(data)

@@ -118,7 +118,7 @@ def test_the_outcome_ranks_every_seat_and_each_table_of_stats_is_csv(played):
 def test_the_encoder_that_remembers_writes_what_a_plain_dump_holds(played):
     history = played.history()
     for version in range(1, history.version + 1):
-        view = game_view(history, version, Audience(player_id(version % 2)), "")
+        view = game_view(history.step(version), history.table, Audience(player_id(version % 2)), "")
         assert decode(encode(view)) == dump(view)
 
 
