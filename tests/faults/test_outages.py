@@ -1,14 +1,16 @@
 """What clients meet while one part is down."""
 
 import asyncio
+import json
 import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+import httpx
 import psycopg
 import pytest
 
@@ -16,7 +18,8 @@ from infra.embedded import EmbeddedServers
 from infra.postgres.database import Database
 from services.errors import Unavailable
 from tests.faults import processes
-from tests.support.http import Person, at_once, path, refusal
+from tests.support.campaigns import at, found, rush
+from tests.support.http import ME, Person, at_once, path, refusal
 from tests.support.server import Server, until
 from tests.support.stores import scratch_dir
 
@@ -130,6 +133,66 @@ def test_with_redis_frozen_play_and_streams_go_on(own, server, ana, anyone):
     until(lambda: anyone.get("/health")["redis"])
 
 
+def kill_while_blocked(own, server, lock, act):
+    """Kills the server once `act` has brought it to wait for that lock. The write that waited is lost."""
+    blocked = "FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+    with (
+        ThreadPoolExecutor(1) as thread,
+        psycopg.connect(own.database_url) as holder,
+        psycopg.connect(own.database_url, autocommit=True) as admin,
+    ):
+        holder.execute(lock)
+        acting = thread.submit(act)
+        until(lambda: admin.execute(f"SELECT {blocked} AND query LIKE '%append_%'").rowcount)
+        server.kill()
+        admin.execute(f"SELECT pg_terminate_backend(pid, 10000) {blocked}")
+        with suppress(httpx.TransportError):
+            acting.result()
+
+
+def stored_events(own, log):
+    """Straight from Postgres, since a request for a campaign would itself take any step that is due."""
+    with psycopg.connect(own.database_url) as admin:
+        rows = admin.execute(
+            "SELECT body FROM entries WHERE game_id = %s ORDER BY version", (log,)
+        ).fetchall()
+    return [event for (body,) in rows for event in json.loads(body)["events"]]
+
+
+def test_a_campaigns_game_is_created_after_a_kill_though_nobody_reads_the_campaign(own, server, ana):
+    campaign = found(ana, ME, ME)
+    kill_while_blocked(
+        own, server, "LOCK TABLE games IN SHARE MODE", partial(ana.send, at(campaign, "games"))
+    )
+    try:
+        started = stored_events(own, campaign["id"])[-1]
+        assert (started["type"], stored_events(own, started["game"])) == ("game_started", [])
+    finally:
+        server.start()
+    until(lambda: stored_events(own, started["game"]), what="the game's creation")
+    assert ana.at(server).read({"id": started["game"]})["status"] == "playing"
+
+
+def test_a_games_result_is_recorded_after_a_kill_though_nobody_reads_the_campaign(own, server, ana):
+    def results():
+        return [event for event in stored_events(own, campaign["id"]) if event["type"] == "game_ended"]
+
+    campaign = found(ana, ME, ME)
+    game = ana.post(at(campaign, "games"))
+    kill_while_blocked(own, server, "LOCK TABLE campaigns IN EXCLUSIVE MODE", partial(rush, game, ana))
+    try:
+        assert results() == []
+    finally:
+        server.start()
+    (result,) = until(results, what="the result")
+    game = ana.at(server).read(game)
+    assert (result["status"], result["version"], result["hash"]) == (
+        "finished",
+        game["version"],
+        game["hash"],
+    )
+
+
 def test_sigterm_finishes_the_commands_in_flight_and_ends_streams_for_resuming(own):
     with Server(database_url=own.database_url, redis_url=own.redis_url, database_seconds=60) as server:
         ana = Person.sign_up(server)
@@ -154,14 +217,20 @@ def test_sigterm_stops_a_server_whose_postgres_is_frozen(own):
         assert server.stop() == 0
 
 
+def workers_of(server):
+    children = processes.children(server.process.pid)
+    return [pid for pid in children if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+
+
 def test_a_worker_that_dies_while_postgres_is_down_comes_back_with_it(own):
     with Server(database_url=own.database_url, redis_url=own.redis_url, workers=2) as server:
         ana = Person.sign_up(server)
+        # uvicorn takes 30 seconds to notice the death of a worker that had no thread yet to answer its pings.
+        until(lambda: sum(len(os.listdir(f"/proc/{pid}/task")) > 1 for pid in workers_of(server)) == 2, 120)
         own.postgres.kill()
         try:
-            for pid in list(processes.children(server.process.pid)):
-                if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes():
-                    os.kill(pid, signal.SIGKILL)
+            for pid in workers_of(server):
+                os.kill(pid, signal.SIGKILL)
             assert refusal(Person(server).http.get("/health")) == (503, "unavailable")
         finally:
             own.postgres.start()
