@@ -22,7 +22,7 @@ def main():
     parser = argparse.ArgumentParser("python -m tests.faults", description=__doc__)
     parser.add_argument("--faults", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tables", type=int, default=10, help="how many games are played at a time")
+    parser.add_argument("--tables", type=int, default=len(TABLES), help="how many games are played at a time")
     parser.add_argument("--kind", action="append", choices=KINDS, help="only this kind; may be repeated")
     parser.add_argument("--evidence", type=Path, help="a file for all that the checker is given, as JSON")
     given, say = parser.parse_args(), partial(print, file=sys.stderr)

@@ -10,7 +10,7 @@ import psycopg
 
 from tests.faults import processes, volume
 from tests.faults.crowd import SOLO
-from tests.faults.proxy import is_creation
+from tests.faults.proxy import is_campaign_start, is_creation, is_order
 
 
 async def until(condition):
@@ -65,7 +65,7 @@ async def _revived(rig, server):
 
 async def kill_postgres(rig, crowd, fault):
     """Every process of it, with a commit on its way."""
-    async with rig.proxies[fault.server].catch() as line, _revived(rig, rig.stores.postgres) as pid:
+    async with rig.proxies[fault.server].catch() as line, _revived(rig, rig.postgres) as pid:
         line.send()
         processes.kill_family(pid)
 
@@ -73,19 +73,35 @@ async def kill_postgres(rig, crowd, fault):
 async def freeze_postgres(rig, crowd, fault):
     """With a commit that it will find on waking, perhaps long after the server gave up."""
     async with rig.proxies[fault.server].catch() as line:
-        with processes.frozen(rig.stores.postgres.pid):
+        with processes.frozen(rig.postgres.pid):
             line.send()
             line.release()
             await asyncio.sleep(fault.seconds)
 
 
+async def fail_over(rig, crowd, fault, synchronous=True):
+    """Replication breaks, the primary takes one more commit and dies, and the standby is promoted."""
+    await asyncio.to_thread(rig.cluster.add_standby, synchronous=synchronous)
+    async with rig.proxies[fault.server].catch() as line:
+        await asyncio.to_thread(rig.cluster.cut_replication)
+        line.send()
+        line.release()
+        await asyncio.sleep(fault.seconds / 5)
+        await asyncio.to_thread(rig.cluster.fail_over)
+
+
+async def fail_over_lagging(rig, crowd, fault):
+    """To an asynchronous standby. That loses answered moves, so no schedule has it."""
+    await fail_over(rig, crowd, fault, synchronous=False)
+
+
 async def kill_redis(rig, crowd, fault):
-    async with _revived(rig, rig.stores.redis) as pid:
+    async with _revived(rig, rig.redis) as pid:
         os.kill(pid, signal.SIGKILL)
 
 
 async def freeze_redis(rig, crowd, fault):
-    with processes.frozen(rig.stores.redis.pid):
+    with processes.frozen(rig.redis.pid):
         await asyncio.sleep(fault.seconds)
 
 
@@ -113,6 +129,21 @@ async def lose_creation(rig, crowd, fault):
         crowd.open_table(SOLO, once=True, server=fault.server)
         while not (await asyncio.wait([cutting], timeout=3))[0]:
             crowd.open_table(SOLO, once=True, server=fault.server)
+
+
+async def lose_campaign_start(rig, crowd, fault):
+    """The answer to the commit that starts a campaign's game, which has yet to be created."""
+    with crowd.wire.steering("games", fault.server):
+        async with rig.proxies[fault.server].catch(is_campaign_start) as line:
+            await line.commit()
+            line.cut()
+
+
+async def lose_order(rig, crowd, fault):
+    """A standing order's commit, before Postgres gets it."""
+    with crowd.wire.steering("standing-order", fault.server):
+        async with rig.proxies[fault.server].catch(is_order) as line:
+            line.cut()
 
 
 async def delay_statement(rig, crowd, fault):
@@ -145,7 +176,7 @@ async def fill_disk(rig, crowd, fault):
     """Until Postgres has refused a write for it or has died of it, and then a while longer."""
 
     def signs():
-        return rig.stores.postgres.pid, [proxy.disk_full_errors for proxy in rig.proxies]
+        return rig.postgres.pid, [proxy.disk_full_errors for proxy in rig.proxies]
 
     before = signs()
     try:
@@ -162,11 +193,11 @@ async def fill_disk_to_crash(rig, crowd, fault):
     def use_up_a_log_file():
         volume.fill(rig.folder)
         with suppress(psycopg.Error):
-            rig.sql("SELECT pg_logical_emit_message(false, 'fill', '')", "SELECT pg_switch_wal()")
+            rig.cluster.sql("SELECT pg_logical_emit_message(false, 'fill', '')", "SELECT pg_switch_wal()")
 
-    async with _revived(rig, rig.stores.postgres) as pid:
+    async with _revived(rig, rig.postgres) as pid:
         try:
-            while rig.stores.postgres.pid == pid:
+            while rig.postgres.pid == pid:
                 await asyncio.to_thread(use_up_a_log_file)
             await asyncio.sleep(fault.seconds / 3)
         finally:
@@ -182,11 +213,14 @@ KINDS = {
         (freeze_server, "server", 3),
         (kill_postgres, "postgres", 5),
         (freeze_postgres, "postgres", 3),
+        (fail_over, "postgres", 2),
         (kill_redis, "redis", 3),
         (freeze_redis, "redis", 2),
         (lose_statement, "server", 2),
         (lose_answer, "server", 4),
         (lose_creation, "server", 1),
+        (lose_campaign_start, "server", 1),
+        (lose_order, "server", 1),
         (delay_statement, "server", 3),
         (withhold_answer, "server", 1),
         (drop_clients, "server", 2),
@@ -194,4 +228,5 @@ KINDS = {
         (fill_disk_to_crash, "postgres", 1),
     )
 }
+STRIKES = {name: strike for name, (strike, _, _) in KINDS.items()} | {"fail_over_lagging": fail_over_lagging}
 NEED_A_VOLUME = {"fill_disk", "fill_disk_to_crash"}

@@ -21,6 +21,15 @@ def is_command(data):
     return _carries(data, b'"by":"player"') and not is_creation(data)
 
 
+def is_campaign_start(data):
+    return _carries(data, b'"type":"start_game"')
+
+
+def is_order(data):
+    """The storing of a standing order. The move that plays one quotes it too."""
+    return b"bid_up_to" in data and not is_command(data)
+
+
 class Line:
     """One connection. While it is caught, nothing passes unless its catcher says so."""
 
@@ -53,6 +62,7 @@ class Line:
 
 class Proxy:
     def __init__(self, socket_path):
+        """`socket_path` is a function, since a failover changes its answer."""
         self.disk_full_errors = 0
         self._socket_path = socket_path
         self._traps = []
@@ -85,7 +95,7 @@ class Proxy:
 
     async def _carry(self, from_server, to_server):
         try:
-            from_postgres, to_postgres = await asyncio.open_unix_connection(self._socket_path)
+            from_postgres, to_postgres = await asyncio.open_unix_connection(self._socket_path())
         except OSError:
             to_server.transport.abort()
             return

@@ -5,12 +5,11 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import psycopg
-from psycopg.conninfo import conninfo_to_dict
-
 from infra.embedded import EmbeddedServers
+from infra.embedded.valkey import Valkey
 from tests.faults import volume
 from tests.faults.proxy import Proxy
+from tests.support.cluster import Cluster
 from tests.support.server import Server, turnbook
 from tests.support.stores import scratch_dir
 
@@ -18,25 +17,25 @@ from tests.support.stores import scratch_dir
 @dataclass
 class Rig:
     folder: Path
-    stores: EmbeddedServers
+    cluster: Cluster
+    redis: Valkey
     proxies: list[Proxy]
     servers: list[Server]
     news: list[str]
     """What the built-in servers' watchdog has said."""
 
-    def sql(self, *statements):
-        with psycopg.connect(self.stores.database_url, autocommit=True, connect_timeout=10) as connection:
-            for statement in statements:
-                connection.execute(statement)
+    @property
+    def postgres(self):
+        return self.cluster.primary.postgres
 
     def rebuild_projections(self):
         """From nothing, or rows that the rebuild left alone would pass for rebuilt ones."""
-        self.sql("DELETE FROM lobby", "DELETE FROM ratings")
-        result = turnbook("projections", "rebuild", database_url=self.stores.database_url)
+        self.cluster.sql("DELETE FROM lobby", "DELETE FROM ratings")
+        result = turnbook("projections", "rebuild", database_url=self.postgres.url)
         assert result.returncode == 0, result.stderr
 
     def logs(self):
-        postgres = (self.folder / "logs" / "postgres.log").read_text(errors="replace")
+        postgres = (self.cluster.primary.data_dir / "logs" / "postgres.log").read_text(errors="replace")
         return [postgres, *(server.log for server in self.servers)]
 
     def logged_errors(self):
@@ -47,18 +46,18 @@ class Rig:
 async def open_rig(module, own_volume):
     async with AsyncExitStack() as stack:
         folder, news = stack.enter_context(volume.mounted() if own_volume else scratch_dir()), []
-        stores = stack.enter_context(EmbeddedServers(folder, say=news.append))
-        rig = Rig(folder, stores, [], [], news)
+        cluster = stack.enter_context(Cluster(folder, news.append))
+        redis = stack.enter_context(EmbeddedServers(folder / "redis", postgres=False, say=news.append)).redis
+        rig = Rig(folder, cluster, redis, [], [], news)
         # So that the write-ahead log fits the volume.
-        rig.sql("ALTER SYSTEM SET max_wal_size = '64MB'", "ALTER SYSTEM SET min_wal_size = '32MB'")
-        rig.sql("SELECT pg_reload_conf()")
-        where = conninfo_to_dict(stores.database_url)
+        cluster.sql("ALTER SYSTEM SET max_wal_size = '64MB'", "ALTER SYSTEM SET min_wal_size = '32MB'")
+        cluster.sql("SELECT pg_reload_conf()")
         for _ in range(2):
-            proxy = await stack.enter_async_context(Proxy(f"{where['host']}/.s.PGSQL.{where['port']}"))
-            url = f"postgresql://{where['user']}@127.0.0.1:{proxy.port}/{where['dbname']}?sslmode=disable"
+            proxy = await stack.enter_async_context(Proxy(lambda: cluster.socket))
+            url = f"postgresql://turnbook@127.0.0.1:{proxy.port}/turnbook?sslmode=disable"
             # A rate limit that nobody reaches, so that each request does go to Redis.
             server = Server(
-                module=module, database_url=url, redis_url=stores.redis_url, rate_limit=10**6, bot_processes=1
+                module=module, database_url=url, redis_url=redis.url, rate_limit=10**6, bot_processes=1
             )
             rig.proxies.append(proxy)
             rig.servers.append(server)

@@ -5,7 +5,7 @@ import time
 from random import Random
 
 from tests.faults.crowd import TABLES, Crowd
-from tests.faults.faults import KINDS, NEED_A_VOLUME, until
+from tests.faults.faults import NEED_A_VOLUME, STRIKES, until
 from tests.faults.rig import open_rig
 from tests.faults.wire import Wire
 
@@ -50,7 +50,7 @@ async def _run(steps, dice, tables, module, say):
 async def _take(step, rig, crowd):
     async def strike(fault):
         began = time.time()
-        await KINDS[fault.kind][0](rig, crowd, fault)
+        await STRIKES[fault.kind](rig, crowd, fault)
         return {"kind": fault.kind, "server": fault.server, "began": began, "ended": time.time()}
 
     try:
@@ -74,18 +74,31 @@ async def _play_resumes(wire):
 
 async def _aftermath(rig, wire):
     live = await _projections(wire)
-    created = {each["game"] for each in wire.requests if "commitment" in each}
-    games = {}
-    for id in created | {row["id"] for row in live["lobby"]}:
-        games[id] = {}
-        for part in ("", "/record", "/audit"):
-            response = await wire.get(f"/v1/games/{id}{part}")
-            games[id][part[1:] or "game"] = response.json() if response.is_success else None
-        if games[id]["game"]:
-            games[id]["entries"] = await _pages(wire, f"/v1/games/{id}/entries", "after")
-    errors = rig.logged_errors()
+    created = [each for each in wire.requests if "kind" in each]
+    games = {each["log"] for each in created if each["kind"] == "games"} | {
+        row["id"] for row in live["lobby"]
+    }
+    games |= {each["started"] for each in wire.requests if "started" in each}
+    campaigns = {each["log"] for each in created if each["kind"] == "campaigns"}
+    found = {
+        "games": {id: await _log(wire, f"/v1/games/{id}") for id in games},
+        "campaigns": {id: await _log(wire, f"/v1/campaigns/{id}") for id in campaigns},
+        "live": live,
+        "logged_errors": rig.logged_errors(),
+    }
     await asyncio.to_thread(rig.rebuild_projections)
-    return {"games": games, "live": live, "rebuilt": await _projections(wire), "logged_errors": errors}
+    return found | {"rebuilt": await _projections(wire)}
+
+
+async def _log(wire, path):
+    """All that the API gives of a game or a campaign. A part that it refuses is None."""
+    held = {}
+    for part in ("", "/record", "/audit"):
+        response = await wire.get(path + part)
+        held[part[1:] or "view"] = response.json() if response.is_success else None
+    if held["view"]:
+        held["entries"] = await _pages(wire, f"{path}/entries", "after")
+    return held
 
 
 async def _projections(wire):

@@ -6,7 +6,8 @@ from random import Random
 from tests.faults.faults import KINDS
 
 # The longest outlasts both the server's wait for Postgres and the lease on a bot's turn.
-_SECONDS = 0.5, 2, 5.5
+LONGEST_SECONDS = 5.5
+_SECONDS = 0.5, 2, LONGEST_SECONDS
 _PAIRED = 0.4
 
 
@@ -29,7 +30,9 @@ def schedule(seed, count, kinds):
     rest = dice.choices(kinds, [KINDS[kind][2] for kind in kinds], k=count - len(first))
     steps = []
     for number, kind in enumerate(first + rest):
-        fault = Fault(kind, dice.randrange(2), _SECONDS[-1] if number < len(first) else dice.choice(_SECONDS))
+        fault = Fault(
+            kind, dice.randrange(2), LONGEST_SECONDS if number < len(first) else dice.choice(_SECONDS)
+        )
         if steps and len(steps[-1]) == 1 and steps[-1][0].target != fault.target and dice.random() < _PAIRED:
             steps[-1].append(fault)
         else:

@@ -1,21 +1,30 @@
-"""The same rig and checker catch servers that are broken on purpose."""
-
-import pytest
+"""The same rig and checker catch servers that are broken on purpose, and a failover that does lose moves."""
 
 from tests.faults import checker
-from tests.faults.crowd import SOLO
+from tests.faults.crowd import CAMPAIGN, DUEL, SOLO
 from tests.faults.run import run
 from tests.faults.schedule import Fault
 
 
-@pytest.mark.parametrize(
-    ("module", "fault", "code"),
-    [
-        ("answers_early", "lose_statement", "accepted_but_lost"),
-        ("forgets_keys", "lose_answer", "refused_but_logged"),
-    ],
-)
-def test_a_broken_server_is_caught(module, fault, code):
-    steps = [[Fault(fault, server, 0)] for server in (0, 1, 0, 1)]
-    evidence = run(steps, 1, tables=[SOLO] * 3, module=f"tests.faults.{module}")
-    assert code in dict(checker.problems(evidence))
+def found(kinds, tables, module="api"):
+    """Each problem's code, with whether it is in a game or a campaign."""
+    steps = [[Fault(kind, number % 2, 5)] for number, kind in enumerate(kinds)]
+    evidence = run(steps, 1, tables=tables, module=module)
+    return {(code, detail.split()[0]) for code, detail in checker.problems(evidence)}
+
+
+def test_a_server_that_answers_before_its_commit_is_caught():
+    problems = found(["lose_statement"] * 4, [SOLO] * 2, "tests.faults.answers_early")
+    assert ("accepted_but_lost", "game") in problems
+
+
+def test_a_server_that_forgets_keys_is_caught_in_games_and_in_campaigns():
+    problems = found(
+        ["lose_campaign_start", *["lose_answer"] * 4], [SOLO, CAMPAIGN], "tests.faults.forgets_keys"
+    )
+    assert {("refused_but_logged", "game"), ("refused_but_logged", "campaign")} <= problems
+
+
+def test_a_failover_to_a_standby_that_is_not_synchronous_is_caught():
+    # A long game, so that the failover takes back some of its moves, and not its creation or its end.
+    assert ("accepted_but_lost", "game") in found(["fail_over_lagging"], [DUEL])

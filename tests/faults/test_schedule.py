@@ -1,4 +1,4 @@
-"""Every kind of fault once. The run's evidence, spoilt in one way after another, then tries each of the checks."""
+"""Every kind of fault once. The run's evidence, spoiled in one way after another, then tries each of the checks."""
 
 import ast
 import json
@@ -10,21 +10,56 @@ import pytest
 from tests.faults import checker, volume
 from tests.faults.faults import KINDS, NEED_A_VOLUME
 from tests.faults.run import run
-from tests.faults.schedule import schedule
+from tests.faults.schedule import LONGEST_SECONDS, Fault, schedule
 
-SEED = 1
 pytestmark = pytest.mark.timeout(600)
+# Faults that take long come in pairs, which keeps the run short. The first step meets the games' first auctions.
+STEPS = (
+    {"lose_order": 0, "lose_campaign_start": 1},
+    {"freeze_postgres": 1},
+    {"lose_statement": 0, "delay_statement": 1},
+    {"stop_server": 1, "kill_redis": 0},
+    {"freeze_server": 0},
+    {"lose_answer": 0, "lose_creation": 1},
+    {"kill_postgres": 1},
+    {"withhold_answer": 0, "freeze_redis": 0},
+    {"drop_clients": 1},
+    {"kill_server": 0, "fail_over": 1},
+    {"fill_disk": 0},
+    {"fill_disk_to_crash": 0},
+)
 
 
 @pytest.fixture(scope="module")
-def kept():
-    kinds = [kind for kind in KINDS if kind not in NEED_A_VOLUME or not volume.why_not()]
-    return json.dumps(run(schedule(SEED, len(kinds), kinds), SEED))
+def evidence():
+    steps = [
+        [Fault(kind, server, LONGEST_SECONDS) for kind, server in step.items()]
+        for step in STEPS
+        if NEED_A_VOLUME.isdisjoint(step) or not volume.why_not()
+    ]
+    return run(steps, seed=1)
 
 
-@pytest.fixture
-def evidence(kept):
-    return json.loads(kept)
+@pytest.fixture(scope="module")
+def sample(evidence):
+    """The evidence of one campaign and of one game with standing orders, which is quicker to copy and to judge."""
+    campaign = min(evidence["campaigns"].values(), key=lambda held: held["view"]["version"])["view"]
+    ordered = next(
+        id
+        for id, held in evidence["games"].items()
+        for entry in held["record"]["entries"]
+        if (entry.get("via"), entry["command"]["type"]) == ("standing_order", "bid")
+    )
+    logs = {ordered, campaign["id"], *(game["id"] for game in campaign["games"])}
+    kept = {
+        name: {id: evidence[name][id] for id in evidence[name] if id in logs}
+        for name in ("games", "campaigns")
+    }
+    kept |= {
+        name: [each for each in evidence[name] if each["log"] in logs] for name in ("requests", "watchers")
+    }
+    assert checker.problems(evidence | kept) == []
+    return json.dumps(evidence | kept)
 
 
 def test_nothing_is_lost_doubled_or_left_unfinished(evidence):
@@ -62,11 +97,17 @@ class Spoil:
     def __init__(self, evidence):
         self.all = evidence
         keys = [each["key"] for each in evidence["requests"]]
-        moves = [each for each in evidence["requests"] if each["action"] == "commands" and "receipt" in each]
+        accepted = [each for each in evidence["requests"] if each["status"] < 400]
+        self.start = next(each for each in accepted if each["action"] == "games")
+        self.campaign = evidence["campaigns"][self.start["log"]]
+        self.order = next(each for each in accepted if each["action"] == "standing-order")
+        moves = [
+            each for each in accepted if (each["action"], each["log"]) == ("commands", self.order["log"])
+        ]
         self.move = next(each for each in moves if keys.count(each["key"]) == 1)
-        self.moves = [each for each in moves if each["game"] == self.move["game"]]
-        self.held = evidence["games"][self.move["game"]]
-        self.watcher = evidence["watchers"][0]
+        self.moves = moves
+        self.held = evidence["games"][self.move["log"]]
+        self.watcher = next(each for each in evidence["watchers"] if each["log"] == self.move["log"])
 
     def overwrite_a_move(self):
         self.move["receipt"][1] = "0" * 64
@@ -78,16 +119,19 @@ class Spoil:
         self.all["requests"].append(self.move | {"key": "other"})
 
     def lose_a_game(self):
-        self.held["game"] = None
+        self.held["view"] = None
+
+    def take_a_game_back(self):
+        self.held["view"] |= {"status": "playing", "version": 1}
 
     def refuse_a_logged_move(self):
         self.move |= {"status": 409, "code": "stale_prompt"}
 
     def log_a_move_that_nobody_sent(self):
-        self.all["requests"] = [each for each in self.all["requests"] if each["game"] != self.move["game"]]
+        self.all["requests"] = [each for each in self.all["requests"] if each["log"] != self.move["log"]]
 
     def answer_a_retry_anew(self):
-        self.all["requests"].append(self.move | {"receipt": [10**6, "0" * 64]})
+        self.all["requests"].append(self.move | {"receipt": [2, "0" * 64]})
 
     def accept_a_prompt_twice(self):
         for each in self.moves:
@@ -100,13 +144,13 @@ class Spoil:
         self.held["record"]["entries"].pop()
 
     def change_the_commitment(self):
-        self.held["game"]["commitment"] = "0" * 64
+        self.held["view"]["commitment"] = "0" * 64
 
     def fail_the_audit(self):
         self.held["audit"]["valid"] = False
 
     def stall_a_game(self):
-        self.held["game"]["status"] = "playing"
+        self.held["view"]["status"] = "playing"
 
     def skip_a_frame(self):
         del self.watcher["entries"][3]
@@ -121,14 +165,56 @@ class Spoil:
         self.watcher["end"] = None
 
     def tell_an_ending_twice(self):
-        self.all["endings"].append(self.move["game"])
+        self.all["endings"].append(self.move["log"])
 
     def leave_the_lobby_behind(self):
         for side in ("live", "rebuilt"):
-            self.all[side]["lobby"][0]["version"] -= 1
+            (row,) = (each for each in self.all[side]["lobby"] if each["id"] == self.move["log"])
+            row["version"] -= 1
 
     def count_a_rated_game_twice(self):
         self.all["live"]["ratings"][0]["games"] += 1
+
+    def ignore_an_order(self):
+        for entry in self.held["record"]["entries"]:
+            if entry.get("via") == "standing_order":
+                entry["via"] = self.order["token"]
+
+    def bid_past_an_orders_limit(self):
+        for each in self.all["requests"]:
+            if each["action"] == "standing-order":
+                each["body"]["order"]["amount"] = 0
+
+    def play_a_refused_order(self):
+        for each in self.all["requests"]:
+            if each["action"] == "standing-order":
+                each |= {"status": 409, "code": "stale_prompt"}
+
+    def leave_a_gap_in_a_campaign(self):
+        del self.campaign["record"]["entries"][1]
+
+    def lose_a_campaigns_start(self):
+        self.all["requests"].append(self.start | {"key": "other", "started": "other"})
+
+    def refuse_a_logged_start(self):
+        self.start |= {"status": 409, "code": "game_in_progress"}
+
+    def create_a_campaigns_game_twice(self):
+        self.all["games"]["other"] = self.all["games"][self.start["started"]]
+
+    def record_a_result_twice(self):
+        entries = self.campaign["record"]["entries"]
+        entries.append(next(each for each in entries if each["command"]["type"] == "record_game"))
+
+    def record_another_ending(self):
+        self.all["games"][self.start["started"]]["view"]["hash"] = "0" * 64
+
+    def stall_a_campaign(self):
+        self.campaign["view"]["status"] = "playing"
+
+    def skip_a_campaigns_frame(self):
+        (watcher,) = (each for each in self.all["watchers"] if each["log"] == self.start["log"])
+        del watcher["entries"][1]
 
     def answer_500(self):
         self.all["failures"][0]["status"] = 500
@@ -150,6 +236,7 @@ class Spoil:
         (Spoil.log_another_move, "accepted_but_lost"),
         (Spoil.give_two_requests_one_entry, "accepted_but_lost"),
         (Spoil.lose_a_game, "accepted_but_lost"),
+        (Spoil.take_a_game_back, "accepted_but_lost"),
         (Spoil.refuse_a_logged_move, "refused_but_logged"),
         (Spoil.log_a_move_that_nobody_sent, "logged_twice_or_unasked"),
         (Spoil.answer_a_retry_anew, "retry_answered_otherwise"),
@@ -166,12 +253,24 @@ class Spoil:
         (Spoil.tell_an_ending_twice, "ending_not_told_once"),
         (Spoil.leave_the_lobby_behind, "projection_differs"),
         (Spoil.count_a_rated_game_twice, "projection_differs"),
+        (Spoil.ignore_an_order, "order_not_played"),
+        (Spoil.bid_past_an_orders_limit, "order_misplayed"),
+        (Spoil.play_a_refused_order, "order_unasked"),
+        (Spoil.leave_a_gap_in_a_campaign, "chain_broken"),
+        (Spoil.lose_a_campaigns_start, "accepted_but_lost"),
+        (Spoil.refuse_a_logged_start, "refused_but_logged"),
+        (Spoil.create_a_campaigns_game_twice, "campaign_games_differ"),
+        (Spoil.record_a_result_twice, "campaign_results_differ"),
+        (Spoil.record_another_ending, "campaign_results_differ"),
+        (Spoil.stall_a_campaign, "unfinished"),
+        (Spoil.skip_a_campaigns_frame, "watcher_differs"),
         (Spoil.answer_500, "bad_answer"),
         (Spoil.omit_retry_after, "bad_answer"),
         (Spoil.forget_a_token, "bad_answer"),
         (Spoil.log_an_error, "error_logged"),
     ],
 )
-def test_each_check_can_fail(evidence, spoil, code):
+def test_each_check_can_fail(sample, spoil, code):
+    evidence = json.loads(sample)
     spoil(Spoil(evidence))
     assert code in dict(checker.problems(evidence))

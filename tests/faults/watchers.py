@@ -25,42 +25,43 @@ async def _events(wire, path, headers):
                     fields = {}
 
 
-async def by_sse(wire, game, after):
-    async with aclosing(_events(wire, f"/v1/games/{game}/stream", {"Last-Event-ID": str(after)})) as events:
+async def by_sse(wire, path, after):
+    async with aclosing(_events(wire, f"{path}/stream", {"Last-Event-ID": str(after)})) as events:
         async for event, _, data in events:
             yield event, data
 
 
-async def by_websocket(wire, game, after):
+async def by_websocket(wire, path, after):
     url = wire.urls[wire.pick()].replace("http", "ws", 1)
-    async with connect(f"{url}/v1/games/{game}/ws?after={after}", proxy=None, max_size=None) as socket:
+    async with connect(f"{url}{path}/ws?after={after}", proxy=None, max_size=None) as socket:
         async for message in socket:
             frame = json.loads(message)
             yield frame["event"], frame["data"]
 
 
-async def by_long_poll(wire, game, after):
+async def by_long_poll(wire, path, after):
     while True:
-        entries = (await wire.read(f"/v1/games/{game}/entries", after=after, wait=5))["items"]
+        entries = (await wire.read(f"{path}/entries", after=after, wait=5))["items"]
         for entry in entries:
             after = entry["version"]
             yield "entry", entry
         if not entries:
-            now = await wire.read(f"/v1/games/{game}")
+            now = await wire.read(path)
             if now["status"] == "finished" and now["version"] <= after:
                 yield "end", {"status": now["status"], "version": now["version"]}
         await asyncio.sleep(0.3)
 
 
-MEANS = by_sse, by_websocket, by_long_poll
+STREAMS = by_sse, by_websocket
+MEANS = *STREAMS, by_long_poll
 
 
-async def watch(wire, game, means, heard):
-    """Fills `heard` until the game's end."""
+async def watch(wire, path, means, heard):
+    """Fills `heard` until the end of the game or campaign at that path."""
     while True:
         after = heard["entries"][-1]["version"] if heard["entries"] else 0
         with suppress(*_BREAKS):
-            async with aclosing(means(wire, game, after)) as frames:
+            async with aclosing(means(wire, path, after)) as frames:
                 async for event, data in frames:
                     if event == "entry":
                         heard["entries"].append(data)

@@ -4,6 +4,7 @@ import asyncio
 import ssl
 import time
 import uuid
+from contextlib import contextmanager
 
 import httpx
 
@@ -29,9 +30,19 @@ class Wire:
         )
         self._dice = dice
         self._posting = set()
+        self._steered = {}
 
     def pick(self):
         return self._dice.randrange(len(self.urls))
+
+    @contextmanager
+    def steering(self, action, server):
+        """Meanwhile, each request with that action goes to that process first."""
+        self._steered[action] = server
+        try:
+            yield
+        finally:
+            self._steered.pop(action, None)
 
     def hang_up(self):
         """Drops the connection of every POST under way, and says how many there were."""
@@ -46,12 +57,17 @@ class Wire:
     async def read(self, path, player=None, **query):
         return (await self.get(path, player, **query)).raise_for_status().json()
 
-    async def post(self, player, game, action, body, *, key=None, server=None):
-        """With no `game`, it creates one. Gives what was noted of the request, and the game if it was accepted."""
-        path = f"/v1/games/{game['id']}/{action}" if game else "/v1/games"
-        key = key or uuid.uuid4().hex
+    async def post(self, player, log, action, body, *, kind="games", key=None, server=None):
+        """`log` is a game or a campaign, as `kind` says. With none, it creates one.
+
+        Gives what was noted of the request and, if it was accepted, the game or campaign in the answer.
+        """
+        path = f"/v1/{kind}/{log['id']}/{action}" if log else f"/v1/{kind}"
+        method, key = "PUT" if action == "standing-order" else "POST", key or uuid.uuid4().hex
+        if server is None:
+            server = self._steered.get(action, self.pick())
         response, server, attempts, sent = await self._until_known(
-            "POST", path, player, self.pick() if server is None else server, key, json=body
+            method, path, player, server, key, json=body
         )
         answer = response.json()
         noted = {
@@ -60,8 +76,8 @@ class Wire:
             "body": body,
             "player": player["id"],
             "token": player["token_id"],
-            "game": game and game["id"],
-            "seen": game["version"] if game else 0,
+            "log": log and log["id"],
+            "seen": log["version"] if log else 0,
             "status": response.status_code,
             "attempts": attempts,
             "last_sent": sent,
@@ -71,11 +87,13 @@ class Wire:
             noted["code"] = answer["code"]
             return noted, None
         self.accepted[server] += 1
-        if game:
-            entry = answer["entry"]
-            noted["receipt"] = entry["version"], entry["hash"]
-            return noted, answer["game"]
-        noted |= {"game": answer["id"], "commitment": answer["commitment"]}
+        if "entry" in answer:
+            noted["receipt"] = answer["entry"]["version"], answer["entry"]["hash"]
+            return noted, answer[kind.removesuffix("s")]
+        if action == "create":
+            noted |= {"log": answer["id"], "kind": kind, "commitment": answer["commitment"]}
+        elif action == "games":
+            noted |= {"started": answer["id"], "commitment": answer["commitment"]}
         return noted, answer
 
     async def _until_known(self, method, path, player, server, key=None, **content):
