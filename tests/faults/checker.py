@@ -30,15 +30,22 @@ def problems(evidence):
     found = [*_answers(evidence), *_projections(evidence)]
     for kind, last_status, own_checks in (("game", "finished", _game), ("campaign", "abandoned", _campaign)):
         for id, held in evidence[f"{kind}s"].items():
-            answered = max((each["receipt"][0] for each in requests[id] if "receipt" in each), default=1)
-            if not held["view"] or held["view"]["version"] < answered:
-                in_log = [("accepted_but_lost", f"it has no version {answered}")]
+            if not held["view"]:
+                in_log = [("accepted_but_lost", "it is gone")]
             elif held["view"]["status"] != last_status or not held["record"]:
-                in_log = [("unfinished", f"it stands at version {held['view']['version']}")]
+                in_log = _unfinished(held, requests[id])
             else:
                 in_log = [*_log(held, requests[id], watchers[id]), *own_checks(held, requests[id], evidence)]
             found += [(code, f"{kind} {id}: {detail}") for code, detail in in_log]
     return found
+
+
+def _unfinished(held, requests):
+    """With no record, only the receipts can be checked."""
+    yield "unfinished", f"it stands at version {held['view']['version']}"
+    logged = {(entry["version"], entry["hash"]) for entry in held["entries"]}
+    for version, _ in {tuple(each["receipt"]) for each in requests if "receipt" in each} - logged:
+        yield "accepted_but_lost", f"version {version} is not the one on its receipt"
 
 
 def _log(held, requests, watchers):

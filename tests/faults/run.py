@@ -13,11 +13,12 @@ _STEP_SECONDS = 120
 _SILENCE_SECONDS = 20
 
 
-def run(steps, seed, tables=TABLES, module="api", say=print):
-    return asyncio.run(_run(steps, Random(seed), tables, module, say))
+def run(steps, seed, tables=TABLES, module="api", say=print, play_out=True):
+    """Without `play_out`, the games are left as they stand after the last fault."""
+    return asyncio.run(_run(steps, Random(seed), tables, module, say, play_out))
 
 
-async def _run(steps, dice, tables, module, say):
+async def _run(steps, dice, tables, module, say, play_out):
     own_volume = any(fault.kind in NEED_A_VOLUME for step in steps for fault in step)
     async with open_rig(module, own_volume) as rig:
         wire, struck, began = Wire([server.url for server in rig.servers], dice), [], time.time()
@@ -33,7 +34,7 @@ async def _run(steps, dice, tables, module, say):
                     say(f"{time.time() - began:5.0f} s, fault {len(struck) + 1}:", *step)
                     struck += await _take(step, rig, crowd)
                 say(f"{time.time() - began:5.0f} s: the games play to their end")
-                await crowd.finish(_SILENCE_SECONDS)
+                await crowd.finish(_SILENCE_SECONDS if play_out else 0)
             evidence = {
                 "faults": struck,
                 "seconds": time.time() - began,

@@ -123,6 +123,7 @@ class Spoil:
 
     def take_a_game_back(self):
         self.held["view"] |= {"status": "playing", "version": 1}
+        del self.held["entries"][1:]
 
     def refuse_a_logged_move(self):
         self.move |= {"status": 409, "code": "stale_prompt"}
