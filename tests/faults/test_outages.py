@@ -217,20 +217,40 @@ def test_sigterm_stops_a_server_whose_postgres_is_frozen(own):
         assert server.stop() == 0
 
 
-def workers_of(server):
-    children = processes.children(server.process.pid)
-    return [pid for pid in children if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+def kill_workers(server):
+    """With their parent stopped meanwhile: if it pings a dying worker, it waits 30 seconds for the answer."""
+
+    def threads():
+        return [len(os.listdir(f"/proc/{pid}/task")) for pid in workers]
+
+    parent = server.process.pid
+    workers = [
+        pid
+        for pid in processes.children(parent)
+        if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()
+    ]
+    # A worker answers pings in a thread, which it may not have started yet.
+    until(lambda: min(threads()) > 1, 120)
+    os.kill(parent, signal.SIGSTOP)
+    try:
+        time.sleep(0.2)  # For the answer to a ping that is under way.
+        for pid in workers:
+            os.kill(pid, signal.SIGKILL)
+        until(
+            lambda: (
+                max(threads()) == 1 and all(") Z" in Path(f"/proc/{pid}/stat").read_text() for pid in workers)
+            )
+        )
+    finally:
+        os.kill(parent, signal.SIGCONT)
 
 
 def test_a_worker_that_dies_while_postgres_is_down_comes_back_with_it(own):
     with Server(database_url=own.database_url, redis_url=own.redis_url, workers=2) as server:
         ana = Person.sign_up(server)
-        # uvicorn takes 30 seconds to notice the death of a worker that had no thread yet to answer its pings.
-        until(lambda: sum(len(os.listdir(f"/proc/{pid}/task")) > 1 for pid in workers_of(server)) == 2, 120)
         own.postgres.kill()
         try:
-            for pid in workers_of(server):
-                os.kill(pid, signal.SIGKILL)
+            kill_workers(server)
             assert refusal(Person(server).http.get("/health")) == (503, "unavailable")
         finally:
             own.postgres.start()
