@@ -1,9 +1,13 @@
 """The same rig and checker catch servers that are broken on purpose, and a failover that does lose moves."""
 
+import pytest
+
 from tests.faults import checker
 from tests.faults.crowd import CAMPAIGN, DUEL, SOLO
 from tests.faults.run import run
 from tests.faults.schedule import Fault
+
+pytestmark = pytest.mark.long
 
 
 def found(kinds, tables, **how):

@@ -62,15 +62,18 @@ def sample(evidence):
     return json.dumps(evidence | kept)
 
 
+@pytest.mark.long
 def test_nothing_is_lost_doubled_or_left_unfinished(evidence):
     assert checker.problems(evidence) == []
 
 
+@pytest.mark.long
 def test_the_run_met_all_that_it_is_meant_to(evidence):
     assert {each["kind"] for each in evidence["faults"]} | NEED_A_VOLUME == set(KINDS)
     assert [name for name, count in checker.counts(evidence).items() if not count] == []
 
 
+@pytest.mark.long
 def test_the_disk_was_filled(evidence):
     if volume.why_not():
         pytest.skip(volume.why_not())
@@ -271,6 +274,7 @@ class Spoil:
         (Spoil.log_an_error, "error_logged"),
     ],
 )
+@pytest.mark.long
 def test_each_check_can_fail(sample, spoil, code):
     evidence = json.loads(sample)
     spoil(Spoil(evidence))
