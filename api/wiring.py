@@ -10,7 +10,7 @@ from typing import Any, Final
 import psycopg
 
 from api.http import metrics
-from infra.bots.pool import BotPool
+from infra import garbage
 from infra.content_files import read_content
 from infra.postgres.campaigns import PostgresCampaigns
 from infra.postgres.database import Database
@@ -22,11 +22,13 @@ from infra.postgres.news import PostgresNews
 from infra.postgres.outbox import PostgresOutbox
 from infra.postgres.players import PostgresPlayers
 from infra.postgres.ratings import PostgresRatings
+from infra.postgres.storage import PostgresStorage
 from infra.postgres.uptime import PostgresUptime
 from infra.postgres.watchers import PostgresWatchers
 from infra.pubsub.bus import RedisBus, connect
 from infra.pubsub.counters import RedisCounters
 from infra.settings import Settings, SettingsError
+from infra.workers.pool import WorkerPool
 from services.automatic.moves import AutomaticMoves
 from services.automatic.uptime import Uptime
 from services.campaigns.advancing import Advancing
@@ -40,6 +42,7 @@ from services.games.orders import Orders
 from services.games.playing import Playing
 from services.games.queries import GameQueries
 from services.games.records import Records
+from services.games.replays import Replays
 from services.games.repository import GameRepository
 from services.games.watching import GamePresenter
 from services.lobby.lobby import Lobby
@@ -54,6 +57,9 @@ from services.players.masking import Masking
 from services.players.players import Players
 from services.players.rate_limits import RateLimits
 from services.players.ratings import Ratings
+from services.sharing.answers import HeavyAnswers
+from services.sharing.slices import Slices
+from services.sharing.storage import Storage
 from services.streaming.connections import Connections
 from services.streaming.log_stream import LogStreams
 from services.tasks import wait
@@ -88,19 +94,25 @@ class Turnbook:
         # A client connects only when first used, so a command that needs no Redis needs no URL.
         self._redis, prefix = connect(settings.redis_url or "redis://"), f"turnbook:{installation}:"
         self.bus = bus = RedisBus(self._redis, prefix)
-        self._bots = BotPool(settings.bot_processes, limits.bot_seconds)
-        self._stand_ins = BotPool(1, limits.bot_seconds)
+        self._bots = WorkerPool(settings.bot_processes, limits.bot_seconds)
+        self._stand_ins = WorkerPool(1, limits.bot_seconds)
+        self._auditors = WorkerPool(1, limits.audit_seconds)
+
+        self.admission = admission = Admission(limits.max_requests)
+        self.slices = slices = Slices(lambda: admission.under_way)
+        cache_bytes, storage = limits.cache_mb * 10**6, Storage(PostgresStorage(database), limits)
+        cache = LogCache(cache_bytes * 3 // 4, limits.cache_entries, garbage.exempt)
+        answers = HeavyAnswers(cache_bytes // 4)
 
         outbox_store = PostgresOutbox(database)
-        self._outbox = Outbox(outbox_store)
+        self._outbox = Outbox(outbox_store, slices)
         self.monitoring = Monitoring(database.ping, outbox_store, lambda: bus.connected)
-        parts = LogParts(rulesets, LogCache(limits.cache_entries), bus, self._outbox)
+        parts = LogParts(rulesets, cache, bus, self._outbox, slices)
 
         players, self.rating_store = PostgresPlayers(database), PostgresRatings(database)
         self.moderation = PostgresModeration(database)
         self.masking = masking = Masking(self.moderation)
         self.connections = connections = Connections(players, limits)
-        self.admission = Admission(limits.max_requests)
         self.rate_limits = RateLimits(RedisCounters(self._redis, prefix), limits)
         self.ratings = Ratings(self.rating_store, rulesets, limits.database_seconds)
         self.players = Players(players, self.ratings, connections.revoke, limits, settings.signup_key)
@@ -108,24 +120,37 @@ class Turnbook:
         self._uptime, bots = Uptime(PostgresUptime(database)), BotRunner(self._bots)
         self.games = games = GameRepository(PostgresGames(database), parts, metrics.count_command)
         self.queries = queries = GameQueries(self._uptime.deadlines, masking)
-        self.records = Records(games, rulesets, limits)
-        self.creating = Creating(games, self.records, players, rulesets, limits, content)
+        self.replays = Replays(queries, masking, slices, answers)
+        self.records = Records(games, slices, answers, self._auditors, limits)
+        self.creating = Creating(games, self.records, players, rulesets, storage, limits, content)
         self.playing = Playing(games, queries, bots, limits)
         self.orders = Orders(games)
         self._presenter = GamePresenter(queries, PostgresWatchers(database))
-        self.game_streams = LogStreams(games, self._presenter, connections, bus, masking)
+        self.game_streams = LogStreams(games, self._presenter, connections, bus, masking, slices)
         self._moves = AutomaticMoves(games, self._uptime, bots, BotRunner(self._stand_ins))
 
         campaigns = CampaignRepository(PostgresCampaigns(database), parts)
         self._advancing = Advancing(campaigns, games)
-        self.campaign_queries = CampaignQueries(campaigns, self._advancing, self.records, masking)
-        self.campaigns = Campaigns(
-            campaigns, self._advancing, self.campaign_queries, games, players, rulesets, limits, content
+        self.campaign_queries = CampaignQueries(
+            campaigns, self._advancing, self.records, masking, slices, answers
         )
-        self.campaign_streams = LogStreams(campaigns, self.campaign_queries, connections, bus, masking)
+        self.campaigns = Campaigns(
+            campaigns,
+            self._advancing,
+            self.campaign_queries,
+            games,
+            players,
+            rulesets,
+            storage,
+            limits,
+            content,
+        )
+        self.campaign_streams = LogStreams(
+            campaigns, self.campaign_queries, connections, bus, masking, slices
+        )
 
         self.lobby_store = PostgresLobby(database, rulesets)
-        self.lobby = Lobby(self.lobby_store, queries, self.records, rulesets)
+        self.lobby = Lobby(self.lobby_store, queries, self.records, rulesets, masking, slices, answers)
         self._inboxes = Inboxes(PostgresNews(database), bus, rulesets)
         self.notices = Notices(self._inboxes, self._uptime.deadlines, connections)
 
@@ -145,8 +170,8 @@ class Turnbook:
         try:
             yield self
         finally:
-            await self._bots.close()
-            await self._stand_ins.close()
+            for pool in (self._bots, self._stand_ins, self._auditors):
+                await pool.close()
             await self._redis.aclose()
             await self.database.close()
 

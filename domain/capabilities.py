@@ -4,8 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Command, Event, Offer, State
 from domain.shapes import Tagged
 

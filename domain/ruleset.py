@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
-from attrs import asdict, frozen
+from attrs import asdict
 
 from domain.chance import Chance
+from domain.evolving import frozen
 from domain.shapes import Sparse, Tagged
 
 if TYPE_CHECKING:
@@ -30,6 +31,14 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.detail
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Subclasses take other arguments, so unpickling must not call `__init__`.
+        return _blank_refusal, (type(self), self.args), vars(self)
+
+
+def _blank_refusal(cls: type[Refusal], args: tuple[object, ...]) -> Refusal:
+    return cls.__new__(cls, *args)
 
 
 class WrongMoment(Refusal):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, ClassVar
 
-from attrs import frozen
+from domain.evolving import frozen
 
 
 @frozen

@@ -2,13 +2,28 @@
 
 import logging
 import re
+import secrets
 import sys
+from contextvars import ContextVar
+from typing import Final
 
 import structlog
 from structlog.typing import EventDict, Processor
 
 # uvicorn logs a WebSocket's whole address, and its query may hold a token or a watch key.
 _QUERY = re.compile(r"\?[^\s\"]+")
+
+
+# What each log line says of the request being served. One dict costs far less than a context variable for each field.
+request_fields: Final[ContextVar[dict[str, str | None] | None]] = ContextVar("request_fields", default=None)
+
+
+def _with_request(_: object, __: str, event: EventDict) -> EventDict:
+    if (fields := request_fields.get()) is None:
+        return event
+    # Most requests log nothing, so their id is made only when a line needs it.
+    fields.setdefault("request", secrets.token_hex(8))
+    return {**fields, **event}
 
 
 def _without_queries(_: object, __: str, event: EventDict) -> EventDict:
@@ -18,7 +33,7 @@ def _without_queries(_: object, __: str, event: EventDict) -> EventDict:
 
 def configure_logs(level: str) -> None:
     shared: list[Processor] = [
-        structlog.contextvars.merge_contextvars,
+        _with_request,
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
         structlog.processors.format_exc_info,

@@ -29,7 +29,7 @@ class Settings:
     limits: Limits = Limits()
 
 
-_MAY_BE_ZERO = ("rate_limit", "signup_limit", "cache_entries", "prepared_statements")
+_MAY_BE_ZERO = ("rate_limit", "signup_limit", "cache_mb", "cache_entries", "prepared_statements")
 _LEVELS = ("debug", "info", "warning", "error")
 
 

@@ -1,7 +1,6 @@
 """Who is reading a game. Every read path uses this to decide whose secrets to show at each version."""
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Viewer
 from domain.table.table import Table
 

@@ -3,10 +3,9 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from attrs import evolve, frozen
-
 from domain.campaign import events as shared
 from domain.campaign.campaign import Campaign, CampaignGame, CampaignStatus
+from domain.evolving import evolve, frozen
 from domain.ruleset import Event, Outcome
 from domain.shapes import CampaignRulesetId, Extended, OnlyIfSet, Part, PlayerText
 from domain.table.entry import By

@@ -3,8 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.ruleset import Command, Event, Secret, Viewer
 from domain.shapes import Extended, OnlyIfSet, Part
 from domain.table.entry import By

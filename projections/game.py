@@ -4,8 +4,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.ruleset import Outcome
 from domain.shapes import Extended, OnlyIfSet, Part, PlayerText, Recurring
 from domain.table.table import Origin, Seat, Status, Table, UndoMode, UndoRequest, Visibility
@@ -121,8 +120,6 @@ def _seat_views(seats: tuple[Seat, ...], resigned: tuple[int, ...]) -> tuple[Sea
     )
 
 
-# Each command needs the summary twice: for the lobby row, and for its answer.
-@lru_cache(maxsize=256)
 def summary_of(table: Table, commitment: str, digest: str, time: datetime, reveal: bool) -> GameSummary:
     setup, settings = table.setup, table.settings
     open_secrets = reveal or table.status == "finished"
@@ -165,6 +162,7 @@ def game_view(
     commitment: str,
     keys: Keys | None = None,
     live: Live | None = None,
+    summary: GameSummary | None = None,
 ) -> Game:
     """The game at that step. `newest` is the same game now, which decides whose secrets may be seen."""
     table, you = step.state, None
@@ -172,7 +170,9 @@ def game_view(
     if seat is not None:
         held = Audience(audience.player).seats(newest, table)
         you = You(seat, table.prompt(seat), table.offers(seat), held)
-    summary = summary_of(table, commitment, step.hash, step.entry.time, audience.reveal)
+    # The caller may have this step's summary already.
+    if summary is None or summary.version != table.version or audience.reveal:
+        summary = summary_of(table, commitment, step.hash, step.entry.time, audience.reveal)
     if table.setup.game != newest.setup.game:
         summary = _labelled_as_copy(summary, newest)
     shown = keys if audience.player in table.members() else None

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any, Generic, TypeVar
 
-from attrs import frozen
-
 from domain.campaign.campaign import Campaign, CampaignEntry
+from domain.evolving import frozen
 from domain.ruleset import Refusal
 from domain.table.entry import Entry
 from domain.table.table import Table

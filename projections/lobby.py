@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.table.table import Table
 from projections.game import GameSummary, summary_of
 from projections.history import GameStep

@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any, Final, TypeVar, cast, get_args
 
 import attrs
-from attrs import evolve
 
 from domain.data.annotations import fields_of, unwrap
+from domain.evolving import evolve
 from domain.ruleset import Command, Event, Offer
 from domain.shapes import ByPlayer
 

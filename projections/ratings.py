@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import Final
 
-from attrs import frozen
 from openskill.models import PlackettLuce
 
+from domain.evolving import frozen
 from domain.ruleset import Outcome
 
 BOT: Final = "bot:"

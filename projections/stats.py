@@ -2,30 +2,33 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 import attrs
 
-from domain.ruleset import SPECTATOR
+from domain.ruleset import SPECTATOR, AnyRuleset, Event
 from domain.table.table import TableEvent
 from projections.history import GameHistory
 
 
-def stats_of(history: GameHistory) -> Any:
-    """The game's statistics, from a spectator's view of the moves that were not undone."""
+def steps_of(history: GameHistory) -> Iterator[tuple[Sequence[Event], Any]]:
+    """What a spectator has seen of each move that still stands: its events, and the view after it."""
     ruleset = history.table.ruleset
-    steps = []
     for table in reversed(list(history.table.standing())):
         events = [event for event in history.entry(table.version).events if not isinstance(event, TableEvent)]
         if events:
-            seen = [ruleset.redact(event, SPECTATOR) for event in events]
-            steps.append((seen, ruleset.view(table.state, SPECTATOR)))
-    return ruleset.stats(steps, history.content(history.table))
+            yield [ruleset.redact(event, SPECTATOR) for event in events], ruleset.view(table.state, SPECTATOR)
 
 
-def table_names(stats: Any) -> list[str]:
-    return [field.name for field in attrs.fields(type(stats))]
+def stats_of(history: GameHistory, steps: Sequence[tuple[Sequence[Event], Any]] | None = None) -> Any:
+    """`steps` is for a caller that has collected `steps_of` itself, with pauses."""
+    steps = list(steps_of(history)) if steps is None else steps
+    return history.table.ruleset.stats(steps, history.content(history.table))
+
+
+def table_names(ruleset: AnyRuleset) -> list[str]:
+    return [field.name for field in attrs.fields(ruleset.shapes.stats)]
 
 
 def as_csv(stats: Any, name: str, seats: Sequence[str]) -> str:

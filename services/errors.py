@@ -32,9 +32,13 @@ class RateLimited(Refusal):
 class Unavailable(Refusal):
     """The outcome is unknown: retry with the same idempotency key."""
 
+    retry_after = 1
+
     def __init__(self, detail: str) -> None:
         super().__init__("unavailable", detail)
 
 
 class Unreadable(Unavailable):
     """This server cannot open one log, as when its ruleset is not installed. Trying again does not help."""
+
+    retry_after = 60

@@ -1,7 +1,6 @@
 """The server's limits. docs/operating.md lists them for operators."""
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from turnbook.records.file import RecordLimits
 
 
@@ -19,6 +18,8 @@ class Limits:
     """With this many entries a game refuses undos and new players. It still accepts moves, so it can end."""
     max_games: int = 2_000
     """Unfinished games that one player hosts."""
+    daily_storage_mb: int = 2_000
+    """What one player's new games may store in a day. Each counts as 0.2 MB, plus any entries that it copies."""
     max_tokens: int = 200
     max_streams: int = 20_000
     """Open streams and long polls in one process."""
@@ -29,10 +30,14 @@ class Limits:
     max_header_bytes: int = 32 * 1024
     header_seconds: int = 10
     """How long a client may take to send a request's URL and headers."""
+    cache_mb: int = 256
+    """The memory of one process's caches: three quarters for folded logs, and the rest for heavy answers."""
     cache_entries: int = 100_000
     """Entries that one process keeps folded in memory, not counting games that are being watched."""
     bot_seconds: int = 5
     """Processor time for one decision of a bot."""
+    audit_seconds: int = 60
+    """Processor time to read and audit one record."""
     send_seconds: int = 30
     """How long a client may stop reading its stream, or take to send a request's body."""
     database_seconds: int = 4

@@ -3,8 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import get_args
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from services.errors import Unavailable
 from services.log.outbox import Backlog, OutboxStore, Topic
 from services.times import now

@@ -41,9 +41,3 @@ async def forever(step: Callable[[], Awaitable[object]], seconds: float, wake: S
             log.exception("background_step_failed", step=step.__qualname__)
             await asyncio.sleep(seconds)
         await wait(woken, seconds)
-
-
-async def yield_to_loop(step: int) -> None:
-    """Call it at each step of a long loop. Every 100 steps it lets other tasks run."""
-    if step % 100 == 0:
-        await asyncio.sleep(0)

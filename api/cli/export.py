@@ -64,8 +64,8 @@ def _from_database(data_dir: Path | None, ruleset: str | None) -> Iterator[Pages
         turnbook = Turnbook.prepare(settings)
         loop.run(turnbook.database.open())
         try:
-            yield lambda cursor: codec.dump(
-                loop.run(turnbook.lobby.export(ExportQuery(ruleset, cursor=cursor)))
+            yield lambda cursor: codec.decode(
+                b"".join(loop.run(turnbook.lobby.export(ExportQuery(ruleset, cursor=cursor))).chunks)
             )
         finally:
             loop.run(turnbook.database.close())

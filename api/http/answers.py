@@ -1,30 +1,74 @@
-"""Sending JSON that is already encoded. Litestar's `Response` would cost as much time as the encoding itself."""
+"""Sending an answer that is already encoded."""
 
-import hashlib
 from collections.abc import Mapping
+from typing import Final
 
-from litestar.types import Receive, Scope, Send
+from litestar.types import HTTPResponseStartEvent, Send
+
+from api.http.corking import CORK
+from api.http.incoming import Incoming
+from services.sharing.encoded import Encoded, digest_of
+from services.sharing.slices import Slices
+
+Headers = list[tuple[bytes, bytes]]
+JSON: Final = "application/json"
+# A larger body is sent a chunk at a time, in its owner's turns.
+_SMALL_BYTES: Final = 64 * 1024
 
 
-class JsonAnswer:
-    def __init__(self, status: int, body: bytes, headers: Mapping[str, str]) -> None:
+class Sendable:
+    """What a handler may return in place of a JSON value. It is no ABC, whose `isinstance` is slow."""
+
+    __slots__ = ()
+    status: int
+
+    async def send(self, request: Incoming, send: Send, slices: Slices, added: Headers) -> None:
+        """`added` are further headers."""
+        raise NotImplementedError
+
+
+class Answer(Sendable):
+    __slots__ = ("_body", "_headers", "_media_type", "status")
+
+    def __init__(
+        self,
+        body: bytes | Encoded,
+        media_type: str = JSON,
+        status: int = 200,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
         self.status = status
         self._body = body
+        self._media_type = f"{media_type}; charset=utf-8" if media_type.startswith("text/") else media_type
         self._headers = {b"cache-control": b"no-store", b"x-content-type-options": b"nosniff"}
-        for name, value in headers.items():
+        for name, value in headers.items() if headers else ():
             self._headers[name.lower().encode()] = value.encode("latin-1")
 
-    def cacheable(self, if_none_match: str) -> "JsonAnswer":
+    def cacheable(self, if_none_match: str) -> "Answer":
         """Adds an ETag, and turns the answer into a 304 if the client already has it."""
-        tag = f'"{hashlib.blake2b(self._body, digest_size=12).hexdigest()}"'
+        tag = f'"{self._body.digest if isinstance(self._body, Encoded) else digest_of(self._body)}"'
         self._headers |= {b"etag": tag.encode(), b"cache-control": b"private, no-cache"}
         if {each.strip().removeprefix("W/") for each in if_none_match.split(",")} & {tag, "*"}:
             self.status, self._body = 304, b""
         return self
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = list(self._headers.items())
+    async def send(self, request: Incoming, send: Send, slices: Slices, added: Headers) -> None:
+        body = self._body
+        chunks, size = (body.chunks, body.size) if isinstance(body, Encoded) else ((body,), len(body))
+        headers = [*self._headers.items(), *added]
         if self.status not in (204, 304):
-            headers += (b"content-type", b"application/json"), (b"content-length", b"%d" % len(self._body))
-        await send({"type": "http.response.start", "status": self.status, "headers": headers})
-        await send({"type": "http.response.body", "body": self._body, "more_body": False})
+            headers += (b"content-type", self._media_type.encode()), (b"content-length", b"%d" % size)
+        head: HTTPResponseStartEvent = {
+            "type": "http.response.start",
+            "status": self.status,
+            "headers": headers,
+        }
+        if size <= _SMALL_BYTES:
+            with request.scope["state"][CORK]:
+                await send(head)
+                await send({"type": "http.response.body", "body": b"".join(chunks), "more_body": False})
+            return
+        await send(head)
+        for number, chunk in enumerate(chunks, start=1):
+            await slices.turn()
+            await send({"type": "http.response.body", "body": chunk, "more_body": number < len(chunks)})

@@ -8,6 +8,7 @@ from typing import Final
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from api.http import problems
+from api.http.corking import CORK, Cork
 from infra.settings import read_settings
 from services.limits import Limits
 
@@ -30,6 +31,7 @@ class BoundedConnection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self._cork = Cork(transport)
         self._expect_head()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -68,6 +70,9 @@ class BoundedConnection(HttpToolsProtocol):
             self.transport.close()
         if not self.transport.is_closing():
             super().on_headers_complete()
+            # A request that upgrades to a WebSocket has no cycle of its own.
+            if self.cycle and self.cycle.scope is self.scope:
+                self.cycle.transport = self.scope["state"][CORK] = self._cork  # type: ignore[assignment]
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0

@@ -1,11 +1,12 @@
 """What /metrics reports. With several workers they share a folder, so that any of them reports for all."""
 
 import asyncio
+import gc
 import os
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Final
 
 from attrs import frozen
@@ -29,6 +30,11 @@ LOOP_LAG: Final = Histogram(
     "How late a worker's timer fires, which every request waits too",
     buckets=_SECONDS,
 )
+COLLECTIONS: Final = Histogram(
+    "turnbook_gc_seconds",
+    "Processor time of a garbage collection, which stops the event loop",
+    buckets=_SECONDS,
+)
 _commands: Final = cache(COMMANDS.labels)
 
 
@@ -36,10 +42,28 @@ def count_command(ruleset: str, by: str) -> None:
     _commands(ruleset, by).inc()
 
 
+def _time_collections() -> list[float]:
+    """A list that gains each collection's length. A collection can start inside a metric's lock, so it takes none."""
+    lengths, began = list[float](), 0.0
+
+    def note(phase: str, _: object) -> None:
+        nonlocal began
+        if phase == "start":
+            began = thread_time()
+        else:
+            lengths.append(thread_time() - began)
+
+    gc.callbacks.append(note)
+    return lengths
+
+
 async def watch_loop() -> None:
+    collections = _time_collections()
     while True:
         began = monotonic()
         await asyncio.sleep(_TICK_SECONDS)
+        while collections:
+            COLLECTIONS.observe(collections.pop())
         LOOP_LAG.observe(max(0, monotonic() - began - _TICK_SECONDS))
 
 

@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import nullcontext
 from functools import cached_property
 from time import perf_counter
 from typing import Any, Final, Literal, TypeVar, get_type_hints
 
 import structlog
 from attrs import field, frozen
-from litestar import Request, Response
-from litestar.handlers import HTTPRouteHandler
-from litestar.types import ASGIApp
+from litestar.types import Send
 from prometheus_client import Histogram
 
-from api.http import inputs, metrics
-from api.http.answers import JsonAnswer
-from api.http.policies import GAME_PLAYER, Policy
+from api.http import inputs, metrics, problems
+from api.http.answers import JSON, Answer, Headers, Sendable
+from api.http.incoming import Incoming
+from api.http.policies import Policy
 from api.wiring import Turnbook
+from infra.logs import request_fields
 from services.errors import NotFound, Unauthenticated
 from services.games.access import visit
 from services.players.store import Caller
 from services.players.visitor import Visitor
+from services.sharing.encoded import Encoded
+from services.sharing.turns import current_owner
 from turnbook.codec import encode
 
 log = structlog.get_logger()
@@ -30,33 +31,25 @@ Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 _UUID: Final = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-@frozen
 class Call:
     """One request, as a handler sees it."""
 
-    turnbook: Turnbook
-    connection: inputs.Connection
-    bearer: Caller | None
+    __slots__ = ("bearer", "name", "request", "turnbook", "visitor")
+
+    def __init__(self, turnbook: Turnbook, request: Incoming, name: str, bearer: Caller | None) -> None:
+        """`name` is the `{id}` of the path, as it was sent."""
+        self.turnbook = turnbook
+        self.request = request
+        self.name = name
+        self.bearer = bearer
+        self.visitor = Visitor(bearer, request.parameter("watch"), None, request.address)
 
     @property
     def caller(self) -> Caller:
         """The authenticated caller. Raises `Unauthenticated` if the request has no token."""
         if self.bearer is None:
-            raise Unauthenticated(
-                "Send your token as `Authorization: Bearer TOKEN`. POST /v1/players gives you one."
-            )
+            raise _no_token()
         return self.bearer
-
-    @property
-    def visitor(self) -> Visitor:
-        connection = self.connection
-        watch = connection.query_params.get("watch") if connection.scope["query_string"] else None
-        return Visitor(self.bearer, watch, address=inputs.address_of(connection))
-
-    @property
-    def name(self) -> str:
-        """The `{id}` of the path, as it was sent."""
-        return str(self.connection.path_params["id"])
 
     @property
     def id(self) -> str:
@@ -68,12 +61,12 @@ class Call:
     def key(self) -> str | None:
         """The request's Idempotency-Key, if any."""
         meaning = "1 to 255 printable ASCII characters"
-        return inputs.read_header(self.connection, "Idempotency-Key", inputs.IDEMPOTENCY_KEY, meaning)
+        return inputs.read_header(self.request, "Idempotency-Key", inputs.IDEMPOTENCY_KEY, meaning)
 
 
 @frozen
 class Reply:
-    """For a handler that chooses its status or adds headers. `value` is of the documented type."""
+    """For a handler that chooses its status or adds headers. `value` is of the documented type, or `Encoded`."""
 
     value: object
     status: int = 200
@@ -95,6 +88,8 @@ class Operation:
     """The body's type, where the handler reads the body itself."""
     media: Mapping[str, Any] = field(factory=dict)
     """Answers that are not JSON: media type -> the type of a stream's frames, or None for text."""
+    minimal: Any = None
+    """The answer's type under `Prefer: return=minimal`, if the route honours that."""
     verbatim: bool = False
     """Whether to skip the masking of hidden names. A record must keep them, because its hashes cover them."""
 
@@ -111,51 +106,77 @@ class Operation:
     def _timing(self) -> Histogram:
         return metrics.REQUESTS.labels(self.handler.__name__)
 
-    def route(self) -> HTTPRouteHandler:
-        async def handle(request: Request[Any, Any, Any]) -> ASGIApp:
-            turnbook = request.app.state.turnbook
-            with turnbook.admission if self.limited else nullcontext():
-                return await self._handle(turnbook, request)
+    @cached_property
+    def methods(self) -> tuple[str, ...]:
+        with_head = self.method == "GET" and "text/event-stream" not in self.media
+        return (self.method, "HEAD") if with_head else (self.method,)
 
-        path = self.path.replace("{id}", "{id:str}")
-        methods: list[Any] = [self.method]
-        if self.method == "GET" and "text/event-stream" not in self.media:
-            methods.append("HEAD")
-        # The body's limit is a setting, and `inputs` enforces it.
-        return HTTPRouteHandler(path, http_method=methods, status_code=200, request_max_body_size=None)(
-            handle
+    async def serve(
+        self, turnbook: Turnbook, request: Incoming, name: str, send: Send, added: Headers
+    ) -> None:
+        """Answers a request, whatever goes wrong. `name` is the path's `{id}`, and `added` are further headers."""
+        began, fields = perf_counter(), {"operation": self.handler.__name__, "player": None}
+        if self.policy.subject:
+            fields[self.policy.subject] = name
+        request_fields.set(fields)
+        try:
+            if self.limited:
+                with turnbook.admission:
+                    bearer = await inputs.identify(turnbook, request)
+                    fields["player"] = bearer.player.id if bearer else None
+                    answer = await self._answer_in_share(Call(turnbook, request, name, bearer))
+            else:
+                answer = await self._answer(Call(turnbook, request, name, None))
+            self._timing.observe(perf_counter() - began)
+            log.debug("answered", status=answer.status)
+        except Exception as error:
+            status, body, headers = problems.problem_of(error)
+            answer = Answer(body, problems.MEDIA_TYPE, status, headers)
+        await answer.send(request, send, turnbook.slices, added)
+
+    async def _answer_in_share(self, call: Call) -> Sendable:
+        """Counts the request, and all the work that it causes, against its player or else its address."""
+        owner, admission = (
+            call.bearer.player.id if call.bearer else call.request.address,
+            call.turnbook.admission,
         )
+        current_owner.set(owner)
+        admission.admit_owner(owner)
+        try:
+            return await self._answer(call)
+        finally:
+            admission.release_owner(owner)
 
-    async def _handle(self, turnbook: Turnbook, request: Request[Any, Any, Any]) -> ASGIApp:
-        began, name = perf_counter(), self.handler.__name__
-        call = Call(turnbook, request, await inputs.identify(turnbook, request) if self.limited else None)
-        if self.policy == GAME_PLAYER and call.bearer is None:
-            # A private game is a 404 to every stranger, before any other refusal.
-            await visit(turnbook.games, call.id, call.visitor)
-        player = call.caller.player.id if self.policy.token == "required" or call.bearer else None
-        subject = {self.policy.subject: request.path_params["id"]} if self.policy.subject else {}
-        structlog.contextvars.bind_contextvars(operation=name, player=player, **subject)
+    async def _answer(self, call: Call) -> Sendable:
+        turnbook, request = call.turnbook, call.request
+        if self.policy.token == "required" and call.bearer is None:
+            if self.policy.subject == "game":
+                # A private game is a 404 to every stranger, before any other refusal.
+                await visit(turnbook.games, call.id, call.visitor)
+            raise _no_token()
         arguments = {}
         if "query" in self.hints:
             arguments["query"] = inputs.read_query(request, self.hints["query"], turnbook.rulesets)
         if "body" in self.hints:
             arguments["body"] = await inputs.read_body(request, self.hints["body"], turnbook)
-        answer: object = await self.handler(call, **arguments)
-        sending: ASGIApp
-        if isinstance(answer, Response):
-            status, sending = answer.status_code, answer.to_asgi_response(None, request)
-        else:
-            reply = answer if isinstance(answer, Reply) else Reply(answer, self.statuses[0])
-            sending = as_json = self._as_json(turnbook, request, reply)
-            status = as_json.status
-        self._timing.observe(perf_counter() - began)
-        log.debug("answered", status=status)
-        return sending
+        value: object = await self.handler(call, **arguments)
+        if isinstance(value, Sendable):
+            return value
+        status, headers = self.statuses[0], None
+        if isinstance(value, Reply):
+            status, headers, value = value.status, value.headers, value.value
+        if not isinstance(value, Encoded):
+            value = (
+                b"" if status == 204 else encode(value) if self.verbatim else turnbook.masking.encode(value)
+            )
+        answer = Answer(value, JSON, status, headers)
+        return answer.cacheable(request.header(b"if-none-match")) if self.method == "GET" else answer
 
-    def _as_json(self, turnbook: Turnbook, request: Request[Any, Any, Any], reply: Reply) -> JsonAnswer:
-        write = encode if self.verbatim else turnbook.masking.encode
-        answer = JsonAnswer(reply.status, b"" if reply.status == 204 else write(reply.value), reply.headers)
-        return answer.cacheable(request.headers.get("if-none-match", "")) if self.method == "GET" else answer
+
+def _no_token() -> Unauthenticated:
+    return Unauthenticated(
+        "Send your token as `Authorization: Bearer TOKEN`. POST /v1/players gives you one."
+    )
 
 
 class Routes:

@@ -13,7 +13,7 @@ from api.http import metrics
 from domain.data.faults import Fault, InvalidRequest
 from domain.ruleset import Refusal, WrongMoment
 from domain.shapes import OnlyIfSet
-from services.errors import Forbidden, NotFound, RateLimited, Unauthenticated, Unavailable, Unreadable
+from services.errors import Forbidden, NotFound, RateLimited, Unauthenticated, Unavailable
 from turnbook.codec import encode
 from turnbook.errors import TooLarge
 
@@ -51,6 +51,13 @@ class Problem:
 
 
 def problem_response(_: ASGIConnection[Any, Any, Any, Any], error: Exception) -> Response[bytes]:
+    """For the routes that Litestar serves."""
+    status, body, headers = problem_of(error)
+    return Response(body, status_code=status, headers=headers, media_type=MEDIA_TYPE)
+
+
+def problem_of(error: Exception) -> tuple[int, bytes, dict[str, str]]:
+    """The status, the body and the headers."""
     headers: dict[str, str] = {"Cache-Control": "no-store"}
     if isinstance(error, Refusal):
         status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 422)
@@ -63,18 +70,12 @@ def problem_response(_: ASGIConnection[Any, Any, Any, Any], error: Exception) ->
         log.error("request_failed", exc_info=error)
         status, code, detail = 500, "internal_error", "Something went wrong on our side. It has been logged."
     if isinstance(error, RateLimited | Unavailable):
-        headers["Retry-After"] = str(
-            error.retry_after
-            if isinstance(error, RateLimited)
-            else 60
-            if isinstance(error, Unreadable)
-            else 1
-        )
+        headers["Retry-After"] = str(error.retry_after)
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     log.debug("refused", status=status, code=code)
     body = document(status, code, detail, error.faults if isinstance(error, InvalidRequest) else None)
-    return Response(body, status_code=status, headers=headers, media_type=MEDIA_TYPE)
+    return status, body, headers
 
 
 def document(status: int, code: str, detail: str, faults: tuple[Fault, ...] | None = None) -> bytes:

@@ -5,12 +5,14 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from typing import Any, Final
 
-from litestar import Response, WebSocket
+from litestar import WebSocket
 from litestar.exceptions import WebSocketDisconnect
-from litestar.response.base import ASGIResponse
-from litestar.types import Receive, Scope, Send
+from litestar.types import Receive, Send
 
 from api.http import metrics
+from api.http.answers import Headers, Sendable
+from api.http.incoming import Incoming
+from services.sharing.slices import Slices
 from services.streaming.connections import Batch, Frame
 
 Batches = AsyncGenerator[Batch]
@@ -23,29 +25,21 @@ _HEADERS: Final = [
 _SERVICE_RESTART: Final = 1012
 
 
-class EventStream(Response[bytes]):
-    def __init__(self, batches: Batches) -> None:
-        super().__init__(b"", status_code=200)
-        self._sending = _Sending(batches)
-
-    def to_asgi_response(self, *_: Any, **__: Any) -> ASGIResponse:
-        return self._sending
-
-
-class _Sending(ASGIResponse):
+class EventStream(Sendable):
     """A reader who stalls is cut off by `BoundedConnection`."""
 
+    status = 200
+
     def __init__(self, batches: Batches) -> None:
-        super().__init__()
         self._batches = batches
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def send(self, request: Incoming, send: Send, slices: Slices, added: Headers) -> None:
         def write(batch: Batch) -> Awaitable[None]:
             batch.encoded = batch.encoded or b"".join(map(_as_sse, batch.frames)) or b": keep-alive\n\n"
             return send({"type": "http.response.body", "body": batch.encoded, "more_body": True})
 
-        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-        await _send_all(receive, self._batches, write)
+        await send({"type": "http.response.start", "status": 200, "headers": [*_HEADERS, *added]})
+        await _send_all(request.receive, self._batches, write)
         await send({"type": "http.response.body", "body": b"", "more_body": False})
 
 

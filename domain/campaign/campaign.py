@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from attrs import field, frozen
+from attrs import field
 
 from domain.campaign import events as shared
 from domain.campaign.events import CampaignCreated, CampaignGameStarted
 from domain.campaign.rules import AnyCampaignRules, CampaignShapes
 from domain.chance import Chance
+from domain.evolving import frozen
 from domain.ruleset import AnyRuleset, Offer, Outcome, Refusal
 from domain.shapes import OnlyIfSet, Part
 from domain.table.entry import By

@@ -2,8 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Command, Event, Offer
 from domain.shapes import Between, Part, PlayerName
 from domain.table.entry import Hex32, Id

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from attrs import evolve
-
 from domain.campaign import events as shared
 from domain.campaign.campaign import Campaign, CampaignEntry, CampaignGame, rules_of
 from domain.campaign.events import CampaignCreated, CampaignGameStarted
 from domain.chance import Chance
+from domain.evolving import evolve
 from domain.ruleset import AnyRuleset, Command, Event, Refusal, WrongMoment
 from domain.table.entry import Action
 from domain.table.founding import GameCreated, chance_seed_of, require_rules_version, require_seats

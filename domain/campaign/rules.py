@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
-from attrs import frozen
-
 from domain.campaign.events import (
     AbandonCampaign,
     AbandonCampaignOffer,
@@ -22,6 +20,7 @@ from domain.campaign.events import (
     StartGame,
 )
 from domain.chance import Chance
+from domain.evolving import frozen
 from domain.ruleset import Command, Event, Offer, Outcome
 
 Options = TypeVar("Options")

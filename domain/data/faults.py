@@ -1,7 +1,6 @@
 """What is wrong with data from outside."""
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Refusal
 
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Final, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Command, Event
 from domain.shapes import PLAIN_TEXT, Between, Matching, OnlyIfSet
 

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Annotated, Any
 
-from attrs import frozen
-
 from domain.capabilities import WithContentFile
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset, Refusal
 from domain.shapes import Between, ByPlayer, OnlyIfSet, Part
 from domain.table.entry import Entry, Hex32, Id

@@ -2,9 +2,7 @@
 
 from typing import Final
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset, Refusal, WrongMoment
 from domain.shapes import Colour, PlayerName
 from domain.table.entry import Entry, Id

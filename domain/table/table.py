@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal
 
-from attrs import field, frozen
+from attrs import field
 
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset, Command, Event, Offer, Outcome, WrongMoment
 from domain.shapes import PLAIN_TEXT, Between, ByPlayer, Colour, PlayerName
 from domain.table.entry import By, Entry, Hex32, Id

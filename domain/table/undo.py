@@ -3,9 +3,7 @@
 from datetime import timedelta
 from itertools import takewhile
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset, Refusal, WrongMoment
 from domain.table.entry import Entry
 from domain.table.table import Decision, Table, TableCommand, TableEvent, UndoRequest, require_playing

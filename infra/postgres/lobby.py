@@ -1,5 +1,6 @@
 """The lobby's read model."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, Final
@@ -68,16 +69,17 @@ class PostgresLobby:
 
     async def page(
         self, only: LobbyFilter, by_watchers: bool, after: LobbyPosition | None, limit: int
-    ) -> list[Listed]:
+    ) -> Iterable[Listed]:
         position = dict(zip(("watchers", "created_at", "id"), after or (), strict=False))
         parameters = {**asdict(only), **position, "limit": limit}
         resumed = after is not None and not (by_watchers and after[0])
         lists = [await self._sparsest(each, resumed, parameters) for each in listing.choices(only)]
         statement = listing.page(only, lists, by_watchers, after[0] if after else None)
-        return [
+        rows = await self._database.rows(statement, parameters)
+        return (
             Listed(read_row(body, self._rulesets), Keys(invite, key), pace, watchers)
-            for body, invite, key, pace, watchers, *_ in await self._database.rows(statement, parameters)
-        ]
+            for body, invite, key, pace, watchers, *_ in rows
+        )
 
     async def _sparsest(self, lists: list[str], resumed: bool, parameters: dict[str, Any]) -> str:
         """The list with the fewest recent games, which is the cheapest one to read and filter."""

@@ -5,7 +5,9 @@ from collections.abc import Collection, Sequence
 from typing import Any, ClassVar, Final, LiteralString
 
 import msgspec
-from attrs import asdict
+from attrs import asdict, evolve
+from psycopg import Rollback
+from psycopg.errors import UniqueViolation
 
 from infra.batching import Batched
 from infra.postgres.database import Database, as_bytea, as_json
@@ -19,7 +21,7 @@ NEXT_REVISION: Final = "revision = greatest(revision + 1, least_revision())"
 _READ: Final = """
 SELECT {metadata}, version, CASE WHEN version > %(after)s THEN body ELSE '' END, hash, retry_key, retry_request
 FROM {table} LEFT JOIN entries ON game_id = id AND version >= %(after)s
-WHERE id = %(log)s ORDER BY version
+WHERE id = %(log)s ORDER BY version LIMIT %(limit)s
 """
 # The appends of many logs in one commit. They arrive sorted by id, so two such statements cannot deadlock.
 _APPEND_MANY: Final = """
@@ -30,6 +32,13 @@ FROM jsonb_array_elements(%s::jsonb) AS append
 _APPEND_ONE: Final = "SELECT {function}(%s::uuid, %s::jsonb)"
 # The inner SELECT hides how many ids there are. For a long array, the planner would scan the whole table.
 _REVISIONS: Final = "SELECT id, revision FROM {table} WHERE id = ANY ((SELECT %s::uuid[])::uuid[])"
+
+
+_ADD_ENTRIES: Final = """
+INSERT INTO entries (game_id, version, body, hash, retry_key, retry_request)
+SELECT %s::uuid, * FROM unnest(%b::integer[], %b::bytea[], %b::text[], %b::bytea[], %b::bytea[])
+"""
+_COPY_PAGE: Final = 200
 
 
 class PostgresLog(ABC):
@@ -51,8 +60,8 @@ class PostgresLog(ABC):
     def _row_fields(self, row: Any) -> dict[str, Any]:
         """What the append function needs of the log's list row."""
 
-    async def read(self, log: str, after: int) -> tuple[LogMetadata, list[StoredEntry]] | None:
-        rows = await self._database.rows(self._read, {"log": log, "after": after})
+    async def read(self, log: str, after: int, limit: int) -> tuple[LogMetadata, list[StoredEntry]] | None:
+        rows = await self._database.rows(self._read, {"log": log, "after": after, "limit": limit})
         if not rows:
             return None
         entries = [
@@ -63,11 +72,29 @@ class PostgresLog(ABC):
         return metadata_from(rows[0]), entries
 
     async def append(self, append: Append[Any]) -> LogMetadata | None:
+        if append.metadata and len(append.entries) > _COPY_PAGE:
+            return await self._create_long(append)
         # An import can be megabytes, and must not delay the moves that would share its commit.
         if self._has_citus or append.metadata:
             ((answer,),) = await self._database.rows(self._one, (append.log, as_json(self._document(append))))
             return _appended(answer)
         return await self._group_commit(append)
+
+    async def _create_long(self, append: Append[Any]) -> LogMetadata | None:
+        """Sends a copy's entries a page at a time, since encoding them all at once would hold up the event loop."""
+        *copied, last = append.entries
+        rest = as_json(self._document(evolve(append, entries=[last], previous=copied[-1].hash)))
+        try:
+            async with self._database.connection() as connection, connection.transaction():
+                for start in range(0, len(copied), _COPY_PAGE):
+                    page = [_binary_columns(entry) for entry in copied[start : start + _COPY_PAGE]]
+                    await connection.execute(_ADD_ENTRIES, (append.log, *map(list, zip(*page, strict=True))))
+                (answer,) = await anext(aiter(await connection.execute(self._one, (append.log, rest))))
+                if answer is None:
+                    raise Rollback
+        except UniqueViolation:
+            return None
+        return _appended(answer)
 
     async def revisions(self, logs: Collection[str]) -> dict[str, int]:
         return dict(await self._database.rows(_REVISIONS.format(table=self.table), (list(logs),)))
@@ -111,6 +138,11 @@ def _appended(answer: str | None) -> LogMetadata | None:
         return None
     key, *rest = msgspec.json.decode(answer)
     return metadata_from([bytes.fromhex(key), *rest])
+
+
+def _binary_columns(entry: StoredEntry) -> tuple[object, ...]:
+    key = entry.idempotency_key
+    return entry.version, entry.body, entry.hash, key and key.key, key and key.request
 
 
 def _entry_columns(entry: StoredEntry) -> dict[str, Any]:

@@ -52,8 +52,16 @@ class PostgresPlayers:
         found = {row[10]: Caller(Player(*row[:3]), Token(*row[3:8]), *row[8:10]) for row in rows}
         return [found.get(each) for each in hashes]
 
-    async def add_token(self, player: str, token: Token, token_hash: bytes) -> None:
-        await self._database.rows(_ADD_TOKEN, (token_hash, player, *astuple(token)))
+    async def add_token(self, player: str, token: Token, token_hash: bytes, most: int) -> bool:
+        async with self._database.connection() as connection, connection.transaction():
+            # Racing requests queue on the player's row, so each counts the others' tokens.
+            await connection.execute("SELECT FROM players WHERE id = %s FOR NO KEY UPDATE", (player,))
+            if (
+                await connection.execute("SELECT 1 FROM tokens WHERE player = %s", (player,))
+            ).rowcount >= most:
+                return False
+            await connection.execute(_ADD_TOKEN, (token_hash, player, *astuple(token)))
+        return True
 
     async def tokens(self, player: str) -> list[Token]:
         statement = (

@@ -9,6 +9,7 @@ from infra.pubsub.connection import REDIS_ERRORS, RETRY_SECONDS, Command
 from infra.pubsub.nodes import Address, Nodes
 
 _MOST_UNSENT: Final = 10_000
+_GATHER_SECONDS: Final = 0.005
 _PUBLISH_ALL: Final = """
 for channel, version in string.gmatch(ARGV[1], '(%S+) (%S+)') do redis.call('PUBLISH', channel, version) end
 """
@@ -43,6 +44,8 @@ class Publisher:
                     if not scripted:
                         verb = "SPUBLISH" if self._sharded else "PUBLISH"
                         await self._send([(verb, *message) for message in batch.items()])
+                    # Under load this gathers many messages for each round trip. A lone one is not delayed.
+                    await asyncio.sleep(_GATHER_SECONDS)
                 except REDIS_ERRORS:
                     scripted = not self._sharded
                     self._nodes.request_refresh()

@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, Final, Literal, Protocol
 
-from attrs import frozen
-
 from domain.capabilities import Habit, WithHabits
+from domain.evolving import frozen
 from domain.ruleset import AnyRuleset, Command, Outcome, Refusal
 from domain.shapes import Part
 from domain.table.bots import situation

@@ -5,9 +5,10 @@ from hashlib import sha256
 from itertools import product
 from typing import Annotated, Any, Final, Literal, get_args, get_origin, get_type_hints
 
-from attrs import fields, frozen
+from attrs import fields
 
 from domain.chance import Chance
+from domain.evolving import frozen
 from domain.ruleset import AnyRuleset, Refusal
 from domain.shapes import OneOf
 from domain.table.founding import require_seat_count

@@ -6,8 +6,7 @@ from math import ceil, sqrt
 from statistics import NormalDist, fmean, median
 from typing import Any, Final
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from services.arena.match import Kind, Result
 from services.arena.plan import Plan
 

@@ -7,9 +7,8 @@ from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 from typing import Any
 
-from attrs import evolve
-
 from domain.capabilities import WithStandingOrders
+from domain.evolving import evolve
 from domain.ruleset import Refusal, WrongMoment
 from domain.table.entry import STANDING_ORDER, Action
 from domain.table.table import Table, require_prompt

@@ -1,7 +1,9 @@
 """Recording when the service was down, so that no player's clock is charged for it."""
 
+import asyncio
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from time import monotonic, thread_time
 from typing import Final, Protocol
 
 from projections.game import Deadline
@@ -10,6 +12,9 @@ from services.tasks import forever
 from services.times import now
 
 _BEAT_SECONDS: Final = 0.25
+_TICK_SECONDS: Final = 0.25
+# A process that got at least this share of a core was busy, not frozen.
+_BUSY_SHARE: Final = 0.05
 # Longer than the longest turn, with room for that turn's own outages.
 _OUTAGES_KEPT: Final = timedelta(days=90)
 # If no process sends a heartbeat for this long, that is an outage.
@@ -24,17 +29,35 @@ class UptimeStore(Protocol):
 class Uptime:
     def __init__(self, store: UptimeStore) -> None:
         self._store = store
+        # For how long the event loop has been held up by our own work since the last heartbeat.
+        self._stalled = 0.0
+        self._ticked = monotonic(), thread_time()
         self._outages: list[tuple[datetime, datetime]] = []
         self._last_beat = datetime.min.replace(tzinfo=UTC)
 
     async def run(self) -> None:
-        await forever(self.beat, _BEAT_SECONDS)
+        await asyncio.gather(forever(self.beat, _BEAT_SECONDS), self._watch_for_stalls())
 
     async def beat(self) -> None:
         time = now()
         since = self._outages[-1][1] if self._outages else time - _OUTAGES_KEPT
-        self._outages += await self._store.beat(time, _SILENCE_SECONDS, since)
+        self._note_stall()
+        stalled = self._stalled
+        self._outages += await self._store.beat(time, _SILENCE_SECONDS + stalled, since)
         self._last_beat = time
+        self._stalled -= stalled
+
+    async def _watch_for_stalls(self) -> None:
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            self._note_stall()
+
+    def _note_stall(self) -> None:
+        """A late heartbeat is no outage if this process was busy. A frozen or suspended one uses no CPU."""
+        (wall, cpu), self._ticked = self._ticked, (monotonic(), thread_time())
+        late = self._ticked[0] - wall - _TICK_SECONDS
+        if late > 0 and self._ticked[1] - cpu >= _BUSY_SHARE * late:
+            self._stalled += late
 
     def deadlines(self, waits: Iterable[Wait], turn_seconds: int | None) -> tuple[Deadline, ...]:
         """The deadline of each timed turn, extended by outages."""

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 from uuid import uuid4
 
-from attrs import evolve, frozen
-
 from domain.campaign import log as campaign_log
 from domain.campaign.campaign import Campaign, CampaignEntry, rules_of
 from domain.campaign.events import CampaignCreated, CreateCampaign, HostCommand, Joining, StartGame
+from domain.evolving import evolve, frozen
 from domain.ruleset import WrongMoment
 from domain.shapes import CampaignRulesetId, Name, Part
 from domain.table.entry import Action
@@ -30,6 +29,7 @@ from services.log.repository import again_if_diverged
 from services.log.store import new_log_id, new_metadata
 from services.players.store import Caller, PlayerStore
 from services.players.visitor import Visitor, idempotency_key, matches
+from services.sharing.storage import Storage
 from services.times import now
 from turnbook.codec import encode, load
 from turnbook.errors import TooLarge
@@ -88,6 +88,7 @@ class Campaigns:
         games: GameRepository,
         players: PlayerStore,
         rulesets: Registry,
+        storage: Storage,
         limits: Limits,
         house_content: Mapping[str, Any],
     ) -> None:
@@ -97,6 +98,7 @@ class Campaigns:
         self._games = games
         self._players = players
         self._rulesets = rulesets
+        self._storage = storage
         self._limits = limits
         self._house_content = house_content
 
@@ -125,6 +127,7 @@ class Campaigns:
             seeded=request.seed is not None,
             chance_seed=secrets.token_hex(32) if request.seed is None else chance_seed_of(request.seed),
         )
+        await self._storage.charge(caller.player.id)
         action = Action(now(), None, "player", CreateCampaign(), caller.token.id)
         return await self._logs.create(
             id, new_metadata(), ruleset, campaign_log.create(ruleset, action, created), scoped_key
@@ -172,6 +175,8 @@ class Campaigns:
         require_host(opened.state, caller)
         choices = load(request.options or {}, rules_of(ruleset)[1].game_options, ruleset, "/options")
         prompt = opened.state.prompt if request.prompt is None else request.prompt
+        if not opened.state.running:
+            await self._storage.charge(caller.player.id)
         hosted = await self._games.store.unfinished_hosted_by(caller.player.id)
 
         def decide(campaign: Campaign) -> CampaignEntry:

@@ -1,12 +1,11 @@
 """Reading campaigns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Annotated
 
-from attrs import frozen
-
 from domain.campaign.events import CampaignGameEnded
+from domain.evolving import frozen
 from domain.ruleset import WrongMoment
 from domain.shapes import Between
 from domain.table.entry import Id
@@ -23,12 +22,16 @@ from services.campaigns.access import own_seat, require_visible
 from services.campaigns.advancing import Advancing
 from services.campaigns.repository import CampaignRepository, OpenCampaign
 from services.errors import Forbidden, Unreadable
-from services.games.records import Records, stored_json
+from services.games.records import Records, as_in_a_record
 from services.log.repository import again_if_diverged
 from services.players.masking import Masking
 from services.players.store import Caller
 from services.players.visitor import SeatChoice, Visitor, open_for, require_unlimited
-from turnbook.records.formats import CampaignRecord, campaign_record
+from services.sharing.answers import HeavyAnswers
+from services.sharing.encoded import Encoded, with_items
+from services.sharing.slices import Slices
+from turnbook.codec import encode
+from turnbook.records.formats import CAMPAIGN_FORMAT, FORMAT_VERSION, CampaignRecord, head_of
 
 
 @frozen
@@ -65,8 +68,16 @@ class CampaignQueries:
     """Reads campaigns. It is also the `Presenter` of their streams."""
 
     def __init__(
-        self, logs: CampaignRepository, advancing: Advancing, records: Records, masking: Masking
+        self,
+        logs: CampaignRepository,
+        advancing: Advancing,
+        records: Records,
+        masking: Masking,
+        slices: Slices,
+        answers: HeavyAnswers,
     ) -> None:
+        self._slices = slices
+        self._answers = answers
         self._logs = logs
         self._advancing = advancing
         self._records = records
@@ -99,26 +110,36 @@ class CampaignQueries:
         require_version("campaign", opened.history.version, version)
         return self._view(opened, version, self.audience(opened, visitor, seat))
 
-    def entries(self, opened: OpenCampaign, after: int, limit: int) -> CampaignEntryPage:
+    async def entries(self, opened: OpenCampaign, after: int, limit: int) -> Encoded:
+        """A `CampaignEntryPage`."""
         last = min(after + limit, opened.history.version)
-        items = tuple(self.entry(opened, version) for version in range(after + 1, last + 1))
-        return CampaignEntryPage(items, last if last < opened.history.version else None)
+        shell = encode(CampaignEntryPage((), last if last < opened.history.version else None))
+        views = (self.entry(opened, version) for version in range(after + 1, last + 1))
+        return await with_items(self._slices.job(), shell, "items", map(self._masking.encode, views))
 
-    async def record(self, opened: OpenCampaign, visitor: Visitor) -> CampaignRecord:
+    async def record(self, opened: OpenCampaign, visitor: Visitor) -> Encoded:
         """The record of a campaign that has ended, with its finished games."""
         campaign = opened.state
         if not campaign.over:
             detail = "A campaign's record holds its seed and its locked sections, so it is given out only at the end."
             raise WrongMoment("campaign_not_over", detail)
-        games = []
-        for ended in _results(opened.history):
+        results = list(_results(opened.history))
+        if visitor.player_at(opened.id) not in campaign.members:
             # Its games are as visible as the campaign, unless the operator has hidden one.
-            if visitor.player_at(opened.id) not in campaign.members and await self._records.is_hidden(
-                ended.game
-            ):
-                raise Forbidden("One of this campaign's games is hidden, so only its members get its record.")
-            games.append(await self._records.of(ended.game, ended.version))
-        return campaign_record(opened.id, *await stored_json(self._logs, opened.id, campaign.version), games)
+            for ended in results:
+                if await self._records.is_hidden(ended.game):
+                    raise Forbidden(
+                        "One of this campaign's games is hidden, so only its members get its record."
+                    )
+        return await self._answers.build(lambda: self._encoded_record(opened, results))
+
+    async def _encoded_record(self, opened: OpenCampaign, results: Sequence[CampaignGameEnded]) -> Encoded:
+        key, stored = await self._logs.stored(opened.id, opened.history.version)
+        games = [await self._records.encoded(ended.game, ended.version) for ended in results]
+        head = head_of(key, len(stored), stored[-1].hash)
+        shell = encode(CampaignRecord(CAMPAIGN_FORMAT, FORMAT_VERSION, opened.id, *head, (), ()))
+        own = await with_items(self._slices.job(), shell, "entries", map(as_in_a_record, stored))
+        return await with_items(self._slices.job(), b"".join(own.chunks), "games", games)
 
     def audience(self, log: OpenCampaign, visitor: Visitor, seat: SeatChoice) -> CampaignAudience:
         require_visible(log, visitor)

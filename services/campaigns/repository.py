@@ -3,9 +3,8 @@
 from datetime import datetime
 from typing import Protocol
 
-from attrs import frozen
-
 from domain.campaign.campaign import Campaign, CampaignEntry
+from domain.evolving import frozen
 from projections.history import CampaignStep, History
 from services.log.open_log import OpenLog
 from services.log.outbox import Work

@@ -1,12 +1,12 @@
 """Making a game: a new one, or a copy of a record by import or fork."""
 
+import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Annotated, Any
 
-from attrs import evolve, frozen
-
 from domain.capabilities import WithContentFile
+from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset
 from domain.shapes import Between, Part, RulesetId
 from domain.table import log
@@ -22,9 +22,10 @@ from services.games.records import Records
 from services.games.repository import GameRepository, OpenGame
 from services.games.seats import NewSeats, seats_for
 from services.limits import Limits
-from services.log.store import IdempotencyKey, new_log_id, new_metadata
+from services.log.store import IdempotencyKey, StoredEntry, new_log_id, new_metadata
 from services.players.store import Caller, PlayerStore
 from services.players.visitor import Visitor, idempotency_key, require_play, require_unlimited
+from services.sharing.storage import Storage
 from services.times import now
 from turnbook.codec import canonical, dump, encode, load
 from turnbook.registry import Registry
@@ -61,9 +62,9 @@ class ForkRequest:
 
 @frozen
 class Source:
-    """The entries that a copy begins with: as the record's JSON, and folded."""
+    """The entries that a copy begins with: as they were stored, and folded."""
 
-    raw: Sequence[Any]
+    stored: Sequence[StoredEntry]
     history: GameHistory
 
 
@@ -78,6 +79,7 @@ class Creating:
         records: Records,
         players: PlayerStore,
         rulesets: Registry,
+        storage: Storage,
         limits: Limits,
         house_content: Mapping[str, Any],
     ) -> None:
@@ -85,6 +87,7 @@ class Creating:
         self._records = records
         self._players = players
         self._rulesets = rulesets
+        self._storage = storage
         self._limits = limits
         self._house_content = house_content
 
@@ -129,19 +132,21 @@ class Creating:
         """Imports a record's file as a new game, in which the caller holds every human seat."""
 
         async def build(id: str) -> tuple[Source, Entry]:
-            record = await self._records.read(file)
-            audit, history = await self._records.check(record)
-            audit.require_valid()
+            stored = await self._records.to_import(file)
+            history = (await self._games.folded(stored)).history
             table, me = history.table, caller.player.id
             seats = tuple(
                 evolve(seat, player=me if seat.human else None, kept_for=None) for seat in table.seats
             )
-            source = Source(record.entries, history)
+            source = Source(stored, history)
             return source, _copy(
                 id, caller, source, Import(), seats, table.settings.undo, table.settings.turn_seconds
             )
 
-        scoped_key = idempotency_key(caller, "import", key, b"%d\n%b" % (pace_ms, file))
+        # Hashing a large file releases the GIL, so a thread keeps it off the event loop.
+        scoped_key = await asyncio.to_thread(
+            idempotency_key, caller, "import", key, b"%d\n%b" % (pace_ms, file)
+        )
         return await self.make(caller, scoped_key, pace_ms, build)
 
     async def fork(self, id: str, visitor: Visitor, request: ForkRequest, key: str | None) -> OpenGame:
@@ -153,7 +158,7 @@ class Creating:
             at = request.at or parent.history.version
             require_version("game", parent.history.version, at)
             seats = await seats_for(request.seats, caller.player, parent.table.ruleset, self._players)
-            source = Source((await self._records.of(id, at)).entries, parent.history)
+            source = Source((await self._games.stored(id, at))[1], parent.history)
             return source, _copy(new_id, caller, source, Fork(), seats, request.undo, request.turn_seconds)
 
         scoped_key = idempotency_key(caller, f"{id}/fork", key, encode(request))
@@ -174,10 +179,12 @@ class Creating:
                 f"You host {most} unfinished games, which is the limit. Finish or abandon one.", 60
             )
         source, entry = await build(id)
+        copied = sum(len(each.body) for each in source.stored) if isinstance(source, Source) else 0
+        await self._storage.charge(caller.player.id, copied)
         metadata = new_metadata(pace_ms)
         if not isinstance(source, Source):
             return await self._games.create(id, metadata, source, entry, scoped_key)
-        return await self._games.create_copy(id, metadata, source.raw, source.history, entry, scoped_key)
+        return await self._games.create_copy(id, metadata, source.stored, source.history, entry, scoped_key)
 
 
 def _copy(
@@ -189,7 +196,7 @@ def _copy(
     undo: UndoMode,
     turn_seconds: int | None,
 ) -> Entry:
-    table = source.history.at(len(source.raw))
+    table = source.history.at(len(source.stored))
     parent = source.history.table.setup.game
     origin = Origin(
         "import" if isinstance(command, Import) else "fork",

@@ -2,9 +2,8 @@
 
 from typing import Annotated, Any
 
-from attrs import evolve, frozen
-
 from domain.capabilities import WithStandingOrders
+from domain.evolving import evolve, frozen
 from domain.ruleset import WrongMoment
 from domain.shapes import Part
 from domain.table.table import Table, require_playing, require_prompt

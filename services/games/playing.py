@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.ruleset import Command, Viewer
 from domain.shapes import Colour, Name, Part
 from domain.table import seating, undo
@@ -17,7 +16,7 @@ from services.fields import Key, PaceMs, Prompt
 from services.games import access
 from services.games.access import audience_for, own_seat, require_actor, visit
 from services.games.bot_runner import BotRunner
-from services.games.queries import GameQueries, Played
+from services.games.queries import GameQueries, Played, PlayedBriefly
 from services.games.repository import GameRepository, OpenGame
 from services.games.seats import free_colour, free_name
 from services.limits import Limits
@@ -101,7 +100,9 @@ class Playing:
         self._limits = limits
 
     @again_if_diverged
-    async def command(self, id: str, visitor: Visitor, request: CommandRequest, key: str | None) -> Played:
+    async def command(
+        self, id: str, visitor: Visitor, request: CommandRequest, key: str | None, briefly: bool = False
+    ) -> Played | PlayedBriefly:
         # Without a prompt, the command is for the decision that is open when it arrives, which needs a fresh read.
         game = await visit(self._games, id, visitor, fresh=request.prompt is None or request.seat is None)
         command = load(request.command, COMMAND, game.table.ruleset, "/command")
@@ -116,7 +117,10 @@ class Playing:
             require_prompt(table, seat, prompt if request.prompt is None else request.prompt)
             return seat, command
 
-        return await self._add(game, visitor, "commands", evolve(request, command=command), key, choose)
+        version = await self._append(game, visitor, "commands", evolve(request, command=command), key, choose)
+        if briefly:
+            return self._queries.played_briefly(game, version, audience_for(game, visitor))
+        return self._played(game, visitor, version)
 
     @again_if_diverged
     async def join(self, id: str, visitor: Visitor, request: JoinRequest, key: str | None) -> Played:
@@ -212,6 +216,11 @@ class Playing:
     async def _add(
         self, game: OpenGame, visitor: Visitor, path: str, request: object, key: str | None, choose: Choice
     ) -> Played:
+        return self._played(game, visitor, await self._append(game, visitor, path, request, key, choose))
+
+    async def _append(
+        self, game: OpenGame, visitor: Visitor, path: str, request: object, key: str | None, choose: Choice
+    ) -> int:
         caller = visitor.caller
         assert caller is not None
 
@@ -223,7 +232,9 @@ class Playing:
         if caller.token.scope == "read" or visitor.player_at(game.id) is None:
             require_actor(game, visitor)
         body = encode(request) if key else b""
-        version = await self._games.play(game, act, idempotency_key(caller, f"{game.id}/{path}", key, body))
+        return await self._games.play(game, act, idempotency_key(caller, f"{game.id}/{path}", key, body))
+
+    def _played(self, game: OpenGame, visitor: Visitor, version: int) -> Played:
         if not access.may_see(game, visitor):
             # The player has just left a private game, so they see it only up to that entry.
             return Played(

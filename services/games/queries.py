@@ -1,10 +1,10 @@
-"""Reading a game: now, at an earlier version, or as a list of entries."""
+"""Reading a game: now, at an earlier version, or one entry."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from attrs import frozen
-
+from domain.evolving import frozen
+from domain.table.table import Status
 from projections.audience import Audience
 from projections.entries import EntryView, entry_view
 from projections.game import Deadline, Game, Live, game_view
@@ -20,6 +20,23 @@ class EntryPage:
     items: tuple[EntryView, ...]
     next: int | None
     """Pass it as `after` for the next page. Null on the last."""
+
+
+@frozen
+class PlayedBriefly:
+    """The answer to a command with `Prefer: return=minimal`."""
+
+    version: int
+    """The version of the command's entry."""
+    hash: str
+    """The hash of that entry."""
+    status: Status
+    """This and the fields below are of the game now. After a retry, that may be later than the entry."""
+    waiting_on: tuple[int, ...]
+    seat: int | None
+    """As `you.seat`: the first of your seats that is waited for, or else your first."""
+    prompt: str | None
+    """As `you.prompt`."""
 
 
 @frozen
@@ -48,7 +65,9 @@ class GameQueries:
             metadata.pace_ms,
             order,
         )
-        return game_view(game.history.last, table, audience, game.commitment, metadata.keys, live)
+        return game_view(
+            game.history.last, table, audience, game.commitment, metadata.keys, live, game.summary
+        )
 
     def at(self, game: OpenGame, version: int, audience: Audience) -> Game:
         require_version("game", game.history.version, version)
@@ -59,10 +78,13 @@ class GameQueries:
     def entry(self, game: OpenGame, version: int, audience: Audience, states: bool = False) -> EntryView:
         return entry_view(game.history, version, audience, states, self._masking.mask)
 
-    def entries(self, game: OpenGame, audience: Audience, after: int, limit: int, states: bool) -> EntryPage:
-        last = min(after + limit, game.history.version)
-        items = tuple(self.entry(game, version, audience, states) for version in range(after + 1, last + 1))
-        return EntryPage(items, last if last < game.history.version else None)
+    def played_briefly(self, game: OpenGame, version: int, audience: Audience) -> PlayedBriefly:
+        table = game.table
+        seat = audience.seat_at(table, table)
+        prompt = None if seat is None else table.prompt(seat)
+        return PlayedBriefly(
+            version, game.history.hash(version), table.status, table.waiting_on, seat, prompt
+        )
 
     def played(self, game: OpenGame, version: int, audience: Audience) -> Played:
         return Played(self.entry(game, version, audience), self.now(game, audience))

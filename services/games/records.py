@@ -1,33 +1,43 @@
-"""Building records, and auditing them in a thread so that the event loop stays free."""
+"""Building records from the stored bytes, and auditing them in another process."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Final
+from typing import Final
 
-from projections.history import GameHistory
+import structlog
+
+from domain.ruleset import Refusal
 from services.errors import Unavailable
 from services.games.repository import GameRepository
 from services.limits import Limits
-from services.log.repository import LogRepository
-from services.tasks import yield_to_loop
-from turnbook.codec import decode
-from turnbook.records.audit import audit
-from turnbook.records.campaign_audit import audit_campaign
-from turnbook.records.checks import Audit, Receipt
-from turnbook.records.file import read_record
-from turnbook.records.formats import CampaignRecord, Record, game_record
-from turnbook.registry import Registry
+from services.log.store import StoredEntry
+from services.sharing.answers import HeavyAnswers
+from services.sharing.encoded import Encoded, as_encoded, with_items
+from services.sharing.processes import Processes, WorkFailed
+from services.sharing.slices import Slices
+from turnbook.codec import encode
+from turnbook.records import jobs
+from turnbook.records.checks import Receipt
+from turnbook.records.formats import FORMAT, FORMAT_VERSION, Record, head_of
 
+log = structlog.get_logger()
 _MOST_SLOTS: Final = 16
 
 
 class Records:
-    def __init__(self, games: GameRepository, rulesets: Registry, limits: Limits) -> None:
+    def __init__(
+        self,
+        games: GameRepository,
+        slices: Slices,
+        answers: HeavyAnswers,
+        auditors: Processes,
+        limits: Limits,
+    ) -> None:
         self._games = games
-        self._rulesets = rulesets
+        self._slices = slices
+        self._answers = answers
+        self._auditors = auditors
         self._limits = limits
-        self._one_at_a_time = asyncio.Lock()
         self._slot_holders: list[str] = []
 
     @contextmanager
@@ -41,37 +51,41 @@ class Records:
         finally:
             self._slot_holders.remove(address)
 
-    async def of(self, game: str, version: int) -> Record:
+    async def of(self, game: str, version: int) -> Encoded:
         """The record up to that version, which is the one at which the caller's access was checked."""
-        return game_record(game, *await stored_json(self._games, game, version))
+        return await self._answers.build(lambda: self.encoded(game, version))
+
+    async def encoded(self, game: str, version: int) -> Encoded:
+        """Like `of`, as one part of a larger heavy answer. It needs no ruleset."""
+        key, stored = await self._games.stored(game, version)
+        shell = Record(FORMAT, FORMAT_VERSION, game, *head_of(key, len(stored), stored[-1].hash), ())
+        return await with_items(self._slices.job(), encode(shell), "entries", map(as_in_a_record, stored))
+
+    async def audit(self, record: Encoded, receipts: Sequence[Receipt]) -> Encoded:
+        """The verdict is kept under the digest of the stored bytes, so a change to those is still noticed."""
+
+        async def check() -> Encoded:
+            return as_encoded(encode(await self._auditors.call(jobs.audit_stored, record.chunks, receipts)))
+
+        return await self._answers.kept(("audit", record.digest, *receipts), check)
+
+    async def to_import(self, file: bytes) -> list[StoredEntry]:
+        """The entries of a record's file. Raises `Refusal` unless it passes its audit."""
+        try:
+            entries = await self._auditors.call(jobs.entries_to_import, file, self._limits.for_records())
+        except WorkFailed as failure:
+            log.warning("import_failed", cause=str(failure))
+            raise Refusal(
+                "invalid_record", "The record could not be checked in the time allowed for one."
+            ) from None
+        numbered = (StoredEntry(version, *entry) for version, entry in enumerate(entries, start=1))
+        return await self._slices.job().collect(numbered)
 
     async def is_hidden(self, game: str) -> bool:
         stored = await self._games.store.access(game)
         return stored is not None and stored.metadata.hidden
 
-    async def read(self, file: bytes) -> Record:
-        async with self._one_at_a_time:
-            return await asyncio.to_thread(read_record, file, self._limits.for_records())
 
-    async def check(self, record: Record, receipts: Sequence[Receipt] = ()) -> tuple[Audit, GameHistory]:
-        async with self._one_at_a_time:
-            return await asyncio.to_thread(audit, record, self._rulesets, receipts)
-
-    async def check_campaign(self, record: CampaignRecord, receipts: Sequence[Receipt] = ()) -> Audit:
-        async with self._one_at_a_time:
-            return (await asyncio.to_thread(audit_campaign, record, self._rulesets, receipts))[0]
-
-
-async def stored_json(
-    logs: LogRepository[Any, Any, Any, Any], id: str, version: int
-) -> tuple[bytes, list[dict[str, Any]]]:
-    """A log's key, and its entries as they are stored, each with its hash. It needs no ruleset."""
-    found = await logs.store.read(id, 0)
-    if found is None:
-        raise logs.not_found()
-    metadata, stored = found
-    entries = []
-    for entry in stored[:version]:
-        entries.append({**decode(entry.body), "hash": entry.hash})
-        await yield_to_loop(entry.version)
-    return metadata.key, entries
+def as_in_a_record(entry: StoredEntry) -> bytes:
+    """Adds the hash to the entry's stored JSON, without parsing it."""
+    return b'%b,"hash":"%b"}' % (entry.body[:-1], entry.hash.encode())

@@ -3,20 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, Protocol
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.table import log as game_log
 from domain.table.entry import Action, Entry
 from domain.table.table import Table
+from projections.game import GameSummary
 from projections.history import GameHistory, GameStep, Step
 from projections.lobby import LobbyRow, lobby_row
 from services.log.open_log import OpenLog
 from services.log.outbox import Work
 from services.log.repository import LogParts, LogRepository
 from services.log.store import Append, IdempotencyKey, LogMetadata, LogStore, StoredEntry
-from services.tasks import yield_to_loop
 from services.times import now
-from turnbook.log.chain import seal, unhashed
+from turnbook.log.chain import link
 from turnbook.log.kinds import GAME
 
 CAMPAIGN_TAG: Final = "campaign:"
@@ -24,6 +23,8 @@ CAMPAIGN_TAG: Final = "campaign:"
 
 class OpenGame(OpenLog[Table, Entry]):
     history: GameHistory
+    # The summary in the last lobby row that this process wrote. The command's answer needs the same one.
+    summary: GameSummary | None = None
 
     @property
     def table(self) -> Table:
@@ -75,23 +76,24 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         self,
         id: str,
         metadata: LogMetadata,
-        written: Sequence[Mapping[str, Any]],
+        stored: Sequence[StoredEntry],
         source: GameHistory,
         founding: Entry,
         key: IdempotencyKey | None,
     ) -> OpenGame:
-        """Stores a copy of another game's entries (`written`), hashed under a new key, and then the founding entry."""
+        """Stores a copy of another game's entries (`stored`), hashed under a new key, and then the founding entry."""
         game, copied = self._empty(id, metadata), []
-        for version, raw in enumerate(written, start=1):
-            body, digest = seal(metadata.key, game.history.hash(version - 1), unhashed(raw))
+        job = self._parts.slices.job()
+        for version, body in enumerate((entry.body for entry in stored), start=1):
+            digest = link(metadata.key, game.history.hash(version - 1), body)
             copied.append(StoredEntry(version, body, digest))
-            game.extend(Step(source.entry(version), digest, source.at(version)), copied[-1])
-            await yield_to_loop(version)
+            self._extend(game, Step(source.entry(version), digest, source.at(version)), copied[-1])
+            await job.pause()
         return await self._create(game, copied, GAME.advance(game.table, founding), key)
 
     async def set_pace(self, game: OpenGame, pace_ms: int) -> None:
         table = game.table
-        await self.store.set_pace(game.id, pace_ms, table.setup.host, Work("bots", now(), _only_bots(table)))
+        await self.store.set_pace(game.id, pace_ms, table.setup.host, Work("bots", now(), only_bots(table)))
         self._parts.outbox.wake()
         await self.catch_up(game)
 
@@ -117,7 +119,7 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         table, time, row = last.state, last.entry.time, lobby_row(last, log.commitment)
         work = []
         if any(table.seats[seat].bot for seat in table.waiting_on):
-            work.append(Work("bots", time, _only_bots(table)))
+            work.append(Work("bots", time, only_bots(table)))
         if deadlines := [wait.deadline for wait in row.waits if wait.deadline]:
             work.append(Work("clocks", min(deadlines)))
         if table.status == "finished" and table.settings.rated:
@@ -128,6 +130,7 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
 
     def _appended(self, log: OpenGame, append: Append[LobbyRow], steps: Sequence[GameStep]) -> None:
         row, parts = append.row, self._parts
+        log.summary = row.summary
         parts.bus.publish(f"game:{log.id}", row.summary.version)
         for player in row.members if row.ended_at or row.summary.undo_request else row.waited:
             parts.bus.publish(f"player:{player}", row.summary.version)
@@ -145,5 +148,5 @@ def campaigns_named_by(table: Table) -> list[str]:
     return [tag.removeprefix(CAMPAIGN_TAG) for tag in table.settings.tags if tag.startswith(CAMPAIGN_TAG)]
 
 
-def _only_bots(table: Table) -> bool:
+def only_bots(table: Table) -> bool:
     return not any(seat.human for seat in table.seats)

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import AnyRuleset, Rulesets
 from domain.shapes import Extended
 from services.errors import NotFound

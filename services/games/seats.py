@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Annotated, Final, Literal
 
-from attrs import frozen
-
 from domain.data.faults import Fault, InvalidRequest
+from domain.evolving import frozen
 from domain.ruleset import AnyRuleset, Refusal
 from domain.shapes import Between, Colour, Name
 from domain.table.entry import Id

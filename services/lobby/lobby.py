@@ -3,8 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Final, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Rulesets
 from domain.shapes import Between, Matching, RulesetId
 from domain.table.entry import Id
@@ -14,7 +13,12 @@ from services.errors import Unauthenticated
 from services.games.queries import GameQueries
 from services.games.records import Records
 from services.lobby.store import Listed, LobbyFilter, LobbyPosition, LobbyStore
+from services.players.masking import Masking
 from services.players.store import Caller
+from services.sharing.answers import HeavyAnswers
+from services.sharing.encoded import Encoded, with_items
+from services.sharing.slices import Slices
+from turnbook.codec import encode
 from turnbook.records.formats import Record
 
 _EPOCH: Final = datetime.fromtimestamp(0, UTC)
@@ -61,13 +65,26 @@ class RecordPage:
 
 
 class Lobby:
-    def __init__(self, store: LobbyStore, queries: GameQueries, records: Records, rulesets: Rulesets) -> None:
+    def __init__(
+        self,
+        store: LobbyStore,
+        queries: GameQueries,
+        records: Records,
+        rulesets: Rulesets,
+        masking: Masking,
+        slices: Slices,
+        answers: HeavyAnswers,
+    ) -> None:
+        self._masking = masking
+        self._slices = slices
+        self._answers = answers
         self._store = store
         self._queries = queries
         self._records = records
         self._rulesets = rulesets
 
-    async def games(self, caller: Caller | None, query: LobbyQuery) -> GamePage:
+    async def games(self, caller: Caller | None, query: LobbyQuery) -> Encoded:
+        """A `GamePage`."""
         me = caller.player.id if caller else None
         if me is None and (query.my_turn or "me" in (query.player, query.host)):
             raise Unauthenticated("To list your own games, send your token.")
@@ -89,13 +106,21 @@ class Lobby:
             among=list(self._rulesets),
         )
         listed, following = await self._page(only, query.sort == "watchers", query.cursor, query.limit)
-        return GamePage(tuple(self._shown(each, caller) for each in listed), following)
+        items = (self._masking.encode(self._shown(each, caller)) for each in listed)
+        return await with_items(self._slices.job(), encode(GamePage((), following)), "items", items)
 
-    async def export(self, query: ExportQuery) -> RecordPage:
+    async def export(self, query: ExportQuery) -> Encoded:
+        """A `RecordPage`."""
+        return await self._answers.build(lambda: self._export(query))
+
+    async def _export(self, query: ExportQuery) -> Encoded:
         only = LobbyFilter(status="finished", ruleset=query.ruleset)
         listed, following = await self._page(only, False, query.cursor, query.limit)
-        records = [await self._records.of(each.row.summary.id, each.row.summary.version) for each in listed]
-        return RecordPage(tuple(records), following, None if query.cursor else await self._store.count(only))
+        records = [
+            await self._records.encoded(each.row.summary.id, each.row.summary.version) for each in listed
+        ]
+        shell = RecordPage((), following, None if query.cursor else await self._store.count(only))
+        return await with_items(self._slices.job(), encode(shell), "items", records)
 
     async def _page(
         self, only: LobbyFilter, by_watchers: bool, cursor: str | None, limit: int
@@ -104,7 +129,8 @@ class Lobby:
         if cursor:
             watchers, since_epoch, id = cursor.split("_")
             after = int(watchers), _EPOCH + timedelta(milliseconds=int(since_epoch)), id
-        listed = await self._store.page(only, by_watchers, after, limit + 1)
+        found = await self._store.page(only, by_watchers, after, limit + 1)
+        listed = await self._slices.job().collect(found)
         if len(listed) <= limit:
             return listed, None
         last = listed[limit - 1]

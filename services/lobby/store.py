@@ -1,10 +1,10 @@
 """What the lobby needs from Postgres."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Protocol
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.table.table import Status
 from projections.game import Keys
 from projections.lobby import LobbyRow
@@ -42,7 +42,9 @@ LobbyPosition = tuple[int, datetime, str]
 class LobbyStore(Protocol):
     async def page(
         self, only: LobbyFilter, by_watchers: bool, after: LobbyPosition | None, limit: int
-    ) -> list[Listed]: ...
+    ) -> Iterable[Listed]:
+        """Each row is decoded only when it is reached, so the caller can pause between them."""
+
     async def count(self, only: LobbyFilter) -> int: ...
 
     async def rewrite(self, row: LobbyRow) -> None:

@@ -1,12 +1,17 @@
 """A log as this process last saw it."""
 
 import asyncio
-from typing import Any, Generic, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
 from projections.history import History, LogEntry, State, Step
 from services.log.store import IdempotencyKey, LogMetadata, StoredEntry
 from services.tasks import Signal
 from turnbook.log.chain import commitment_of
+
+# An estimate of a folded log's memory, fitted to each of our games. tests/services/test_cache.py keeps it honest.
+_LOG_BYTES: Final = 40_000
+_ENTRY_BYTES: Final = 2_000
+_BYTES_PER_STORED_BYTE: Final = 3
 
 
 class OpenLog(Generic[State, LogEntry]):
@@ -15,6 +20,7 @@ class OpenLog(Generic[State, LogEntry]):
         self.metadata = metadata
         self.history = history
         self.commitment = commitment_of(metadata.key)
+        self.memory_bytes = _LOG_BYTES
         self.changed = Signal()
         # Set if the database no longer has what is cached here, as after a restore or a failover.
         self.diverged = False
@@ -29,6 +35,7 @@ class OpenLog(Generic[State, LogEntry]):
 
     def extend(self, step: Step[State, LogEntry], stored: StoredEntry) -> None:
         self.history.append(step)
+        self.memory_bytes += _ENTRY_BYTES + _BYTES_PER_STORED_BYTE * len(stored.body)
         if key := stored.idempotency_key:
             self._keyed[key.key] = stored.version, key.request
 

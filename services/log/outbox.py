@@ -13,9 +13,11 @@ from time import monotonic
 from typing import Final, Literal, Protocol
 
 import structlog
-from attrs import frozen
 
+from domain.evolving import frozen
 from services.errors import Unavailable, Unreadable
+from services.sharing.slices import Slices
+from services.sharing.turns import current_owner
 from services.tasks import Signal, forever
 from services.times import now
 
@@ -92,7 +94,8 @@ class OutboxStore(Protocol):
 class Outbox:
     """One process's worker. Each topic has its own slots, and owners take turns at them."""
 
-    def __init__(self, store: OutboxStore) -> None:
+    def __init__(self, store: OutboxStore, slices: Slices) -> None:
+        self._slices = slices
         self._store = store
         self._wake = Signal()
         self._running: dict[tuple[Topic, str], tuple[DueWork, asyncio.Task[None]]] = {}
@@ -130,6 +133,7 @@ class Outbox:
         in_use = Counter(topic for topic, _ in self._running)
         if not (topics := [topic for topic in handlers if in_use[topic] < _SLOTS]):
             return
+        began = monotonic()
         due = await self._store.due(topics, now(), list(self._running), _OWNER_SLOTS)
         in_use = Counter(topic for topic, _ in self._running)
         for work in self._in_fair_order(due):
@@ -138,6 +142,9 @@ class Outbox:
                 self._note_served(work)
                 task = asyncio.create_task(self._attempt(work, handlers[work.topic]))
                 self._running[work.topic, work.log] = work, task
+        if len(due) >= _OWNER_SLOTS:
+            # The query sorts all due work, so during a backlog it must not run back to back.
+            await asyncio.sleep(min(_POLL_SECONDS, 2 * (monotonic() - began)))
 
     def _in_fair_order(self, due: Sequence[DueWork]) -> list[DueWork]:
         """Owners with the fewest running handlers go first, and among them the one who was served longest ago."""
@@ -157,6 +164,7 @@ class Outbox:
             del self._served[next(iter(self._served))]
 
     async def _attempt(self, work: DueWork, handler: Handler) -> None:
+        current_owner.set(work.owner)
         try:
             # If the database is down, the lease runs out and the work is due again.
             with suppress(Unavailable):
@@ -169,6 +177,7 @@ class Outbox:
     async def _handle(self, work: DueWork, claim: str, handler: Handler) -> None:
         renewing = asyncio.create_task(self._keep_lease(work, claim))
         try:
+            await self._slices.turn()
             again_at = await handler(work.log)
         except Exception as error:
             await self._record_failure(work, claim, error)

@@ -1,5 +1,6 @@
 """Opening a log and appending to it. Every kind of log, and every use case, goes through here."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -7,8 +8,7 @@ from functools import wraps
 from typing import Any, ClassVar, Final, Generic, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import AnyRuleset, Refusal
 from projections.history import LogEntry, State, Step
 from services.errors import NotFound, Unavailable, Unreadable
@@ -16,8 +16,8 @@ from services.log.bus import Bus
 from services.log.cache import LogCache
 from services.log.open_log import Log
 from services.log.outbox import Outbox, Work
-from services.log.store import Append, IdempotencyKey, LogMetadata, LogStore, StoredEntry
-from services.tasks import yield_to_loop
+from services.log.store import Append, IdempotencyKey, LogMetadata, LogStore, StoredEntry, new_metadata
+from services.sharing.slices import Slices
 from turnbook.codec import decode, dump, reload
 from turnbook.log.chain import seal
 from turnbook.log.kinds import LogKind
@@ -28,6 +28,8 @@ Parameters = ParamSpec("Parameters")
 Answer = TypeVar("Answer")
 # Each lost race means that another append landed. After this many in a row, the caller is told to retry.
 _MOST_RACES: Final = 100
+# Entries are read in pages, since receiving a very long log at once would hold up the event loop.
+_PAGE: Final = 500
 
 
 class Diverged(Unavailable):
@@ -57,6 +59,7 @@ class LogParts:
     cache: LogCache
     bus: Bus
     outbox: Outbox
+    slices: Slices
 
 
 class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
@@ -67,6 +70,7 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
         self._parts = parts
         # One object for each log while anyone holds it, so that watchers and writers share it.
         self._alive: WeakValueDictionary[str, Log] = WeakValueDictionary()
+        self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     @abstractmethod
     def _empty(self, id: str, metadata: LogMetadata) -> Log: ...
@@ -111,18 +115,40 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
 
     async def catch_up(self, log: Log) -> None:
         """Folds in what others have appended. Raises `Diverged` unless the database still has our last entry."""
-        known, before = log.history.version, log.metadata
-        found = await self.store.read(log.id, known)
-        first = found[1][0] if found and found[1] else None
-        if found is None or first is None or (first.version, first.hash) != (known, log.history.hash(known)):
-            self._drop(log)
-            raise Diverged(
-                f"The database has gone back to an earlier state of this {self.kind.name}. Try again."
-            )
-        metadata, entries = found
-        for stored in entries:
-            self._fold(log, stored)
-        self._update_metadata(log, before, metadata)
+        while True:
+            known, before = log.history.version, log.metadata
+            found = await self.store.read(log.id, known, _PAGE)
+            first = found[1][0] if found and found[1] else None
+            if (
+                found is None
+                or first is None
+                or (first.version, first.hash) != (known, log.history.hash(known))
+            ):
+                self._drop(log)
+                raise Diverged(
+                    f"The database has gone back to an earlier state of this {self.kind.name}. Try again."
+                )
+            metadata, entries = found
+            await self._fold_all(log, entries[1:])
+            if len(entries) < _PAGE:
+                self._update_metadata(log, before, metadata)
+                return
+
+    async def stored(self, id: str, version: int) -> tuple[bytes, list[StoredEntry]]:
+        """The key of a log's chain, and its entries up to that version as they are stored. It needs no ruleset."""
+        entries: list[StoredEntry] = []
+        while found := await self.store.read(id, entries[-1].version if entries else 0, _PAGE):
+            metadata, page = found
+            entries += page[1:] if entries else page
+            if len(page) < _PAGE or len(entries) >= version:
+                return metadata.key, entries[:version]
+        raise self.not_found()
+
+    async def folded(self, entries: Sequence[StoredEntry]) -> Log:
+        """A log that is not stored, such as an imported record's. Its entries must have been audited."""
+        log = self._empty("", new_metadata())
+        await self._fold_all(log, entries)
+        return log
 
     async def create(
         self,
@@ -237,26 +263,36 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
         for step, each in zip(steps, stored, strict=True):
             # A reader may have fetched the entry from the database in the meantime.
             if each.version == log.history.version + 1:
-                log.extend(step, each)
+                self._extend(log, step, each)
         self._update_metadata(log, before, metadata)
         self._appended(log, append, steps)
         return True
 
     async def _load(self, id: str) -> Log:
-        found = await self.store.read(id, 0)
-        if found is None:
-            raise self.not_found()
-        metadata, entries = found
-        log = self._empty(id, metadata)
+        # Requests that arrive during the load wait for it, rather than each folding the log again.
+        async with self._loading.setdefault(id, asyncio.Lock()):
+            if (log := self._alive.get(id)) is None:
+                found = await self.store.read(id, 0, _PAGE)
+                if found is None:
+                    raise self.not_found()
+                metadata, entries = found
+                if not entries:
+                    raise self._unreadable("Its log is empty.")
+                log = self._empty(id, metadata)
+                await self._fold_all(log, entries)
+                if len(entries) == _PAGE:
+                    await self.catch_up(log)
+                if self._alive.setdefault(id, log) is log:
+                    return log
+                log = self._alive[id]
+        await self.catch_up(log)
+        return log
+
+    async def _fold_all(self, log: Log, entries: Sequence[StoredEntry]) -> None:
+        job = self._parts.slices.job()
         for stored in entries:
             self._fold(log, stored)
-            await yield_to_loop(stored.version)
-        if not entries:
-            raise self._unreadable("Its log is empty.")
-        shared = self._alive.setdefault(id, log)
-        if shared is not log:
-            await self.catch_up(shared)
-        return shared
+            await job.pause()
 
     def _fold(self, log: Log, stored: StoredEntry) -> None:
         if stored.version <= log.history.version:
@@ -279,7 +315,11 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
             raise self._unreadable(
                 f"Entry {stored.version} cannot be read ({type(error).__name__})."
             ) from error
-        log.extend(Step(entry, stored.hash, state), stored)
+        self._extend(log, Step(entry, stored.hash, state), stored)
+
+    def _extend(self, log: Log, step: Step[State, LogEntry], stored: StoredEntry) -> None:
+        log.extend(step, stored)
+        self._parts.cache.note_step(step)
 
     def _unreadable(self, cause: str) -> Unreadable:
         return Unreadable(f"This {self.kind.name} cannot be opened on this server. {cause}")

@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 from uuid import UUID
 
-from attrs import field, frozen
+from attrs import field
 
+from domain.evolving import frozen
 from domain.ruleset import Refusal
 from projections.game import Keys
 from services.log.outbox import Work
@@ -92,7 +93,7 @@ class StoredAccess:
 
 
 class LogStore(Protocol):
-    async def read(self, log: str, after: int) -> tuple[LogMetadata, list[StoredEntry]] | None:
+    async def read(self, log: str, after: int, limit: int) -> tuple[LogMetadata, list[StoredEntry]] | None:
         """The entries from version `after` on. The one at `after` has its hash but no body."""
 
     async def append(self, append: Append[Any]) -> LogMetadata | None:

@@ -6,9 +6,10 @@ from itertools import islice
 from typing import Any, Literal
 from uuid import UUID
 
-from attrs import field, frozen
+from attrs import field
 
 from domain.campaign.events import CampaignGameEnded
+from domain.evolving import frozen
 from services.log.store import StoredEntry
 from turnbook.codec import decode
 from turnbook.log.chain import link

@@ -7,8 +7,7 @@ from datetime import datetime
 from time import monotonic
 from typing import Protocol
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Rulesets
 from projections.lobby import LobbyRow
 from services.log.bus import Bus

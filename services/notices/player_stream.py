@@ -6,8 +6,7 @@ from datetime import datetime
 from time import monotonic
 from typing import Final
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Outcome
 from domain.table.table import Status
 from projections.lobby import LobbyRow

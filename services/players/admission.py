@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from services.errors import Unavailable
+from services.sharing.turns import current_owner
 
 
 class Admission:
@@ -14,6 +15,7 @@ class Admission:
         self.under_way = 0
         self._most = most
         self._sending: Counter[str] = Counter()
+        self._by_owner: dict[str, int] = {}
 
     def __enter__(self) -> None:
         if self.under_way >= self._most:
@@ -25,14 +27,30 @@ class Admission:
     def __exit__(self, *_: object) -> None:
         self.under_way -= 1
 
+    def admit_owner(self, owner: str) -> None:
+        """Counts a request against its owner, once that is known. One owner may use at most half of the slots."""
+        if self._by_owner.get(owner, 0) > self._most // 2:
+            raise Unavailable("You have too many requests under way. Wait for their answers first.")
+        self._count(owner, 1)
+
+    def release_owner(self, owner: str) -> None:
+        self._count(owner, -1)
+
+    def _count(self, owner: str, change: int) -> None:
+        if count := self._by_owner.pop(owner, 0) + change:
+            self._by_owner[owner] = count
+
     @contextmanager
     def aside(self) -> Iterator[None]:
         """Stops counting the request while a long poll waits, because the wait counts as a stream."""
+        owner = current_owner.get()
         self.under_way -= 1
+        self._count(owner, -1)
         try:
             yield
         finally:
             self.under_way += 1
+            self._count(owner, 1)
 
     @contextmanager
     def receiving(self, address: str) -> Iterator[None]:

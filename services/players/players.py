@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Final
 from uuid import uuid4
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.shapes import Extended, Name
 from domain.table.entry import Id
 from services.errors import Banned, Forbidden, NotFound, Unauthenticated
@@ -109,13 +108,12 @@ class Players:
         return Profile(player, await self._ratings.of(id))
 
     async def issue(self, caller: Caller, request: TokenRequest) -> NewToken:
-        if len((await self.tokens(caller)).items) >= self._limits.max_tokens:
-            raise TooLarge(
-                f"You have {self._limits.max_tokens} tokens, which is the limit. Revoke one first."
-            )
+        _require_owner(caller)
         token = Token(str(uuid4()), request.scope, request.game, request.name, now())
         secret = _PREFIX + secrets.token_urlsafe(32)
-        await self._store.add_token(caller.player.id, token, _hashed(secret))
+        most = self._limits.max_tokens
+        if not await self._store.add_token(caller.player.id, token, _hashed(secret), most):
+            raise TooLarge(f"You have {most} tokens, which is the limit. Revoke one first.")
         return NewToken(token, secret)
 
     async def tokens(self, caller: Caller) -> TokenList:

@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Annotated, Protocol
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Rulesets
 from domain.shapes import Between, Matching, PlayerText
 from projections.ratings import BOT, Skill

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Literal, Protocol
 
-from attrs import field, frozen
+from attrs import field
 
+from domain.evolving import frozen
 from domain.shapes import PlayerText
 
 Scope = Literal["owner", "play", "read"]
@@ -43,7 +44,9 @@ class PlayerStore(Protocol):
     async def bearer_of(self, token_hash: bytes) -> Caller | None:
         """The token with that hash and its player, if the token exists."""
 
-    async def add_token(self, player: str, token: Token, token_hash: bytes) -> None: ...
+    async def add_token(self, player: str, token: Token, token_hash: bytes, most: int) -> bool:
+        """False, adding nothing, if the player has `most` tokens already."""
+
     async def tokens(self, player: str) -> list[Token]: ...
     async def revoke(self, player: str, token: str) -> bool: ...
     async def still_valid(self, tokens: Collection[str]) -> set[str]:

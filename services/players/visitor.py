@@ -5,8 +5,7 @@ import hmac
 from collections.abc import Collection
 from typing import Any, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from services.errors import Forbidden, Unreadable
 from services.log.open_log import Log
 from services.log.repository import LogRepository

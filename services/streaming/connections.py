@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import Final
 
-from attrs import define, frozen
+from attrs import define
 
+from domain.evolving import frozen
 from domain.ruleset import Refusal
 from services.errors import RateLimited, Unauthenticated, Unavailable
 from services.limits import Limits

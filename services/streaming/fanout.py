@@ -8,40 +8,26 @@ from contextlib import AbstractContextManager
 from time import perf_counter
 from typing import Any, Final, Generic, Protocol, TypeVar
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from services.log.open_log import Log
 from services.players.masking import Masking
 from services.players.visitor import SeatChoice, Visitor
+from services.sharing.slices import SHORTEST_SECONDS, Slices
+from services.sharing.turns import current_owner
 from services.streaming.connections import Batch, Frame
 
 Followed = TypeVar("Followed", contravariant=True)
-_ENTRIES_PER_BATCH: Final = 50
+# A batch takes this many entries, and then as many more as can be encoded in one slice.
+_FEWEST_ENTRIES: Final = 2
 _MOST_CACHED: Final = 128
-# Each turn of the event loop wakes `_FEWEST_WOKEN` watchers, plus as many as can be served in `_TIME_SHARE` of the time
-# that the other tasks took.
-_FEWEST_WOKEN: Final = 4
-_TIME_SHARE: Final = 0.5
+# The fewest watchers that are woken in one slice. More are, if they fit.
+_WOKEN_AT_ONCE: Final = 8
 
 
 @frozen
 class End:
     status: str
     version: int
-
-
-async def _wake_some(watchers: list[asyncio.Future[None]]) -> int:
-    """Wakes the watchers, and gives how many to wake next."""
-    times = [perf_counter()]
-    # Callbacks run in order, so the time between this callback and our own resumption is what the watchers took.
-    asyncio.get_running_loop().call_soon(lambda: times.append(perf_counter()))
-    for woken in watchers:
-        if not woken.done():
-            woken.set_result(None)
-    await asyncio.sleep(0)
-    others, own = times[1] - times[0], perf_counter() - times[1]
-    # At most double, because watchers who had already left make the batch look cheaper than it is.
-    return min(2 * len(watchers), _FEWEST_WOKEN + int(_TIME_SHARE * len(watchers) * others / max(own, 1e-6)))
 
 
 class Presenter(Protocol[Followed]):
@@ -65,7 +51,10 @@ class Presenter(Protocol[Followed]):
 
 
 class Fanout(Generic[Log]):
-    def __init__(self, kind: str, log: Log, presenter: Presenter[Log], masking: Masking) -> None:
+    def __init__(
+        self, kind: str, log: Log, presenter: Presenter[Log], masking: Masking, slices: Slices
+    ) -> None:
+        self._slices = slices
         self.log = log
         self.followers = 0
         self._kind = kind
@@ -90,11 +79,20 @@ class Fanout(Generic[Log]):
 
     async def _wake(self) -> None:
         """Wakes the watchers a few at a time, so that other requests are served in between."""
+        current_owner.set(self.log.id)
         while True:
             changed, asleep, self._asleep = self.log.changed.next, self._asleep, deque()
-            count = _FEWEST_WOKEN
+            count = _WOKEN_AT_ONCE
             while asleep:
-                count = await _wake_some([asleep.popleft() for _ in range(min(count, len(asleep)))])
+                began = perf_counter()
+                for _ in range(min(count, len(asleep))):
+                    if not (woken := asleep.popleft()).done():
+                        woken.set_result(None)
+                if asleep:
+                    # The watchers send their frames before this task runs again.
+                    await asyncio.sleep(0)
+                    each = (perf_counter() - began) / count
+                    count = max(_WOKEN_AT_ONCE, min(2 * count, int(await self._slices.turn() / each)))
             await changed.wait()
 
     def batch(self, after: int, audience: Hashable, states: bool) -> Batch:
@@ -105,8 +103,10 @@ class Fanout(Generic[Log]):
             self._views, self._batches, self._views_as_of = {}, {}, as_of
         if (batch := self._batches.get(key)) is None:
             newest = log.history.version
-            last = min(newest, after + _ENTRIES_PER_BATCH)
-            frames = [self._entry(version, audience, states) for version in range(after + 1, last + 1)]
+            frames, last, until = [], after, perf_counter() + SHORTEST_SECONDS
+            while last < newest and (last - after < _FEWEST_ENTRIES or perf_counter() < until):
+                last += 1
+                frames.append(self._entry(last, audience, states))
             if last == newest:
                 frames.append(self._view(audience))
                 if log.state.over:

@@ -16,6 +16,7 @@ from services.log.open_log import Log
 from services.log.repository import LogRepository
 from services.players.masking import Masking
 from services.players.visitor import SeatChoice, Visitor
+from services.sharing.slices import Slices
 from services.streaming.connections import KEEP_ALIVE_SECONDS, POLL_SECONDS, Batch, Connections
 from services.streaming.fanout import Fanout, Presenter
 from services.tasks import Signal, forever, wait
@@ -32,7 +33,9 @@ class LogStreams(Generic[Log]):
         connections: Connections,
         bus: Bus,
         masking: Masking,
+        slices: Slices,
     ) -> None:
+        self._slices = slices
         self._logs = logs
         self._presenter = presenter
         self._connections = connections
@@ -109,7 +112,7 @@ class LogStreams(Generic[Log]):
                         return
                     if last == "entry":
                         # More backlog follows. Let other tasks run first.
-                        await asyncio.sleep(0)
+                        await self._slices.turn()
                 elif monotonic() - quiet_since >= KEEP_ALIVE_SECONDS:
                     yield Batch([])
                     quiet_since = monotonic()
@@ -124,7 +127,7 @@ class LogStreams(Generic[Log]):
 
         kind, fanout = self._logs.kind.name, self._fanouts.get(opened.id)
         if fanout is None or fanout.log is not opened:
-            fanout = Fanout(kind, opened, self._presenter, self._masking)
+            fanout = Fanout(kind, opened, self._presenter, self._masking, self._slices)
             # A diverged log's stream ends at once, and must not displace the streams of its replacement.
             if not opened.diverged:
                 self._fanouts[opened.id] = fanout

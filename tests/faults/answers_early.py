@@ -20,7 +20,7 @@ async def _commit(log, append):
 async def append_later(log, append):
     if append.metadata:
         return await _append(log, append)
-    metadata, _ = await log.read(append.log, append.entries[0].version)
+    metadata, _ = await log.read(append.log, append.entries[0].version, 10)
     task = asyncio.create_task(_commit(log, append))
     _unfinished.add(task)
     task.add_done_callback(_unfinished.discard)

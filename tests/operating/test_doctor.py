@@ -47,7 +47,8 @@ def closed_port():
 
 def test_a_sound_deployment_passes_every_check_and_is_not_changed(healthy, blank):
     before, findings = everything_in(healthy["database_url"]), doctor(**healthy)
-    subjects = "turnbook,settings,rulesets,open files,postgres,schema,durability,connections,clock,games,outbox,disk,redis"
+    subjects = "turnbook,settings,rulesets,open files,postgres,schema,"
+    subjects += "durability,connections,clock,games,outbox,disk,redis"
     assert [finding[:2] for finding in findings] == [("ok", each) for each in subjects.split(",")]
     assert everything_in(healthy["database_url"]) == before
     empty = blank()

@@ -88,7 +88,7 @@ async def test_a_command_and_a_new_game_read_only_their_own_rows(planned):
         for game in games:
             assert await cheaply(database, 30, log.append(append_to(game, 0)))
         assert await cheaply(database, 5, players.bearer_of(bytes.fromhex(VETERAN.replace("-", ""))))
-        assert await cheaply(database, 5, log.read(games[0], 0))
+        assert await cheaply(database, 5, log.read(games[0], 0, 10))
         assert await cheaply(database, 5, log.append(append_to(games[0], 1, entries=2)))
 
         async def together():

@@ -9,6 +9,7 @@ from infra.postgres.migrate import migrate
 from infra.postgres.outbox import PostgresOutbox
 from services.errors import Unavailable
 from services.log import outbox
+from services.sharing.slices import Slices
 from services.times import now
 from tests.scaling.filled import game_id, opened
 from tests.scaling.loops import in_a_loop
@@ -30,7 +31,7 @@ async def mark(database, number, owner=0, background=False):
 
 async def work_until(database, handler, done, workers=1):
     tasks = [
-        asyncio.create_task(outbox.Outbox(PostgresOutbox(database)).run({"bots": handler}))
+        asyncio.create_task(outbox.Outbox(PostgresOutbox(database), Slices(lambda: 0)).run({"bots": handler}))
         for _ in range(workers)
     ]
     try:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from functools import cache
 
 from domain.games.grid import bidding
 from domain.games.grid.commands import Bid
@@ -30,8 +31,8 @@ def cheats(situation):
     return Advice(Bid(1_000_000), "Why not?")
 
 
-def main():
-    from api.cli import main as turnbook
+@cache
+def alter():
     from tests.support import altered
 
     names = ("raises", "loops", "dawdles", "exits", "cheats")
@@ -50,6 +51,22 @@ def main():
         return open_auction(game, seat, plant, bid)
 
     bidding.open_auction = corrected
+
+
+def in_worker(function, *arguments):
+    alter()
+    return function(*arguments)
+
+
+def main():
+    from api.cli import main as turnbook
+    from infra.workers.pool import WorkerPool
+    from tests.support import altered
+
+    altered.alter()
+    # Audits run in worker processes, which must be of the same release.
+    call = WorkerPool.call
+    WorkerPool.call = lambda pool, *arguments, **named: call(pool, altered.in_worker, *arguments, **named)
     turnbook()
 
 

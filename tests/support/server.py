@@ -54,9 +54,9 @@ def _is_healthy(url):
 class Server:
     """Settings are given by name: `Server(database_url=..., rate_limit=5)`. A restart keeps the port."""
 
-    def __init__(self, *, module="api", **settings):
+    def __init__(self, *, module="api", root=ROOT, **settings):
         self.settings = {"rate_limit": 0, "port": 0, **settings}
-        self._module = module
+        self._module, self._root = module, root
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name, "log")
         self.process = None
@@ -82,7 +82,9 @@ class Server:
         with self._log.open("a") as log:
             earlier = log.tell()
             command = [sys.executable, "-m", self._module, "serve"]
-            self.process = subprocess.Popen(command, env=environment(**self.settings), stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                command, cwd=self._root, env=environment(**self.settings), stdout=log, stderr=log
+            )
 
         def up():
             assert self.process.poll() is None, self.log

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Final
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import AnyRuleset, Refusal
 from projections.history import History, LogEntry, State, Step
 from turnbook.codec import dump, load

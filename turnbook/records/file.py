@@ -2,10 +2,9 @@
 
 from typing import Any, Final, TypeVar
 
-from attrs import evolve, frozen
-
 from domain.data.faults import Fault, InvalidRequest
 from domain.data.text import text_of
+from domain.evolving import evolve, frozen
 from domain.ruleset import Refusal
 from turnbook.codec import load
 from turnbook.codec.json_text import read_json
@@ -16,6 +15,7 @@ from turnbook.records.respelling import as_written
 _ARCHIVES: Final = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
 # A campaign's record holds its games, so it may be this many times as large as a game's.
 CAMPAIGN_SIZE_FACTOR: Final = 16
+_MOST_KEYS: Final = 10_000
 
 
 @frozen
@@ -75,6 +75,8 @@ def _parse(file: bytes, limits: RecordLimits) -> Any:
     most = limits.most_entries
     if file.count(b"[") + file.count(b"{") > 1000 + 20 * most or file.count(b",") > 10_000 + 80 * most:
         raise TooLarge(f"The record is too large: it holds more values than {most} entries would.")
+    if file.count(b"}") > 1000 + 20 * most or max(part.count(b":") for part in file.split(b"}")) > _MOST_KEYS:
+        raise TooLarge("The record is too large: one of its objects has more fields than any entry does.")
     for magic, kind in _ARCHIVES.items():
         if file.startswith(magic):
             raise InvalidRequest(Fault("", f"The record is a {kind} archive. Unpack it first."))
@@ -90,12 +92,22 @@ def _load(data: dict[str, Any], kind: type, limits: RecordLimits) -> Any:
     if isinstance(version, int) and version > FORMAT_VERSION:
         detail = f"The record has the newer format version {version}, and this release reads up to {FORMAT_VERSION}."
         raise _invalid(f"{detail} Upgrade Turnbook to read it.")
-    if isinstance(data.get("entries"), list) and len(data["entries"]) > limits.most_entries:
+    if isinstance(data.get("entries"), list) and not _fits(data["entries"], limits.most_entries):
         raise TooLarge(f"The record has more than {limits.most_entries} entries.")
     try:
         return load(data, kind)
     except InvalidRequest as fault:
         raise _invalid(f"The record is damaged. {fault.detail}") from None
+
+
+def _fits(entries: list[Any], most: int) -> bool:
+    """A copy of a record that fitted may grow to twice the limit, so that its own save can be loaded."""
+    if len(entries) <= most:
+        return True
+    commands = (entry.get("command") for entry in entries[: most + 1] if isinstance(entry, dict))
+    return len(entries) <= 2 * most and any(
+        each in ({"type": "import"}, {"type": "fork"}) for each in commands
+    )
 
 
 _AnyRecord = TypeVar("_AnyRecord", Record, CampaignRecord)

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Final, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.ruleset import Event
 from domain.shapes import Between, Documented, Extended, OnlyIfSet, Part
 from domain.table.entry import By, Entry, Hex32, Id
@@ -76,16 +75,24 @@ class CampaignRecord:
 
 def game_record(id: str, key: bytes, entries: Sequence[Mapping[str, Any]]) -> Record:
     """Builds a record from the entries' JSON, each with its hash."""
-    return Record(FORMAT, FORMAT_VERSION, id, *_head(key, entries), tuple(entries))
+    return Record(
+        FORMAT, FORMAT_VERSION, id, *head_of(key, len(entries), entries[-1]["hash"]), tuple(entries)
+    )
 
 
 def campaign_record(
     id: str, key: bytes, entries: Sequence[Mapping[str, Any]], games: Iterable[Record]
 ) -> CampaignRecord:
     return CampaignRecord(
-        CAMPAIGN_FORMAT, FORMAT_VERSION, id, *_head(key, entries), tuple(entries), tuple(games)
+        CAMPAIGN_FORMAT,
+        FORMAT_VERSION,
+        id,
+        *head_of(key, len(entries), entries[-1]["hash"]),
+        tuple(entries),
+        tuple(games),
     )
 
 
-def _head(key: bytes, entries: Sequence[Mapping[str, Any]]) -> tuple[str, str, int, str]:
-    return key.hex(), commitment_of(key), len(entries), entries[-1]["hash"]
+def head_of(key: bytes, version: int, digest: str) -> tuple[str, str, int, str]:
+    """A record's `key`, `commitment`, `version` and `hash`."""
+    return key.hex(), commitment_of(key), version, digest

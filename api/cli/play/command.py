@@ -19,6 +19,10 @@ from turnbook_client.types import Game, LobbyGame
 _USUAL_SEATS: Final = 3
 
 
+# Several times a server's default limit. It only stops a file that has no end.
+_MOST_SAVE_BYTES: Final = 128 * 2**20
+
+
 @click.command()
 @click.argument("game", required=False)
 @_remote.url_option
@@ -72,13 +76,22 @@ def play(
         if link.game:
             chosen = _join(client, link, invite, seat, name)
         elif load:
-            chosen = client.import_record(load.read())
+            chosen = client.import_record(_read_save(load))
         elif not new and (unfinished := _choose_unfinished(client)):
             chosen = _join(client, Link(link.url, unfinished["id"]), None, seat, name)
         else:
             seats = [{"kind": "me"}] * local + [{"kind": "open"}] * open_seats
             chosen = _create(client, ruleset, seats, bots, dict(map(setting, options)), seed)
         _run_session(client, chosen, seat)
+
+
+def _read_save(file: BinaryIO) -> bytes:
+    data = file.read(_MOST_SAVE_BYTES + 1)
+    if len(data) > _MOST_SAVE_BYTES:
+        raise click.BadParameter(
+            f"It is over {_MOST_SAVE_BYTES // 2**20} MiB, so it is no saved game.", param_hint="--load"
+        )
+    return data
 
 
 def _run_session(client: Client, game: Game, seat: int | None) -> None:

@@ -100,6 +100,11 @@ def _operation(operation: Operation, requests: Schemas, answers: Schemas) -> dic
             },
         },
     }
+    if operation.minimal:
+        text = "`return=minimal` asks for a short answer, whose schema is the response's `x-minimal`."
+        described["parameters"].append(_header("Prefer", text))
+        # Not a `oneOf`, which would change the type that generated clients give the usual answer.
+        described["responses"]["200"]["x-minimal"] = answers.of(operation.minimal)
     if body := operation.takes or operation.hints.get("body"):
         required = any(field.default is attrs.NOTHING for field in fields_of(body))
         described["requestBody"] = {

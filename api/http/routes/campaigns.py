@@ -13,6 +13,7 @@ from projections.game import Game
 from services.campaigns.playing import CampaignCommandRequest, CampaignPlayed, NewCampaign, NewCampaignGame
 from services.campaigns.queries import CampaignEntryPage, CampaignPage, CampaignQuery
 from services.campaigns.repository import OpenCampaign
+from services.sharing.encoded import Encoded
 from turnbook.records.checks import Audit
 from turnbook.records.formats import CampaignRecord
 
@@ -63,10 +64,10 @@ async def get_campaign(call: Call, query: CampaignViewQuery) -> CampaignView:
     return call.turnbook.campaign_queries.shown(await _visit(call), call.visitor, query.seat, query.at)
 
 
-@route("GET", "/v1/campaigns/{id}/entries", policies.CAMPAIGN_VIEWER)
-async def list_campaign_entries(call: Call, query: CampaignEntriesQuery) -> CampaignEntryPage:
+@route("GET", "/v1/campaigns/{id}/entries", policies.CAMPAIGN_VIEWER, reply=CampaignEntryPage)
+async def list_campaign_entries(call: Call, query: CampaignEntriesQuery) -> Encoded:
     """A campaign's log, narrated."""
-    return call.turnbook.campaign_queries.entries(await _visit(call), query.after, query.limit)
+    return await call.turnbook.campaign_queries.entries(await _visit(call), query.after, query.limit)
 
 
 @route("POST", "/v1/campaigns/{id}/commands", policies.CAMPAIGN_PLAYER, keyed=True)
@@ -84,21 +85,21 @@ async def start_campaign_game(call: Call, body: NewCampaignGame) -> Reply:
     return created(call, await call.turnbook.campaigns.start_game(call.id, call.visitor, body, call.key))
 
 
-@route("GET", "/v1/campaigns/{id}/record", policies.CAMPAIGN_VIEWER, reply=CampaignRecord, verbatim=True)
+@route("GET", "/v1/campaigns/{id}/record", policies.CAMPAIGN_VIEWER, reply=CampaignRecord)
 async def get_campaign_record(call: Call, query: WatchQuery) -> Reply:
     """A campaign and its finished games in one file, secrets included.
 
     Only once the campaign has ended, since it holds the seed and the locked sections.
     """
     record = await call.turnbook.campaign_queries.record(await _visit(call), call.visitor)
-    disposition = f'attachment; filename="turnbook-campaign-{record.campaign}.json"'
+    disposition = f'attachment; filename="turnbook-campaign-{call.id}.json"'
     return Reply(record, 200, {"Content-Disposition": disposition})
 
 
-@route("GET", "/v1/campaigns/{id}/audit", policies.CAMPAIGN_VIEWER)
-async def audit_campaign(call: Call, query: AuditQuery) -> Audit:
+@route("GET", "/v1/campaigns/{id}/audit", policies.CAMPAIGN_VIEWER, reply=Audit)
+async def audit_campaign(call: Call, query: AuditQuery) -> Encoded:
     """Check an ended campaign's chain, and decide every entry again, those of its games included."""
     turnbook = call.turnbook
     with turnbook.records.room(call.visitor.address):
         record = await turnbook.campaign_queries.record(await _visit(call), call.visitor)
-        return await turnbook.records.check_campaign(record, query.receipts())
+        return await turnbook.records.audit(record, query.receipts())

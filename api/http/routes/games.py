@@ -13,6 +13,7 @@ from services.games.playing import JoinRequest, PaceRequest, SeatRequest
 from services.games.queries import EntryPage, Played
 from services.games.repository import OpenGame
 from services.lobby.lobby import GamePage, LobbyQuery
+from services.sharing.encoded import Encoded
 
 route = Routes("Games")
 
@@ -71,8 +72,8 @@ async def create_game(call: Call, body: NewGame) -> Reply:
     return created(call, await call.turnbook.creating.create(call.caller, body, call.key))
 
 
-@route("GET", "/v1/games", policies.ANYONE)
-async def list_games(call: Call, query: LobbyQuery) -> GamePage:
+@route("GET", "/v1/games", policies.ANYONE, reply=GamePage)
+async def list_games(call: Call, query: LobbyQuery) -> Encoded:
     """The lobby.
 
     Public games, newest first. With `player`, `host`, `tag` or `my_turn`, your own unlisted and private ones too.
@@ -95,12 +96,12 @@ async def get_game_content(call: Call, query: WatchQuery) -> Annotated[Any, Part
     return game.history.content(game.table)
 
 
-@route("GET", "/v1/games/{id}/entries", policies.GAME_VIEWER)
-async def list_entries(call: Call, query: EntriesQuery) -> EntryPage:
+@route("GET", "/v1/games/{id}/entries", policies.GAME_VIEWER, reply=EntryPage)
+async def list_entries(call: Call, query: EntriesQuery) -> Encoded:
     """The log as you may know it, narrated."""
     game = await _awaited(call, query)
     audience = audience_for(game, call.visitor, query.seat, query.reveal)
-    return call.turnbook.queries.entries(game, audience, query.after, query.limit, query.states)
+    return await call.turnbook.replays.entries(game, audience, query.after, query.limit, query.states)
 
 
 @route("POST", "/v1/games/{id}/join", policies.GAME_PLAYER, keyed=True)

@@ -1,22 +1,21 @@
 from typing import Annotated, Any, Literal
 
 from attrs import frozen
-from litestar import Request, Response
 
 from api.http import policies
+from api.http.answers import Answer
 from api.http.inputs import read_bytes
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import created
 from api.http.routes.queries import WatchQuery
-from domain.data.faults import Fault, InvalidRequest
 from domain.shapes import Between, Matching, Part
-from projections import stats
 from projections.game import Game
 from services.fields import PaceMs
 from services.games.access import require_record, visit
 from services.games.creating import ForkRequest
 from services.lobby.lobby import ExportQuery, RecordPage
 from services.players.visitor import require_play
+from services.sharing.encoded import Encoded
 from turnbook.records.checks import RECEIPT, Audit, Receipt
 from turnbook.records.formats import Record
 
@@ -46,13 +45,13 @@ class ImportQuery:
     """How long bots wait before each move."""
 
 
-async def _record(call: Call) -> Record:
+async def _record(call: Call) -> Encoded:
     game = await visit(call.turnbook.games, call.id, call.visitor)
     require_record(game, call.visitor)
     return await call.turnbook.records.of(game.id, game.history.version)
 
 
-@route("GET", "/v1/games/{id}/record", policies.GAME_VIEWER, reply=Record, verbatim=True)
+@route("GET", "/v1/games/{id}/record", policies.GAME_VIEWER, reply=Record)
 async def get_record(call: Call, query: WatchQuery) -> Reply:
     """The whole game in one file, secrets included.
 
@@ -60,14 +59,14 @@ async def get_record(call: Call, query: WatchQuery) -> Reply:
     holds every human seat.
     """
     record = await _record(call)
-    return Reply(record, 200, {"Content-Disposition": f'attachment; filename="turnbook-{record.game}.json"'})
+    return Reply(record, 200, {"Content-Disposition": f'attachment; filename="turnbook-{call.id}.json"'})
 
 
-@route("GET", "/v1/games/{id}/audit", policies.GAME_VIEWER)
-async def audit_game(call: Call, query: AuditQuery) -> Audit:
+@route("GET", "/v1/games/{id}/audit", policies.GAME_VIEWER, reply=Audit)
+async def audit_game(call: Call, query: AuditQuery) -> Encoded:
     """Check the stored chain, and decide every command again. For those who may read the record."""
     with call.turnbook.records.room(call.visitor.address):
-        return (await call.turnbook.records.check(await _record(call), query.receipts()))[0]
+        return await call.turnbook.records.audit(await _record(call), query.receipts())
 
 
 @route(
@@ -80,30 +79,22 @@ async def audit_game(call: Call, query: AuditQuery) -> Audit:
 async def get_stats(call: Call, query: StatsQuery) -> object:
     """Each seat's figures round by round, from what a spectator has seen."""
     game = await visit(call.turnbook.games, call.id, call.visitor)
-    figures = stats.stats_of(game.history)
-    names = stats.table_names(figures)
-    name = query.table or names[0]
-    if name not in names:
-        raise InvalidRequest(Fault("table", f"This game's tables are {', '.join(names)}."))
-    accepted = "csv" if call.connection.headers.get("accept", "").startswith("text/csv") else "json"
-    if (query.format or accepted) == "json":
+    accepted = "csv" if call.request.header(b"accept").startswith("text/csv") else "json"
+    as_csv = (query.format or accepted) == "csv"
+    name, figures = await call.turnbook.replays.stats(game, query.table, as_csv)
+    if not as_csv:
         return figures
-    headers = {
-        "Content-Disposition": f'attachment; filename="turnbook-{game.id}-{name}.csv"',
-        "Cache-Control": "no-store",
-    }
-    seats = [call.turnbook.masking.mask.text(seat.name) for seat in game.table.seats]
-    return Response(stats.as_csv(figures, name, seats), media_type="text/csv", headers=headers)
+    disposition = f'attachment; filename="turnbook-{game.id}-{name}.csv"'
+    return Answer(figures, "text/csv", headers={"Content-Disposition": disposition})
 
 
 @route("POST", "/v1/games/import", policies.PLAYER, keyed=True, statuses=(201,), reply=Game, takes=Record)
 async def import_record(call: Call, query: ImportQuery) -> Reply:
     """Load a record as a new, unlisted game in which you hold the human seats. It is audited first."""
-    assert isinstance(call.connection, Request)
     turnbook = call.turnbook
     require_play(call.caller)
     with turnbook.records.room(call.visitor.address):
-        file = await read_bytes(call.connection, turnbook.limits.max_record_bytes, turnbook)
+        file = await read_bytes(call.request, turnbook.limits.max_record_bytes, turnbook)
         return created(call, await turnbook.creating.load(call.caller, file, query.pace_ms, call.key))
 
 
@@ -113,7 +104,7 @@ async def fork_game(call: Call, query: WatchQuery, body: ForkRequest) -> Reply:
     return created(call, await call.turnbook.creating.fork(call.id, call.visitor, body, call.key))
 
 
-@route("GET", "/v1/records", policies.ANYONE, verbatim=True)
-async def list_records(call: Call, query: ExportQuery) -> RecordPage:
+@route("GET", "/v1/records", policies.ANYONE, reply=RecordPage)
+async def list_records(call: Call, query: ExportQuery) -> Encoded:
     """The records of all finished public games, newest first."""
     return await call.turnbook.lobby.export(query)

@@ -3,6 +3,7 @@ from typing import Annotated, Any
 from attrs import frozen
 
 from api.http import policies
+from api.http.inputs import prefers_minimal
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import shown
 from api.http.routes.queries import SeatQuery
@@ -12,7 +13,7 @@ from projections.game import Game
 from services.fields import BotId
 from services.games.orders import OrderRequest
 from services.games.playing import AdviceView, CommandRequest, SeatRequest, UndoAnswer, UndoCommandRequest
-from services.games.queries import Played
+from services.games.queries import Played, PlayedBriefly
 
 route = Routes("Play")
 
@@ -23,13 +24,17 @@ class AdviceQuery(SeatQuery):
     """By default the ruleset's `stand_in`."""
 
 
-@route("POST", "/v1/games/{id}/commands", policies.GAME_PLAYER, keyed=True)
-async def send_command(call: Call, body: CommandRequest) -> Played:
+@route(
+    "POST", "/v1/games/{id}/commands", policies.GAME_PLAYER, keyed=True, reply=Played, minimal=PlayedBriefly
+)
+async def send_command(call: Call, body: CommandRequest) -> Reply:
     """Make a move.
 
     `you.offers` says what is legal, and each offer's `example` is a legal command. A 200 means that it is on disk.
     """
-    return await call.turnbook.playing.command(call.id, call.visitor, body, call.key)
+    briefly = prefers_minimal(call.request)
+    played = await call.turnbook.playing.command(call.id, call.visitor, body, call.key, briefly)
+    return Reply(played, 200, {"Preference-Applied": "return=minimal"} if briefly else {})
 
 
 @route("POST", "/v1/games/{id}/preview", policies.GAME_PLAYER)

@@ -1,5 +1,4 @@
 from api.http import policies
-from api.http.inputs import address_of
 from api.http.operations import Call, Routes
 from services.players.players import NewPlayer, NewToken, Profile, SignUp, TokenList, TokenRequest
 
@@ -9,7 +8,7 @@ route = Routes("Players")
 @route("POST", "/v1/players", policies.ANYONE, statuses=(201,))
 async def sign_up(call: Call, body: SignUp) -> NewPlayer:
     """Sign up, and get an owner token."""
-    await call.turnbook.rate_limits.sign_up(address_of(call.connection))
+    await call.turnbook.rate_limits.sign_up(call.request.address)
     return await call.turnbook.players.sign_up(body)
 
 

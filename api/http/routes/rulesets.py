@@ -1,8 +1,8 @@
+from functools import cache
 from typing import Annotated, Any
 
-from litestar import Response
-
 from api.http import policies
+from api.http.answers import Answer
 from api.http.openapi.schemas import standalone
 from api.http.operations import Call, Routes
 from domain.ruleset import AnyRuleset
@@ -10,8 +10,15 @@ from domain.shapes import Part
 from services.games import rulesets
 from services.games.rulesets import RulesetDetails, RulesetList
 from services.players.ratings import Leaderboard, LeaderboardQuery
+from services.sharing.encoded import Encoded, as_encoded
+from turnbook.codec import encode
 
 route = Routes("Rulesets")
+
+
+@cache
+def _catalogue(ruleset: AnyRuleset) -> Encoded:
+    return as_encoded(encode(ruleset.catalogue()))
 
 
 def _named(call: Call) -> AnyRuleset:
@@ -32,15 +39,15 @@ async def get_ruleset(call: Call) -> RulesetDetails:
 
 
 @route("GET", "/v1/rulesets/{id}/rules", policies.RULESET_READER, media={"text/markdown": None})
-async def get_rules(call: Call) -> Response[str]:
+async def get_rules(call: Call) -> Answer:
     """The rules, in Markdown."""
-    return Response(_named(call).rules_text(), media_type="text/markdown")
+    return Answer(_named(call).rules_text().encode(), "text/markdown")
 
 
-@route("GET", "/v1/rulesets/{id}/content", policies.RULESET_READER, verbatim=True)
-async def get_ruleset_content(call: Call) -> Annotated[Any, Part("catalogue")]:
+@route("GET", "/v1/rulesets/{id}/content", policies.RULESET_READER, reply=Annotated[Any, Part("catalogue")])
+async def get_ruleset_content(call: Call) -> Encoded:
     """All of a ruleset's maps, cards, tables and labels."""
-    return _named(call).catalogue()
+    return _catalogue(_named(call))
 
 
 @route("GET", "/v1/rulesets/{id}/leaderboard", policies.RULESET_READER)

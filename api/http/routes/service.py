@@ -1,6 +1,5 @@
-from litestar import Response
-
 from api.http import metrics, policies
+from api.http.answers import Answer
 from api.http.operations import Call, Routes
 from services.monitoring import Health
 
@@ -14,8 +13,8 @@ async def get_health(call: Call) -> Health:
 
 
 @route("GET", "/metrics", policies.OPERATOR, media={"text/plain": None})
-async def get_metrics(call: Call) -> Response[bytes]:
+async def get_metrics(call: Call) -> Answer:
     """For Prometheus."""
     monitoring = call.turnbook.monitoring
     stores = metrics.Stores(await monitoring.backlogs(), monitoring.redis_is_up())
-    return Response(metrics.report(stores), media_type="text/plain; version=0.0.4")
+    return Answer(metrics.report(stores), "text/plain; version=0.0.4")

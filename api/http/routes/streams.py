@@ -2,9 +2,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Final, Literal
 
 from attrs import frozen
-from litestar import Response, WebSocket, websocket
+from litestar import WebSocket, websocket
 
 from api.http import policies, problems
+from api.http.answers import Answer, Sendable
+from api.http.incoming import Incoming
 from api.http.inputs import identify, read_header, read_query
 from api.http.operations import Call, Routes
 from api.http.routes.queries import Version, ViewQuery, WatchQuery
@@ -15,6 +17,7 @@ from projections.entries import EntryView
 from projections.game import Game
 from services.games.access import visit
 from services.notices.player_stream import RESUME, FinishedNotice, TurnNotice, UndoNotice
+from services.sharing.turns import current_owner
 from services.streaming.fanout import End
 
 route = Routes("Streams")
@@ -38,9 +41,7 @@ class CampaignStreamQuery(WatchQuery):
 
 def _resume_point(call: Call, after: int | str | None) -> tuple[int | str | None, str]:
     """Where to resume, and the name of the header or parameter that says so."""
-    header = read_header(
-        call.connection, "Last-Event-ID", "[0-9]{1,9}|end", "the id of a frame of this stream"
-    )
+    header = read_header(call.request, "Last-Event-ID", "[0-9]{1,9}|end", "the id of a frame of this stream")
     return (header, "Last-Event-ID") if header else (after, "after")
 
 
@@ -56,8 +57,8 @@ async def _campaign_frames(call: Call, query: CampaignStreamQuery) -> Batches | 
     return call.turnbook.campaign_streams.open(campaign, call.visitor, query.seat, *resume)
 
 
-def _as_events(frames: Batches | None) -> Response[bytes]:
-    return EventStream(frames) if frames else Response(b"", status_code=204)
+def _as_events(frames: Batches | None) -> Sendable:
+    return EventStream(frames) if frames else Answer(b"", status=204)
 
 
 @route(
@@ -67,7 +68,7 @@ def _as_events(frames: Batches | None) -> Response[bytes]:
     statuses=(200, 204),
     media={"text/event-stream": {"entry": EntryView, "game": Game, "end": End}},
 )
-async def stream_game(call: Call, query: StreamQuery) -> Response[bytes]:
+async def stream_game(call: Call, query: StreamQuery) -> Sendable:
     """Follow a game, as server-sent events.
 
     `entry` brings each entry once and in order. `game` follows any backlog and each run of entries. Both have
@@ -85,7 +86,7 @@ async def stream_game(call: Call, query: StreamQuery) -> Response[bytes]:
     statuses=(200, 204),
     media={"text/event-stream": {"entry": CampaignEntryView, "campaign": CampaignView, "end": End}},
 )
-async def stream_campaign(call: Call, query: CampaignStreamQuery) -> Response[bytes]:
+async def stream_campaign(call: Call, query: CampaignStreamQuery) -> Sendable:
     """Follow a campaign, as server-sent events.
 
     It works like a game's stream, with `campaign` frames in place of `game` frames. Each of its games has a stream of
@@ -100,13 +101,13 @@ async def stream_campaign(call: Call, query: CampaignStreamQuery) -> Response[by
     policies.PLAYER,
     media={"text/event-stream": {"turn": TurnNotice, "undo_request": UndoNotice, "finished": FinishedNotice}},
 )
-async def stream_notices(call: Call) -> Response[bytes]:
+async def stream_notices(call: Call) -> Sendable:
     """What waits for you in all your games, as server-sent events.
 
     `turn` comes once for each prompt that waits for you, and for all open ones on connecting; `undo_request`
     likewise. `finished` comes once for each game that you play or host, across reconnects with Last-Event-ID.
     """
-    resume = read_header(call.connection, "Last-Event-ID", RESUME, "the id of a frame of this stream")
+    resume = read_header(call.request, "Last-Event-ID", RESUME, "the id of a frame of this stream")
     call.turnbook.connections.require_room(call.visitor)
     return EventStream(call.turnbook.notices.frames(call.visitor, resume))
 
@@ -131,8 +132,10 @@ async def _serve_socket(
 ) -> None:
     turnbook = socket.app.state.turnbook
     try:
-        call = Call(turnbook, socket, await identify(turnbook, socket))
-        frames = await open_frames(call, read_query(socket, query, turnbook.rulesets))
+        request = Incoming(socket.scope, socket.receive)
+        call = Call(turnbook, request, socket.path_params["id"], await identify(turnbook, request))
+        current_owner.set(call.bearer.player.id if call.bearer else request.address)
+        frames = await open_frames(call, read_query(request, query, turnbook.rulesets))
     except Refusal as refusal:
         problem = problems.problem_response(socket, refusal)
         await _deny(

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid.editions import LAST_ROUND
 from domain.games.grid.fuel import Fuel
 from domain.games.grid.state import Grid, GridEvent

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from attrs import fields_dict, frozen
+from attrs import fields_dict
 
+from domain.evolving import frozen
 from domain.games.grid.editions import EDITIONS
 from domain.games.grid.map_check import faults_in
 from domain.games.grid.map_format import Malformed, quoted, read_file

@@ -1,8 +1,6 @@
 """Bidding: opening an auction, raising, dropping out, and the sale."""
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid import market
 from domain.games.grid.state import (
     Auction,

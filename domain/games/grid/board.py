@@ -5,7 +5,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import combinations
 
-from attrs import frozen
+from domain.evolving import frozen
 
 
 @frozen

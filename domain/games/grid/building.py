@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid.editions import MOST_DISTRICTS, SPACE_COSTS
 from domain.games.grid.state import Grid, GridEvent, require_city, require_money
 from domain.games.grid.words import district_words, listing

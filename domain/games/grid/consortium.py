@@ -2,9 +2,7 @@
 
 from typing import Final
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid import market
 from domain.games.grid.fuel import NO_FUEL, Fuel, Kind
 from domain.games.grid.state import CONSORTIUM, Grid, GridEvent, GridTurn, including, require_city, without

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 
-from attrs import asdict, fields_dict, frozen
+from attrs import asdict, fields_dict
 
+from domain.evolving import frozen
 from domain.games.grid.atlas import maps_of
 from domain.games.grid.board import Board, Link, board_of
 from domain.games.grid.editions import (

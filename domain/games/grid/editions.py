@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Final
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.grid.fuel import Fuel
 
 STARTING_MONEY: Final = 50

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid.bidding import PlantSold, sell
 from domain.games.grid.state import Auction, Grid, GridEvent, GridTurn, require_money
 from domain.ruleset import Refusal

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Final, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.shapes import Count, Sparse
 
 Kind = Literal["coal", "oil", "biomass", "uranium"]

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid.board import Link, connected_sets
 from domain.shapes import PLAIN_TEXT, Between, Matching, Sparse
 

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid.plants import STAGE3
 from domain.games.grid.rounds import StageBegan
 from domain.games.grid.state import Grid, GridEvent, GridTurn, including

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Annotated, Final, Literal
 from weakref import WeakValueDictionary
 
-from attrs import field, frozen
+from attrs import field
 
+from domain.evolving import frozen
 from domain.games.grid.atlas import MapIds, installed_map, is_installed, maps_of, shared
 from domain.games.grid.editions import EDITIONS, MARKET_SIZE, Edition, Labels
 from domain.games.grid.fuel import Fuel

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Final, Literal
 
-from attrs import frozen
+from domain.evolving import frozen
 
 # Plants up to this number have a card back of their own, and the opening market is dealt from them.
 HIGHEST_LOW_PLANT: Final = 15

@@ -2,8 +2,7 @@
 
 from functools import reduce
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid.administration import DistrictsPowered
 from domain.games.grid.bidding import AuctionOpened, BidRaised, PlantSold
 from domain.games.grid.building import DistrictBuilt

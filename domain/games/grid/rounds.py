@@ -1,8 +1,6 @@
 """The round's frame: turn order, phases and Stages."""
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid.state import Grid, GridEvent, Phase
 
 

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import TypeVar
 
-from attrs import evolve, frozen
-
 from domain.capabilities import Habit, WithHabits, WithMaps, WithStandingOrders
 from domain.chance import Chance
+from domain.evolving import evolve, frozen
 from domain.games.grid import flow, narration, setup
 from domain.games.grid.atlas import check_map, map_files
 from domain.games.grid.bots import BOTS

@@ -1,8 +1,6 @@
 """Scrapping a plant after buying one too many."""
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid.fuel import Fuel
 from domain.games.grid.state import Grid, GridEvent, Scrapping, without
 from domain.games.grid.storage import ways_to_keep

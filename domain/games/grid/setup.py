@@ -1,9 +1,7 @@
 """Laying out a game: the zone, the link costs, the deck and the first turn order."""
 
-from attrs import frozen
-
 from domain.chance import Chance
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid.board import Link, board_of
 from domain.games.grid.consortium import MARKERS
 from domain.games.grid.editions import MARKET_SIZE

@@ -4,9 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, Final, Literal
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid.board import Board
 from domain.games.grid.editions import FOR_SALE, STARTING_MONEY
 from domain.games.grid.fuel import NO_FUEL, Fuel

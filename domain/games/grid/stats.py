@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid.administration import DistrictsPowered, GameEnded
 from domain.games.grid.bidding import AuctionOpened, PlantSold
 from domain.games.grid.building import BuildEnded

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid.fuel import KINDS, NO_FUEL, Fuel
 from domain.games.grid.plants import Plant
 

@@ -1,8 +1,6 @@
 """Supply: buying fuel, and restocking the market."""
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid.fuel import ALL_FUEL, KINDS, NO_FUEL, Fuel, Kind, market_prices
 from domain.games.grid.state import Grid, GridEvent, require_money
 from domain.games.grid.storage import mixes, output_of, room_of, selections

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.grid.content import GridContent, rules_and_board
 from domain.games.grid.fast_bid import BidSealed, SealedAnswer
 from domain.games.grid.fuel import Fuel

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.lost.commands import Ability
 from domain.games.lost.effects import Effect
 from domain.shapes import Tagged

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.lost import crew, dice, meters, piles, quest
 from domain.games.lost.agenda import ApplyEffect, BattleAbilities, DamageDue, DronesDue, Fight
 from domain.games.lost.cards import Artifact, Overlord, Tool

@@ -2,8 +2,7 @@
 
 from typing import Annotated, Final, Literal, get_args
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.lost.effects import Effects, Fortunes, Harms, Healing, Points
 from domain.shapes import Between, Matching, Name, Sparse, Tagged
 

@@ -2,8 +2,7 @@
 
 from typing import Annotated, Final, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.lost.cards import CardId
 from domain.games.lost.tables import DRIFT_CARDS
 from domain.ruleset import Command

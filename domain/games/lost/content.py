@@ -6,9 +6,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Annotated
 
-from attrs import frozen
-
 from domain.data.reading import load
+from domain.evolving import frozen
 from domain.games.lost import tables
 from domain.games.lost.cards import SYMBOLS, Card, CardSet, Pilot, Ship, Symbol
 from domain.games.lost.wording import card_text

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.lost.cards import Recruit, Tool
 from domain.games.lost.state import Aboard, Fitted, Game, LostEvent, LostTurn
 

@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.lost.cards import Artifact, Enemy, Tool
 from domain.games.lost.effects import Age, Damage, Harm
 from domain.games.lost.state import Game, LostTurn, PowerUp, Result

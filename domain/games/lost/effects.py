@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.shapes import Between, Sparse, Tagged
 
 Points = Annotated[int, Between(1, 30)]

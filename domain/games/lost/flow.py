@@ -2,8 +2,7 @@
 
 from typing import assert_never
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.lost import agenda, any_time, battle, crew, meters, piles, quest, resolving
 from domain.games.lost import commands as said
 from domain.games.lost.agenda import Task

@@ -1,7 +1,6 @@
 """Age and damage: taking them, deflecting damage, and healing."""
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.lost import crew
 from domain.games.lost.agenda import DamageDue
 from domain.games.lost.commands import Target

@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.lost import commands as said
 from domain.games.lost.agenda import Searched
 from domain.games.lost.dice import Odds

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.lost.agenda import OrderCards, PickCard, ResolveCard, Searched
 from domain.games.lost.cards import Artifact, Pile, Printed, Recruit
 from domain.games.lost.state import FaceDown, Game, LostEvent, LostTurn, without

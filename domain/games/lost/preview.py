@@ -1,8 +1,7 @@
 """What a command is sure to do: it is played on an imagined game, up to the first card or die."""
 
-from attrs import frozen
-
 from domain.chance import Chance
+from domain.evolving import frozen
 from domain.games.lost import flow
 from domain.games.lost.dice import Odds
 from domain.games.lost.offer_types import EngageOffer, PhaseShiftOffer, ResolveOffer, RollOffer

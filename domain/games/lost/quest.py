@@ -1,7 +1,6 @@
 """Artifacts, homelinks and the end of the game."""
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.lost.agenda import ApplyEffect, Banish
 from domain.games.lost.cards import SYMBOLS, Artifact, Homelink, Symbol
 from domain.games.lost.state import Ending, Game, LostEvent, LostTurn

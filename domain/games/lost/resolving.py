@@ -2,8 +2,7 @@
 
 from typing import assert_never
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.lost import agenda, battle, crew, dice, meters, piles, quest
 from domain.games.lost import effects as fx
 from domain.games.lost.cards import Enemy, Homelink, Printed, Recruit, SituationCard, Tool

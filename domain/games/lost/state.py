@@ -4,9 +4,10 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Literal, TypeVar
 
-from attrs import field, frozen
+from attrs import field
 
 from domain.chance import Chance
+from domain.evolving import frozen
 from domain.games.lost.agenda import Task
 from domain.games.lost.cards import SYMBOLS, Artifact, Card, Enemy, Homelink, Recruit, Symbol, Tool
 from domain.games.lost.content import LostContent

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.lost.battle import BattleEnded, BattleRolled, EnemyMet, PhaseShiftRolled
 from domain.games.lost.meters import DamageDealt
 from domain.games.lost.resolving import CardFlipped, SituationRolled

@@ -1,7 +1,6 @@
 """What can be seen. The player and a spectator know the same: the secrets are kept from both."""
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.lost import dice
 from domain.games.lost.agenda import PickCard, Task
 from domain.games.lost.cards import Symbol

@@ -1,7 +1,6 @@
 """Hensler: building bases, and buying spare ones."""
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar import ships, tables
 from domain.games.solar.gains import grant
 from domain.games.solar.pieces import less

@@ -2,8 +2,7 @@
 
 from typing import Annotated, Final
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar.options import SeatNumber
 from domain.games.solar.pieces import (
     Index,

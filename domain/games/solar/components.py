@@ -6,9 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any, Literal
 
-from attrs import evolve, frozen
-
 from domain.data.reading import load
+from domain.evolving import evolve, frozen
 from domain.games.solar import sections
 from domain.games.solar.pieces import Government, Key, Zone
 from domain.shapes import PLAIN_TEXT, Between, Colour, Name, OnlyIfSet

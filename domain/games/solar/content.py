@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar import sections, tables
 from domain.games.solar.components import (
     Components,

@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import jobs, scoring, sections, tables
 from domain.games.solar.pieces import PARTIES, Party, Profession
 from domain.games.solar.state import Election, Ending, Score, Solar, SolarEvent, SolarTurn, ZoneScore

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Final
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar.pieces import Effect
 from domain.games.solar.state import Solar, SolarEvent, SolarTurn, Source, Step, StepKind
 from domain.games.solar.words import Words, count, piece_name

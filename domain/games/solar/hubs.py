@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import sections
 from domain.games.solar.commands import HubMove, RemoveWorker
 from domain.games.solar.gains import grant

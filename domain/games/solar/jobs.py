@@ -2,8 +2,7 @@
 
 from typing import Annotated, cast
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import tables, workers
 from domain.games.solar.commands import TakeJob
 from domain.games.solar.components import Debt

@@ -1,7 +1,6 @@
 """NEDs: robots that fill a space of the board for the rest of the game."""
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import tables, workers
 from domain.games.solar.pieces import JobId, Space
 from domain.games.solar.state import Corporation, Solar, SolarEvent, SolarTurn, require_means

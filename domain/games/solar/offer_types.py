@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Final, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar import commands as c
 from domain.games.solar.bases import Site
 from domain.games.solar.pieces import (

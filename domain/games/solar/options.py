@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import sections
 from domain.games.solar.component_check import require_playable
 from domain.games.solar.components import Components, stand_ins

@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar.commands import Outpost, OutpostMove
 from domain.games.solar.gains import grant
 from domain.games.solar.pieces import OutpostCard, Side, less

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Final, Literal, TypeVar, cast, get_args
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.shapes import Between, Matching, OnlyIfSet
 
 T = TypeVar("T")

@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from attrs import frozen
-
 from domain.chance import Chance
+from domain.evolving import frozen
 from domain.games.solar import election, flow, scoring
 from domain.games.solar.jobs import Borrowed
 from domain.games.solar.pieces import JobId

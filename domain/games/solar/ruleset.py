@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
-from attrs import evolve
-
 from domain.capabilities import Habit, WithContentFile, WithHabits
 from domain.chance import Chance
+from domain.evolving import evolve
 from domain.games.solar import flow, setup
 from domain.games.solar.bots import BOTS, haphazard
 from domain.games.solar.campaign.rules import SHAPES, SolarCampaign

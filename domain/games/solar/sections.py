@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final, Literal
 
-from attrs import frozen
+from domain.evolving import frozen
 
 HUB_BONUSES: Final = 1
 NEDS: Final = 2

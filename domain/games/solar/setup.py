@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, get_args
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import sections, tables
 from domain.games.solar.content import content_of, rules_of
 from domain.games.solar.options import SolarOptions

@@ -1,7 +1,6 @@
 """Moving ships, and what they find on arrival."""
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import tables
 from domain.games.solar.commands import Move
 from domain.games.solar.state import Solar, SolarEvent, SolarTurn

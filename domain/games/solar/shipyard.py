@@ -1,7 +1,6 @@
 """White Star: leasing ships and selling them back."""
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar import ships
 from domain.games.solar.pieces import pile
 from domain.games.solar.state import Solar, SolarEvent, SolarTurn, require_means

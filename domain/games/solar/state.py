@@ -4,8 +4,9 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from attrs import evolve, field, frozen
+from attrs import field
 
+from domain.evolving import evolve, frozen
 from domain.games.solar import tables
 from domain.games.solar.content import Rules
 from domain.games.solar.pieces import (

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import attrs
-from attrs import frozen
 
 from domain.capabilities import Habit
+from domain.evolving import frozen
 from domain.games.solar.jobs import JobTaken
 from domain.games.solar.state import Solar
 from domain.games.solar.view import CorporationView, SolarView

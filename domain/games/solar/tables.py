@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Final, Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar.pieces import (
     Effect,
     Government,

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Final
 
 import attrs
-from attrs import evolve, frozen
 
+from domain.evolving import evolve, frozen
 from domain.games.solar import bases, neds, sections, shipyard, tables, workers
 from domain.games.solar.commands import Trade
 from domain.games.solar.pieces import TradeCard, TradeOption, less

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Literal, get_args
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import jobs, scoring, sections, ships, shipyard, tables, trade
 from domain.games.solar.content import SolarContent, rules_of
 from domain.games.solar.hubs import BallotCast

@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar.content import Rules
 from domain.games.solar.pieces import Ballot, Government, JobId, Piece
 from domain.games.solar.tables import JOBS, PARTY_CARDS

@@ -3,8 +3,7 @@
 from collections import Counter
 from typing import Annotated
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import tables
 from domain.games.solar.commands import Assign, Placement
 from domain.games.solar.gains import OutpostsBuilt, StepOpened

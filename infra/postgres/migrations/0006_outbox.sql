@@ -26,6 +26,13 @@ CREATE TABLE order_keys (
     PRIMARY KEY (game_id, key)
 );
 
+-- What each player's new games have stored on the last day that they made one.
+CREATE TABLE storage_used (
+    player uuid PRIMARY KEY,
+    day date NOT NULL,
+    bytes bigint NOT NULL
+) WITH (fillfactor = 70);
+
 ALTER TABLE campaigns ADD COLUMN revision bigint NOT NULL DEFAULT 0;
 
 INSERT INTO outbox (log_id, topic, owner, due_at)

@@ -1,11 +1,16 @@
 """What the core promises of any game, checked on each one in the registry."""
 
 import random
+from collections.abc import Mapping
+from datetime import datetime
 
+import attrs
 import pytest
 
 from domain.chance import Chance
+from domain.data.annotations import fields_of, omitted_if_default
 from domain.ruleset import SPECTATOR, Refusal, Secret, Viewer
+from domain.shapes import Extended, Tagged
 from domain.table.bots import situation
 from domain.table.entry import Entry
 from domain.table.log import TABLE_COMMANDS, TABLE_EVENTS, fold, fold_first
@@ -108,18 +113,51 @@ def test_the_outcome_ranks_every_seat_and_each_table_of_stats_is_csv(played):
         range(len(played.table.seats))
     )
     figures = stats_of(played.history())
-    for name in table_names(figures):
+    for name in table_names(played.ruleset):
         assert (
             len(as_csv(figures, name, [seat.name for seat in played.table.seats]).splitlines())
             == len(getattr(figures, name)) + 1
         )
 
 
-def test_the_encoder_that_remembers_writes_what_a_plain_dump_holds(played):
+def as_json(value):
+    """The wire format, written the plain and slow way."""
+    if attrs.has(cls := type(value)):
+        written = {"type": cls.tag} if issubclass(cls, Tagged) else {}
+        for number, field in enumerate(fields_of(cls)):
+            held = getattr(value, field.name)
+            if number == 0 and issubclass(cls, Extended):
+                written |= as_json(held)
+            elif not (omitted_if_default(cls, field) and held == field.default):
+                written[field.name.removesuffix("_")] = as_json(held)
+        return written
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    if isinstance(value, tuple | list):
+        return [as_json(each) for each in value]
+    return {str(key): as_json(each) for key, each in value.items()} if isinstance(value, Mapping) else value
+
+
+def test_nothing_changes_a_state_or_an_entry(played):
+    """The domain's classes are not frozen at run time, so this is what stops a rule or a bot from changing one."""
+    ruleset, chosen = played.ruleset, list(zip(played.tables, played.entries[1:], strict=False))
+    for table, entry in chosen[:: max(1, len(chosen) // 25)]:
+        before = repr((table.state, table.seats, table.draws, entry))
+        for seat in table.waiting_on:
+            view = ruleset.view(table.state, Viewer(seat))
+            ruleset.preview(view, played.content, seat, table.offers(seat)[0].example)
+        ruleset.bots[ruleset.stand_in].think(situation(table, entry.seat, played.content))
+        ruleset.decide(table.state, entry.seat, entry.command, Chance(b"other"))
+        fold(table, entry)
+        assert repr((table.state, table.seats, table.draws, entry)) == before
+
+
+def test_the_generated_writer_gives_what_a_plain_walk_does(played):
     history = played.history()
-    for version in range(1, history.version + 1):
+    for version in range(1, history.version + 1, 3):
         view = game_view(history.step(version), history.table, Audience(player_id(version % 2)), "")
-        assert decode(encode(view)) == dump(view)
+        shown = (view, entry_view(history, version, ANYONE), history.entry(version))
+        assert decode(encode(shown)) == as_json(shown)
 
 
 def undo_to(game, seat, to):

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from zlib import crc32
 
-from attrs import field, frozen
+from attrs import field
 
+from domain.evolving import frozen
 from domain.games.grid.bots import candidates, reasons
 from domain.games.grid.bots.appraisal import Appraisal, weakest
 from domain.games.grid.bots.dice import Dice

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import comb
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.lost import any_time, dice, meters
 from domain.games.lost import effects as fx
 from domain.games.lost.cards import Artifact, Enemy, Homelink, Overlord, Recruit, SituationCard, Tool

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar import commands as c
 from domain.games.solar import hubs, outposts, ships, tables
 from domain.games.solar.bots.outlook import Outlook

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from attrs import evolve
-
 from domain.chance import Chance
+from domain.evolving import evolve
 from domain.games.solar import commands as c
 from domain.games.solar import offer_types as o
 from domain.games.solar.pieces import Space, Worker

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar import tables
 from domain.games.solar.bots.actions import Actions
 from domain.games.solar.commands import Assign, Placement

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final, Literal
 
-from attrs import frozen
+from domain.evolving import frozen
 
 
 @frozen

@@ -2,9 +2,8 @@
 
 from typing import Annotated, Final
 
-from attrs import frozen
-
 from domain.campaign.events import HostCommand, Joining
+from domain.evolving import frozen
 from domain.games.solar.commands import PickPower
 from domain.games.solar.offer_types import PickPowerOffer
 from domain.games.solar.options import Locations, SeatNumber, Sections

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import sections, tables
 from domain.games.solar.bots.director import pick_power
 from domain.games.solar.campaign import commands as c

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve, frozen
-
 from domain.campaign.rules import NextGame
+from domain.evolving import evolve, frozen
 from domain.games.solar.campaign import interval
 from domain.games.solar.campaign.commands import NextGameOptions
 from domain.games.solar.campaign.state import Saga, SagaEvent, SagaTurn

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.solar import scoring, sections
 from domain.games.solar.campaign.awards import AWARDS, TRACKS
 from domain.games.solar.campaign.state import Finish, Naming, Result, Saga, SagaEvent, SagaTurn

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Final
 
-from attrs import evolve
-
 from domain.campaign.events import Joining
 from domain.campaign.rules import CampaignRules, CampaignShapes, NextGame
 from domain.chance import Chance
+from domain.evolving import evolve
 from domain.games.solar.campaign import interval, next_game, results
 from domain.games.solar.campaign.commands import COMMANDS, OFFERS, Join, NextGameOptions
 from domain.games.solar.campaign.state import LAST_TYPE, CampaignOptions, Saga, SagaEvent, evolve_saga

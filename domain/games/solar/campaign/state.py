@@ -4,8 +4,9 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Final
 
-from attrs import evolve, field, frozen
+from attrs import field
 
+from domain.evolving import evolve, frozen
 from domain.games.solar import sections, tables
 from domain.games.solar.campaign.awards import AWARDS
 from domain.games.solar.components import Components, Location, Megastructure

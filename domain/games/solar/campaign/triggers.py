@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Final
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar import sections
 from domain.games.solar.campaign.awards import AWARDS, TRACKS
 from domain.games.solar.campaign.state import Saga

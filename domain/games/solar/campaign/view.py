@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.solar import sections, tables
 from domain.games.solar.campaign.awards import TRACKS, Track
 from domain.games.solar.campaign.next_game import playable_sections

@@ -1,0 +1,5 @@
+import sys
+
+from infra.workers.worker import serve
+
+serve(float(sys.argv[1]))

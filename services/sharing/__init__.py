@@ -1,0 +1,1 @@
+"""Sharing one process fairly: whatever costs much has an owner, and owners take turns."""
