@@ -31,7 +31,7 @@ def test_every_part_runs_and_leaves_nothing_behind(tmp_path):
     with scratch_dir() as scratch:
         command = [sys.executable, "-m", "tests.benchmarks.service", "--size", "toy", "--scratch", scratch]
         done = subprocess.run(
-            [*command, "--json", tmp_path / "report"],
+            [*command, "--baseline", ROOT, "--json", tmp_path / "report"],
             cwd=ROOT,
             env=environment(),
             capture_output=True,

@@ -36,7 +36,14 @@ class _Played(msgspec.Struct):
     game: _Game
 
 
+class _PlayedBriefly(msgspec.Struct):
+    version: int
+    hash: str
+    status: str
+
+
 _PLAYED: Final = msgspec.json.Decoder(_Played)
+_PLAYED_BRIEFLY: Final = msgspec.json.Decoder(_PlayedBriefly)
 
 
 @define
@@ -56,6 +63,8 @@ class Table:
         self.connection = Connection(site)
         self.tokens = tokens
         self.receipts: list[Receipt] = []
+        self.minimal = False
+        """Whether to send `Prefer: return=minimal`."""
         self.reply_bytes = 0
         self.position = 0
         """How many of the recording's moves are played."""
@@ -99,9 +108,9 @@ class Table:
         return await self.command(*self._requests[self.position - 1])
 
     async def command(self, seat: int, rest: bytes) -> float:
-        began = perf_counter()
+        began, prefer = perf_counter(), b"Prefer: return=minimal\r\n" if self.minimal else b""
         reply = await self.connection.send(
-            b"%bIdempotency-Key: move-%d\r\n%b" % (self._heads[seat], self.game.version, rest)
+            b"%b%bIdempotency-Key: move-%d\r\n%b" % (self._heads[seat], prefer, self.game.version, rest)
         )
         seconds = perf_counter() - began
         self._check(reply)
@@ -110,16 +119,22 @@ class Table:
     def _check(self, reply: bytes) -> None:
         game = self.game
         try:
-            played = _PLAYED.decode(reply)
+            now: _Game | _PlayedBriefly
+            if self.minimal:
+                now = _PLAYED_BRIEFLY.decode(reply)
+                added = now.version
+            else:
+                played = _PLAYED.decode(reply)
+                now, added = played.game, played.entry.version
         except msgspec.DecodeError as error:
             raise LoadError(f"A command's answer in game {game.id} cannot be read: {error}") from None
         expected = game.version + 1, game.version + 1, "playing" if self.moves_left else "finished"
-        if (played.entry.version, played.game.version, played.game.status) != expected:
+        if (added, now.version, now.status) != expected:
             raise LoadError(
-                f"Game {game.id} should be {expected[2]} at version {expected[0]}, and is {played.game.status} at "
-                f"{played.game.version}. Is the server of another release than this command?"
+                f"Game {game.id} should be {expected[2]} at version {expected[0]}, and is {now.status} at "
+                f"{now.version}. Is the server of another release than this command?"
             )
-        game.version, game.hash, game.finished = played.game.version, played.game.hash, not self.moves_left
+        game.version, game.hash, game.finished = now.version, now.hash, not self.moves_left
         self.reply_bytes += len(reply)
 
     async def read_back(self) -> None:

@@ -18,7 +18,7 @@ from tests.benchmarks.service.findings import Findings
 from tests.benchmarks.service.rig import Invalid, open_rig
 from tests.benchmarks.service.sizes import SIZES, Size
 
-PARTS = ("throughput", "long", "cold", "watchers", "paced", "stored", "memory")
+PARTS = ("throughput", "engine", "long", "cold", "watchers", "paced", "fairness", "stored", "memory")
 FOLDER = click.Path(file_okay=False, path_type=Path, resolve_path=True)
 
 
@@ -48,13 +48,16 @@ def _changes(_, __, texts):
     callback=_changes,
     help=f"In place of the size's {', '.join(fields_dict(Size))}.",
 )
+@click.option(
+    "--baseline", type=FOLDER, help="A checkout of another release, to compare with on this Python."
+)
 @click.option("--peers/--no-peers", default=True, help="Whether to measure boardgame.io and pgbench.")
 @click.option("--peers-dir", type=FOLDER, help="Install boardgame.io here and keep it, for the next run.")
 @click.option(
     "--scratch", default="/var/tmp", type=FOLDER, show_default=True, help="A folder on a real disk."
 )
 @click.option("--json", "json_file", type=click.File("w", lazy=False), help="Also write everything here.")
-def main(only, skip, size_name, rounds, seconds, changes, peers, peers_dir, scratch, json_file):
+def main(only, skip, size_name, rounds, seconds, changes, baseline, peers, peers_dir, scratch, json_file):
     """Measure the service beside its baselines, on Linux.
 
     Figures are medians of the rounds, with their range. A missed target is reported, and is no failure: the
@@ -74,7 +77,7 @@ def main(only, skip, size_name, rounds, seconds, changes, peers, peers_dir, scra
 
     report = {"size": {"name": size_name, **asdict(size)}, "hardware": machine.hardware(), "parts": {}}
     verdicts, failed = [], []
-    with open_rig(size, scratch, peers, peers_dir) as rig:
+    with open_rig(size, scratch, peers, peers_dir, baseline) as rig:
         report["stores"] = rig.stores()
         for name in ("hardware", "stores"):
             click.echo(f"{name}: {', '.join(f'{key} {value}' for key, value in report[name].items())}")

@@ -38,6 +38,13 @@ async def streams_left(table):
     return int(left)
 
 
+async def collections(table):
+    """For each bound in seconds, how many garbage collections took no longer."""
+    metrics = await table.connection.send(table.connection.site.head("GET", "/metrics") + b"\r\n")
+    buckets = re.findall(rb'\nturnbook_gc_seconds_bucket\{le="(\S+)"\} (\S+)', metrics)
+    return {float(bound): int(float(count)) for bound, count in buckets}
+
+
 async def measure(rig, findings):
     size = rig.size
     cache, samples = size.cache_entries, max(2, min(SAMPLES, size.streams // 3))
@@ -57,6 +64,7 @@ async def measure(rig, findings):
                 if sample % 10 == 0:
                     click.echo(f"  ... {sample * commands:,} commands, {now:.0f} MB", err=True)
             left = await streams_left(tables[0])
+            pauses = await collections(tables[0])
         service.require_stored(tables)
 
     # By then the cache has been filled, and all of it replaced once.
@@ -74,4 +82,11 @@ async def measure(rig, findings):
     findings.series["RSS in MB, by commands played"] = megabytes
     findings.notes.append(f"{samples * commands:,} commands, all stored, and {samples * streams:,} streams.")
     findings.target("RSS at the end, over RSS once the caches are full", [late / early], at_most=LEVEL)
+    total = max(pauses.values())
+    findings.add("garbage collections", total)
+    findings.add(
+        "the longest of them took at most, ms",
+        1000 * min(bound for bound in pauses if pauses[bound] == total),
+    )
+    findings.target("garbage collections of over 50 ms", [total - pauses[0.05]], at_most=0)
     findings.target("streams that the server still counts as open", [left], at_most=0)

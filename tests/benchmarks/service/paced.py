@@ -119,9 +119,9 @@ async def measure(rig, findings):
         f"{size.paced_rate} commands a second in {size.games} games. The crowd's game moves "
         f"{WATCHED_MOVES_A_SECOND} times a second."
     )
-    for name, beside in (
-        (f"{size.crowd:,} watching another game", "a crowd"),
-        (f"{size.thinking_tables} Mastermind tables", "bots"),
+    for name, beside, most in (
+        (f"{size.crowd:,} watching another game", "a crowd", 2),
+        (f"{size.thinking_tables} Mastermind tables", "bots", 3),
     ):
         ratios = findings.ratios(f"beside {beside}, p99 ms", "quiet, p99 ms")
-        findings.target(f"p99 with {name}, over the quiet p99", ratios, at_most=3)
+        findings.target(f"p99 with {name}, over the quiet p99", ratios, at_most=most)

@@ -27,6 +27,7 @@ LIMITS = {
     "rate_limit": 100_000_000,
     "signup_limit": 100_000,
     "max_games": 100_000,
+    "daily_storage_mb": 1_000_000,
     "max_address_streams": 20_000,
     "max_requests": 20_000,
 }
@@ -76,6 +77,8 @@ class Rig:
     servers: EmbeddedServers
     peers: Path | None
     """Where boardgame.io is or will be installed. None leaves the peers out."""
+    baseline: Path | None
+    """A checkout of another release."""
 
     def new_database(self, copy_of=None):
         name = f"bench_{uuid4().hex}"
@@ -172,8 +175,8 @@ async def settle(*pids):
 
 
 @contextmanager
-def open_rig(size, scratch, peers, peers_dir):
+def open_rig(size, scratch, peers, peers_dir, baseline):
     with tempfile.TemporaryDirectory(prefix="turnbook-bench-", dir=scratch) as name:
         folder = Path(name)
         with EmbeddedServers(folder / "data", restart=False) as servers:
-            yield Rig(size, folder, servers, (peers_dir or folder / "peers") if peers else None)
+            yield Rig(size, folder, servers, (peers_dir or folder / "peers") if peers else None, baseline)

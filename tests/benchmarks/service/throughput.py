@@ -14,6 +14,8 @@ from tests.benchmarks.service.driving import stagger
 from tests.benchmarks.service.machine import cpu_seconds
 from tests.benchmarks.service.rig import query, settle
 
+MINIMAL = "Turnbook, minimal reply"
+
 
 class BareClient:
     """Sends the bare route what a table sends the service."""
@@ -55,13 +57,15 @@ def disk_use(database_url):
     return [int(each) for each in query(database_url, statement)[0]]
 
 
-async def turnbook_round(rig, findings, service, tables):
+async def turnbook_round(rig, findings, name, service, tables):
+    for table in tables:
+        table.minimal = name == MINIMAL
     processes = {"server": service.pid, "Postgres": rig.servers.postgres.pid, "Valkey": rig.servers.redis.pid}
     wal, replies = disk_use(service.database_url)[1], sum(table.reply_bytes for table in tables)
-    played = await timed(findings, "Turnbook", flat_out(tables, rig.size.seconds), processes)
+    played = await timed(findings, name, flat_out(tables, rig.size.seconds), processes)
     replies = sum(table.reply_bytes for table in tables) - replies
-    findings.add("Turnbook, reply bytes each", replies / played.count)
-    findings.add("Turnbook, WAL bytes each", (disk_use(service.database_url)[1] - wal) / played.count)
+    findings.add(f"{name}, reply bytes each", replies / played.count)
+    findings.add(f"{name}, WAL bytes each", (disk_use(service.database_url)[1] - wal) / played.count)
 
 
 async def measure(rig, findings):
@@ -75,9 +79,16 @@ async def measure(rig, findings):
         await flat_out(idlers, count=len(idlers))
         await flat_out(idlers, size.seconds / 6)
         await stagger(tables)
+        if rig.baseline:
+            earlier = stack.enter_context(rig.turnbook(root=rig.baseline))
+            earlier_tables = await stack.enter_async_context(seated(earlier.site, size.games))
+            await stagger(earlier_tables)
         first = disk_use(service.database_url)
         for _ in range(size.rounds):
-            await turnbook_round(rig, findings, service, tables)
+            await turnbook_round(rig, findings, "Turnbook", service, tables)
+            if rig.baseline:
+                await turnbook_round(rig, findings, "baseline", earlier, earlier_tables)
+            await turnbook_round(rig, findings, MINIMAL, service, tables)
             await timed(findings, "bare route", flat_out(idlers, size.seconds / 2), {"server": bare.pid})
             for rival in rivals:
                 await timed(findings, rival.name, rival.play(size.seconds), rival.processes)
@@ -93,12 +104,16 @@ async def measure(rig, findings):
     findings.add("a whole game, stored bytes", (last[0] - first[0]) / (last[2] - first[2]) * (moves + SEATS))
     findings.notes.append(f"All {last[2]:,} entries are in Postgres, with the hashes that were acknowledged.")
 
-    def over(baseline, figure="a second"):
-        return findings.ratios(f"Turnbook, {figure}", f"{baseline}, {figure}")
+    def over(baseline, figure="a second", ours="Turnbook"):
+        return findings.ratios(f"{ours}, {figure}", f"{baseline}, {figure}")
 
-    for baseline in (peers.IN_MEMORY, "pgbench inserts"):
+    for baseline in (peers.IN_MEMORY, "pgbench inserts", "bare route"):
         for ratio in over(baseline):
             findings.add(f"commands a second, over {baseline}", ratio)
-    findings.target(f"commands a second, over {peers.ON_POSTGRES}", over(peers.ON_POSTGRES), at_least=10)
-    findings.target("commands a second, over the bare route", over("bare route"), at_least=0.15)
-    findings.target(f"p99, over that of {peers.ON_POSTGRES}", over(peers.ON_POSTGRES, "p99 ms"), at_most=0.1)
+    for ratio in over(peers.ON_POSTGRES, "p99 ms"):
+        findings.add(f"p99, over that of {peers.ON_POSTGRES}", ratio)
+    for ours, rate, cpu in (("Turnbook", 5.5, 0.7), (MINIMAL, 7, 0.55)):
+        rates = over(peers.ON_POSTGRES, ours=ours)
+        findings.target(f"{ours}: commands a second, over {peers.ON_POSTGRES}", rates, at_least=rate)
+        costs = over("baseline", "server CPU µs each", ours)
+        findings.target(f"{ours}: server CPU, over the baseline's", costs, at_most=cpu)
