@@ -41,7 +41,7 @@ class WorkerPool:
                 raise
             self._idle.append(process)
         if isinstance(answer, Failure):
-            raise answer.refusal or WorkFailed(answer.place)
+            raise answer.error()
         return cast(T, answer)
 
     def shared(self, value: object) -> Shared:

@@ -6,11 +6,12 @@ import signal
 import sys
 import traceback
 from functools import lru_cache
-from typing import Final
+from typing import Final, cast
 
 from attrs import frozen
 
 from domain.ruleset import Refusal
+from services.sharing.processes import WorkFailed
 
 _unpickled = lru_cache(maxsize=64)(pickle.loads)
 # Unpickling a call may import a game, which is not the call's own time.
@@ -34,7 +35,11 @@ def _shared_value(pickled: bytes) -> object:
 @frozen
 class Failure:
     place: str
-    refusal: Refusal | None
+    refusal: bytes | None
+    """Pickled, so that whoever raises it keeps no reference. That cycle would hold the call's arguments in memory."""
+
+    def error(self) -> Exception:
+        return cast(Refusal, pickle.loads(self.refusal)) if self.refusal else WorkFailed(self.place)
 
 
 def serve(seconds: float) -> None:
@@ -52,7 +57,7 @@ def serve(seconds: float) -> None:
             # Report where it failed but not the message, which might quote a game's secrets.
             frame = traceback.extract_tb(error.__traceback__)[-1]
             place = f"{type(error).__name__} in {frame.name}, {frame.filename}:{frame.lineno}"
-            answer = pickle.dumps(Failure(place, error if isinstance(error, Refusal) else None))
+            answer = pickle.dumps(Failure(place, pickle.dumps(error) if isinstance(error, Refusal) else None))
         signal.setitimer(signal.ITIMER_PROF, 0)
         answers.write(len(answer).to_bytes(4) + answer)
         answers.flush()

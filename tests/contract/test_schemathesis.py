@@ -42,6 +42,8 @@ class World:
             if rules.min_seats == 1
         ]
         self.readable = self.games()
+        self.ended = self.host.post("/v1/campaigns", ruleset=WITH_CAMPAIGNS[0].id, seats=[ME, ME])
+        self.host.post(f"/v1/campaigns/{self.ended['id']}/commands", command={"type": "abandon"})
 
     def games(self):
         """New ones, since the last operation may have ended them."""
@@ -69,6 +71,9 @@ def schema(world):
 def aim(case, world, games, chance):
     """Points a generated request at things that exist, and keeps it from waiting."""
     game, name = chance.choice(games), case.operation.definition.raw["operationId"]
+    if name in ("stream_campaign", "get_campaign_record", "audit_campaign"):
+        case.path_parameters = {"id": world.ended["id"]}
+        return
     if name == "stream_game":
         game = chance.choice(world.over)
     if case.path.startswith("/v1/games/{id}") and chance.random() < 0.9:

@@ -97,7 +97,7 @@ def costly_records(record):
     yield 422, holding(*[{"version": 1, "time": "2030-01-01T00:00:00Z"}] * most)
     yield 422, holding(first | {"more": ["ab"] * (79 * most)})
     yield 422, holding(first | {"events": first["events"] + [0] * (79 * most)})
-    yield 422, holding(first | {"chance": dict.fromkeys(map(str, range(20 * most)), "")})
+    yield 413, holding(first | {"chance": dict.fromkeys(map(str, range(20 * most)), "")})
     # One emoji makes Python hold every character in four bytes.
     yield 422, holding(first | {"via": "😀" + "a" * room})
     # Normalising sorts a run of accents in quadratic time, and no other thread runs meanwhile.

@@ -171,11 +171,11 @@ async def test_the_lists_follow_every_change_of_a_game_and_a_rebuild_mends_them(
         assert await in_step()
 
         await database.rows("UPDATE listings SET at = '2031-01-01' WHERE game_id = %s", (game,))
-        assert await lobby.page(LobbyFilter(tag="twice"), False, None, PAGE) == []
+        assert list(await lobby.page(LobbyFilter(tag="twice"), False, None, PAGE)) == []
         await lobby.rewrite(last.row)
         await lobby.remove_strays()
         assert await in_step()
-        assert len(await lobby.page(LobbyFilter(tag="twice"), False, None, PAGE)) == 1
+        assert len(list(await lobby.page(LobbyFilter(tag="twice"), False, None, PAGE))) == 1
 
 
 @in_a_loop

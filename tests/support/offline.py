@@ -26,7 +26,6 @@ def player_id(number):
 class Offline:
     def __init__(self, ruleset, seats, options=None, *, seed="seed", undo="consent", turn_seconds=None):
         self.ruleset = RULESETS[ruleset]
-        self.now, self.position, self.entries, self.tables = START, None, [], []
         created = GameCreated(
             game=player_id(999),
             ruleset=ruleset,
@@ -40,8 +39,13 @@ class Offline:
             seed=seed,
             chance_seed=chance_seed_of(seed),
         )
-        self._move_to(Position.create(self.ruleset, created, self.now))
+        self.begin(created)
         self.content = self.ruleset.content(self.table.state)
+
+    def begin(self, created):
+        """Starts the log afresh from this founding event."""
+        self.now, self.position, self.entries, self.tables = START, None, [], []
+        self._move_to(Position.create(self.ruleset, created, self.now))
 
     @property
     def table(self):

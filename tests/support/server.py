@@ -54,7 +54,7 @@ def _is_healthy(url):
 class Server:
     """Settings are given by name: `Server(database_url=..., rate_limit=5)`. A restart keeps the port."""
 
-    def __init__(self, *, module="api", root=ROOT, **settings):
+    def __init__(self, *, module="api", root=None, **settings):
         self.settings = {"rate_limit": 0, "port": 0, **settings}
         self._module, self._root = module, root
         self._folder = tempfile.TemporaryDirectory()

@@ -53,7 +53,7 @@ _WRITERS: Final[_Writers] = _Writers(lambda cls: _writer_for(cls))
 
 def _writer_for(cls: Any) -> Writer:
     if attrs.has(cls):
-        first = fields_of(cls)[0] if issubclass(cls, Extended) else None
+        first = fields_of(cast(type, cls))[0] if Extended in cls.__mro__ else None
         if first and _class_of(first.type) is None:
             # It extends a value of any class, such as an event, so there is a writer for each of those.
             by_inner = _Writers(partial(_generate, cls))

@@ -17,11 +17,9 @@ BOTS = ("rookie", "steady", "expander", "industrialist")
 def joined(seed):
     """Prompts count versions, so the seats are taken one entry at a time, as they are on a server."""
     game = Offline("solus-grid", SEATS, seed=seed)
-    first = game.entries[0]
-    created = first.events[0]
+    created = game.entries[0].events[0]
     seats = (created.seats[0], *(evolve(seat, player=None) for seat in created.seats[1:]))
-    game.entries, game.tables = [], []
-    game.append(evolve(first, events=(evolve(created, seats=seats),), chance=None))
+    game.begin(evolve(created, seats=seats))
     for seat in range(1, SEATS):
         game.play(seat, Join(player_id(seat), NAMES[seat], f"#00000{seat}"))
     return game

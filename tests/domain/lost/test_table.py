@@ -1,5 +1,7 @@
 """The game at the table that all games share."""
 
+from functools import reduce
+
 import pytest
 
 from domain.ruleset import Refusal
@@ -10,15 +12,15 @@ from tests.domain.lost.voyages import (
 )
 from tests.support.offline import Offline
 from turnbook.codec import dump, load
+from turnbook.log.kinds import GAME
 
 
 def test_entry_1_records_the_content_and_a_stored_log_folds_to_the_same_game():
-    game, copy = Offline("solus-lost", 1).finish(), Offline("solus-lost", 1)
+    game = Offline("solus-lost", 1).finish()
     assert dump(game.entries[0].events[0].options) == {"content": edited()}
-    copy.entries, copy.tables = [], []
-    for entry in game.entries:
-        copy.append(load(dump(entry), Entry, game.ruleset))
-    assert (copy.table.status, copy.table.state) == ("finished", game.table.state)
+    first, *rest = (load(dump(entry), Entry, game.ruleset) for entry in game.entries)
+    copy = reduce(GAME.fold, rest, GAME.fold_first(game.ruleset, first))
+    assert (copy.status, copy.state) == ("finished", game.table.state)
 
 
 def test_undo_is_free_only_where_no_card_was_shown_and_no_die_rolled():
