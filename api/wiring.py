@@ -99,7 +99,7 @@ class Turnbook:
         self._auditors = WorkerPool(1, limits.audit_seconds)
 
         self.admission = admission = Admission(limits.max_requests)
-        self.slices = slices = Slices(lambda: admission.under_way)
+        self.slices = slices = Slices(admission.serving_others)
         cache_bytes, storage = limits.cache_mb * 10**6, Storage(PostgresStorage(database), limits)
         cache = LogCache(cache_bytes * 3 // 4, limits.cache_entries, garbage.exempt)
         answers = HeavyAnswers(cache_bytes // 4)

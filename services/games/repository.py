@@ -14,6 +14,7 @@ from services.log.open_log import OpenLog
 from services.log.outbox import Work
 from services.log.repository import LogParts, LogRepository
 from services.log.store import Append, IdempotencyKey, LogMetadata, LogStore, StoredEntry
+from services.sharing.queue import FairQueue
 from services.times import now
 from turnbook.log.chain import link
 from turnbook.log.kinds import GAME
@@ -61,6 +62,8 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         """`count_entry` is called with the ruleset and the `by` of each entry added to an existing game."""
         super().__init__(store, parts)
         self._count_entry = count_entry
+        # A copy holds a connection and writes a whole log, which delays everyone else's commits.
+        self._copying = FairQueue(slots=2, owner_slots=1)
 
     async def play(
         self,
@@ -82,14 +85,15 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         key: IdempotencyKey | None,
     ) -> OpenGame:
         """Stores a copy of another game's entries (`stored`), hashed under a new key, and then the founding entry."""
-        game, copied = self._empty(id, metadata), []
-        job = self._parts.slices.job()
-        for version, body in enumerate((entry.body for entry in stored), start=1):
-            digest = link(metadata.key, game.history.hash(version - 1), body)
-            copied.append(StoredEntry(version, body, digest))
-            self._extend(game, Step(source.entry(version), digest, source.at(version)), copied[-1])
-            await job.pause()
-        return await self._create(game, copied, GAME.advance(game.table, founding), key)
+        async with self._copying.slot():
+            game, copied = self._empty(id, metadata), []
+            job = self._parts.slices.job()
+            for version, body in enumerate((entry.body for entry in stored), start=1):
+                digest = link(metadata.key, game.history.hash(version - 1), body)
+                copied.append(StoredEntry(version, body, digest))
+                self._extend(game, Step(source.entry(version), digest, source.at(version)), copied[-1])
+                await job.pause()
+            return await self._create(game, copied, GAME.advance(game.table, founding), key)
 
     async def set_pace(self, game: OpenGame, pace_ms: int) -> None:
         table = game.table

@@ -32,6 +32,7 @@ _POLL_SECONDS: Final = 0.25
 # How many handlers of one topic a process runs at once, and how many of them for one owner.
 _SLOTS: Final = 16
 _OWNER_SLOTS: Final = 4
+_BACKLOG_PAUSE_SECONDS: Final = 0.025
 _FIRST_PAUSE_SECONDS: Final = 1
 _LONGEST_PAUSE_SECONDS: Final = 600
 # For work that failed only because the database was slow or busy.
@@ -142,9 +143,13 @@ class Outbox:
                 self._note_served(work)
                 task = asyncio.create_task(self._attempt(work, handlers[work.topic]))
                 self._running[work.topic, work.log] = work, task
-        if len(due) >= _OWNER_SLOTS:
-            # The query sorts all due work, so during a backlog it must not run back to back.
-            await asyncio.sleep(min(_POLL_SECONDS, 2 * (monotonic() - began)))
+        backlogged = [
+            owner for owner, count in Counter(work.owner for work in due).items() if count >= _OWNER_SLOTS
+        ]
+        if backlogged:
+            # The query sorts all due work, so it must not run back to back. And other people's requests come first.
+            least = _BACKLOG_PAUSE_SECONDS if self._slices.is_contended(backlogged[0]) else 0
+            await asyncio.sleep(min(_POLL_SECONDS, max(least, 2 * (monotonic() - began))))
 
     def _in_fair_order(self, due: Sequence[DueWork]) -> list[DueWork]:
         """Owners with the fewest running handlers go first, and among them the one who was served longest ago."""

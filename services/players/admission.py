@@ -1,7 +1,7 @@
 """Load shedding: past a number of requests under way, new ones are refused rather than slowing all of them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from services.errors import Unavailable
@@ -35,6 +35,9 @@ class Admission:
 
     def release_owner(self, owner: str) -> None:
         self._count(owner, -1)
+
+    def serving_others(self, owners: Iterable[str]) -> bool:
+        return self.under_way > sum(self._by_owner.get(owner, 0) for owner in owners)
 
     def _count(self, owner: str, change: int) -> None:
         if count := self._by_owner.pop(owner, 0) + change:

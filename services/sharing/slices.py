@@ -1,6 +1,6 @@
 """Long work on the event loop, cut into slices so short that other requests hardly notice it.
 
-One slice runs at a time, and owners take turns. While ordinary requests are in progress, slices take at most about a
+One slice runs at a time, and owners take turns. While other owners' requests are under way, slices take at most about a
 third of the loop's time.
 """
 
@@ -21,8 +21,9 @@ _REST_FACTOR: Final = 2
 
 
 class Slices:
-    def __init__(self, requests_under_way: Callable[[], int]) -> None:
-        self._requests_under_way = requests_under_way
+    def __init__(self, serving_others: Callable[[Iterable[str]], bool]) -> None:
+        """`serving_others` says whether a request is under way for anyone but the given owners."""
+        self._serving_others = serving_others
         self._turns = Turns()
         self._granting = False
         self._began = self._ended = 0.0
@@ -30,6 +31,9 @@ class Slices:
     def job(self) -> "Job":
         """Starts a piece of work. Its first slice begins at once, so a short one never waits."""
         return Job(self)
+
+    def is_contended(self, owner: str) -> bool:
+        return self._serving_others((owner,))
 
     async def turn(self) -> float:
         """Waits for the current owner's next slice, and returns how many seconds that may last."""
@@ -52,7 +56,7 @@ class Slices:
     def _rest(self) -> None:
         self._ended = perf_counter()
         loop = asyncio.get_running_loop()
-        if self._requests_under_way() > self._turns.count:
+        if self._serving_others(self._turns.owners()):
             took = min(_LONGEST_SECONDS, self._ended - self._began)
             loop.call_later(max(_LEAST_REST_SECONDS, _REST_FACTOR * took), self._grant)
         else:

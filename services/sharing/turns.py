@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from contextvars import ContextVar
 from typing import Final
 
@@ -15,13 +15,14 @@ class Turns:
 
     def __init__(self) -> None:
         self._queues: dict[str, deque[asyncio.Future[None]]] = {}
-        self.count = 0
 
     def join(self, owner: str) -> asyncio.Future[None]:
         waiter = asyncio.get_running_loop().create_future()
         self._queues.setdefault(owner, deque()).append(waiter)
-        self.count += 1
         return waiter
+
+    def owners(self) -> Iterable[str]:
+        return self._queues.keys()
 
     def waiting_for(self, owner: str) -> int:
         return len(self._queues.get(owner, ()))
@@ -31,7 +32,6 @@ class Turns:
         while (owner := next((each for each in self._queues if each not in skip), None)) is not None:
             queue = self._queues.pop(owner)
             waiter = queue.popleft()
-            self.count -= 1
             if queue:
                 self._queues[owner] = queue
             if not waiter.cancelled():

@@ -31,7 +31,9 @@ async def mark(database, number, owner=0, background=False):
 
 async def work_until(database, handler, done, workers=1):
     tasks = [
-        asyncio.create_task(outbox.Outbox(PostgresOutbox(database), Slices(lambda: 0)).run({"bots": handler}))
+        asyncio.create_task(
+            outbox.Outbox(PostgresOutbox(database), Slices(lambda owners: False)).run({"bots": handler})
+        )
         for _ in range(workers)
     ]
     try:

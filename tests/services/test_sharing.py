@@ -61,7 +61,7 @@ async def test_a_cancelled_waiter_or_holder_loses_no_slot():
 
 @in_a_loop
 async def test_long_jobs_pause_and_one_owners_many_get_no_more_slices_than_anothers_one():
-    slices, steps = Slices(lambda: 0), []
+    slices, steps = Slices(lambda owners: False), []
 
     async def work(owner):
         current_owner.set(owner)
@@ -80,7 +80,7 @@ async def test_long_jobs_pause_and_one_owners_many_get_no_more_slices_than_anoth
 
 @in_a_loop
 async def test_items_are_filled_into_their_field_and_no_text_can_pass_for_it():
-    job, shell = Slices(lambda: 0).job(), {"note": '"items":[]', "items": [], "next": '"items":['}
+    job, shell = Slices(lambda owners: False).job(), {"note": '"items":[]', "items": [], "next": '"items":['}
     items = [{"n": "x" * 100_000}, {"n": 1}, {"n": "y" * 100_000}]
     parts = [json.dumps(items[0]).encode(), as_encoded(b'{"n":1}'), json.dumps(items[2]).encode()]
     filled = await with_items(job, json.dumps(shell, separators=(",", ":")).encode(), "items", parts)

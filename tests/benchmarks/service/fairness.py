@@ -13,6 +13,7 @@ from api.cli.bench.wire import Connection, tail
 from tests.benchmarks.service.driving import stagger
 from tests.benchmarks.service.paced import at_pace
 from tests.benchmarks.service.rig import python, query, require, settle, worker
+from tests.support.http import arranged
 
 READERS, HINTS = 8, 70
 ME, STEADY = {"kind": "me"}, {"kind": "bot", "bot": "steady"}
@@ -48,9 +49,7 @@ async def lateness(bystander):
     began = perf_counter()
     await bystander.get(f"{clocked}/advice")
     late = {"hint": perf_counter() - began}
-    # With this seed the bot moves first.
-    against_bot, game = await bystander.create([STEADY, ME], seed="dynamo")
-    require(game["waiting_on"] == [0], "The bot should move first.")
+    against_bot, game = await bystander.create([STEADY, ME, ME], options={"arranged": arranged(3)})
     for name, path, due in (
         ("bot", against_bot, datetime.fromisoformat(game["created_at"])),
         ("clock", clocked, deadline),
@@ -65,7 +64,7 @@ async def lateness(bystander):
 async def heavy_callers(rig, heavy, hog):
     """For each name, a context in which that caller is at work."""
     site = heavy.connection.site
-    solar, _ = await heavy.create([{"kind": "bot", "bot": "manager"}] * 3, "solar-175", seed="fair")
+    solar, _ = await heavy.create([{"kind": "bot", "bot": "director"}] * 3, "solar-175", seed="fair")
     for _ in range(20):
         if (game := await heavy.get(f"{solar}?after=99999&wait=25"))["status"] == "finished":
             break
