@@ -212,11 +212,16 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
     """The rules version of new games. Each game keeps the one that it was created with."""
     bots: Mapping[str, Bot] = {"random": Bot("Random", "Picks any legal move.", _play_at_random)}
     stand_in: str = "random"
-    """The bot that moves for a seat that has resigned or run out of time, and gives advice by default."""
+    """The bot that moves for a seat that has resigned or run out of time. Old records' audits depend on it."""
     campaign: "AnyCampaignRules | None" = None
     """The rules that link its games, if it has any. `shapes.campaign` has their types."""
     menu_order: int = 100
     """Lists of rulesets are sorted by this, and then by id."""
+
+    @property
+    def adviser(self) -> str:
+        """The bot that gives advice by default. A ruleset may set it like `stand_in`."""
+        return self.stand_in
 
     # Required.
 

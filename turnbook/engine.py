@@ -118,7 +118,7 @@ class Game:
     def advice(self, seat: int, bot: str | None = None) -> Json:
         """What a built-in bot would do with the seat's view: a `command` and its `reason`."""
         table = self._table
-        bot = bot or table.ruleset.stand_in
+        bot = bot or table.ruleset.adviser
         require_bot(table.ruleset, bot)
         require_turn(table, self._checked(seat))
         advice = table.ruleset.bots[bot].think(situation(table, seat, self._content(), advice=True))

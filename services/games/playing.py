@@ -202,7 +202,7 @@ class Playing:
     async def advice(self, id: str, visitor: Visitor, seat: int | None, bot: str | None) -> AdviceView:
         game = await visit(self._games, id, visitor)
         table = game.table
-        seat, bot = own_seat(table, access.require_player(game, visitor), seat), bot or table.ruleset.stand_in
+        seat, bot = own_seat(table, access.require_player(game, visitor), seat), bot or table.ruleset.adviser
         access.require_advice(table)
         require_bot(table.ruleset, bot)
         require_turn(table, seat)

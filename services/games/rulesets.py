@@ -37,7 +37,9 @@ class RulesetDetails(Extended):
     summary: RulesetSummary
     bot_profiles: tuple[BotProfile, ...]
     stand_in: str
-    """The bot that plays for a clock or a resigned seat, and gives advice by default."""
+    """The bot that plays for a clock or a resigned seat."""
+    adviser: str
+    """The bot that gives advice by default."""
     options: Mapping[str, Any]
     """A JSON Schema."""
     commands: Mapping[str, Any]
@@ -61,4 +63,4 @@ def details_of(
     ruleset: AnyRuleset, options: Mapping[str, Any], commands: Mapping[str, Any]
 ) -> RulesetDetails:
     bots = tuple(BotProfile(id, bot.name, bot.description) for id, bot in ruleset.bots.items())
-    return RulesetDetails(summary_of(ruleset), bots, ruleset.stand_in, options, commands)
+    return RulesetDetails(summary_of(ruleset), bots, ruleset.stand_in, ruleset.adviser, options, commands)

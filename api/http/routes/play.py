@@ -21,7 +21,7 @@ route = Routes("Play")
 @frozen
 class AdviceQuery(SeatQuery):
     bot: BotId | None = None
-    """By default the ruleset's `stand_in`."""
+    """By default the ruleset's `adviser`."""
 
 
 @route(

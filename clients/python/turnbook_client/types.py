@@ -86,6 +86,7 @@ class BotProfile(TypedDict):
 class RulesetDetails(RulesetSummary):
     bot_profiles: list[BotProfile]
     stand_in: str
+    adviser: str
     options: Json
     commands: Json
 

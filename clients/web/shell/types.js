@@ -68,6 +68,7 @@
  * @property {string[]} bots
  * @property {{ id: string, name: string, description: string }[]} bot_profiles
  * @property {string} stand_in
+ * @property {string} adviser
  * @property {any} options A JSON Schema.
  */
 
