@@ -26,6 +26,22 @@ def imported_by(code):
     return subprocess.check_output([sys.executable, "-c", program], env=environment(), text=True).split()
 
 
+@pytest.mark.parametrize(
+    ("ruleset", "stand_in", "adviser"),
+    [("solus-lost", "careful", "navigator"), ("solus-grid", "steady", "steady")],
+)
+def test_advice_comes_from_the_rulesets_adviser(ruleset, stand_in, adviser, ana):
+    details, seats = ana.get(f"/v1/rulesets/{ruleset}"), RULESETS[ruleset].min_seats
+    assert (details["stand_in"], details["adviser"]) == (stand_in, adviser)
+    online = ana.create(*[ME] * seats, ruleset=ruleset, seed="same")
+    game = Game.new(ruleset, seats, seed="same")
+    seat = game.waiting_on[0]
+    assert ana.get(path(online, "advice"), seat=seat)["bot"] == adviser
+    game = game.play(seat, game.moves(seat)[0])
+    seat = game.waiting_on[0]
+    assert game.advice(seat) == game.advice(seat, adviser)
+
+
 def test_importing_the_engine_loads_no_server_package_and_no_game():
     modules = imported_by("import turnbook.engine")
     server = {"api", "infra", "services", "asyncio", "litestar", "psycopg", "redis", "structlog", "uvicorn"}

@@ -28,6 +28,7 @@ class SolusLost(Ruleset[LostOptions, Game, LostView, LostContent], WithContentFi
     min_seats = max_seats = 1
     bots = BOTS
     stand_in = "careful"
+    adviser = "navigator"
     shapes = Shapes(
         options=LostOptions,
         commands=COMMANDS,

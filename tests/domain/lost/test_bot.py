@@ -24,7 +24,7 @@ def advice(voyage):
 
 
 def test_careful_wins_most_games_and_three_times_as_many_as_random_play():
-    # Too few games for the stated range, which docs/solus-lost.md measures on many more.
+    # docs/solus-lost.md measures this on many more games.
     wins = sum(last_state(seed, careful).ending == "home" for seed in range(30))
     assert 12 <= wins <= 27
     assert wins >= 3 * sum(last_state(seed).ending == "home" for seed in range(30))

@@ -1,6 +1,7 @@
 """What holds at every step of seeded games, played at random and by the bot."""
 
 import random
+import re
 from collections import Counter
 from functools import cache
 from itertools import permutations, product
@@ -10,6 +11,7 @@ from attrs import evolve
 
 from domain.chance import Chance
 from domain.games.lost import commands as said
+from domain.games.lost.bot.hints import move_in_words
 from domain.games.lost.offers import commands_of
 from domain.games.lost.state import FaceDown
 from domain.games.lost.tables import LAST_TURN, MOST_ROLLS
@@ -194,7 +196,7 @@ def all_that_is_shown(game):
         seen.view,
         RULES.view(game, SPECTATOR),
         seen.offers,
-        RULES.bots["careful"].think(seen),
+        [bot.think(seen) for bot in RULES.bots.values()],
         [answer(RULES.preview, seen.view, game.content, 0, move) for move in moves],
         [r for m in moves if isinstance(r := answer(RULES.decide, game, 0, m, Chance(b"any")), tuple)],
     )
@@ -204,6 +206,46 @@ def test_no_view_offer_preview_refusal_or_advice_depends_on_face_down_cards():
     shuffler = random.Random(1)
     for game in sample()[::2]:
         assert all_that_is_shown(twin(game, shuffler)) == all_that_is_shown(game)
+
+
+# The first sentence of a hint, for each command.
+MOVES = {
+    "flip": "Flip the (left|right) card",
+    "resolve": "Resolve .+",
+    "push": "Push your luck",
+    "engage": "Engage .+",
+    "flee": "Flee from .+",
+    "phase_shift": "Roll to phase shift",
+    "roll": "Roll against .+",
+    "purge": "Purge .+",
+    "assign_damage": r"Put \d+ damage on .+",
+    "drones": "Repair (nothing|the ship|the shield)",
+    "after_battle": r"Use Planar Drift|Use Crisis Retrofit|Move on|Take off \d+ years|Repair \d+ damage",
+    "reorder": "Put .+ on top, then .+",
+    "pick": "Take .+",
+    "heal": r"Take off \d+ years|Repair \d+ damage|Heal .+ by \d+",
+    "take_recruit": "Take .+ aboard.*|Decline .+",
+    "take_tool": "Swap out .+ for .+|Decline .+",
+    "activate": r"Have .+ (destroy .+|repair \d+ damage)",
+    "use_tool": "Search the (deck|lost stack) with .+",
+}
+
+
+def test_every_legal_move_has_words_of_its_own():
+    for game in sample():
+        moves = set(legal(game))
+        words = {move_in_words(game, move): move for move in moves}
+        assert len(words) == len(moves)
+        assert all(re.fullmatch(MOVES[move.tag], text) for text, move in words.items()), words
+
+
+@pytest.mark.parametrize("bot", RULES.bots)
+def test_every_hint_is_legal_and_names_its_move_before_the_reason(bot):
+    for game in sample():
+        advice = RULES.bots[bot].think(situation(game, Chance(b"advice")))
+        assert RULES.decide(game, 0, advice.command, Chance(b"any"))
+        move = re.escape(move_in_words(game, advice.command))
+        assert re.fullmatch(rf"{move}\. [A-Z].{{10,}}\.", advice.reason), advice.reason
 
 
 def test_only_an_event_marked_as_revealing_tells_of_hidden_cards_or_future_rolls():

@@ -151,6 +151,10 @@ def careful(seen):
     return RULES.bots["careful"].think(seen).command
 
 
+def navigator(seen):
+    return RULES.bots["navigator"].think(seen).command
+
+
 def play(seed, choose=RULES.random_move, options=None):
     """Each step of a whole game, as (state before, command, events, state after). The first is the setup."""
     chance, own = Chance(f"game {seed}".encode()), Chance(f"player {seed}".encode())

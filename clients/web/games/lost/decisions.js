@@ -204,6 +204,13 @@ const CONTROLS = {
 /** @param {Offer} offer */
 const anyTime = ({ type }) => type === "activate" || type === "use_tool";
 
+// The fields that tell one button of an offer from another. Amounts and orders are set by `adopt`.
+const CHOICES = ["type", "slot", "ability", "meter", "target", "card", "accept", "replace", "tool", "source"];
+
+/** @param {Command} command @param {Command} [hinted] */
+const isHinted = (command, hinted) =>
+  hinted && CHOICES.every((field) => (command[field] ?? null) === (hinted[field] ?? null));
+
 /** @param {Context} context @param {Command} command */
 async function sendIfMeant({ preview, send }, command) {
   /** @type {Pick<Context["state"], "ending">} */
@@ -235,7 +242,7 @@ export function decision(context) {
       return h(
         "button.lost-act",
         {
-          class: primary && "primary",
+          class: [primary && "primary", isHinted(command, context.draft.hint?.command) && "lost-hinted"],
           "data-command": command.type,
           "aria-keyshortcuts": key && `${key}`,
           onclick: () => (risky ? sendIfMeant(context, command) : context.send(command)),
@@ -271,7 +278,8 @@ export function decision(context) {
 export function adopt({ type, ...fields }, { draft }) {
   if (type === "assign_damage") draft.split = { shield: fields.shield ?? 0, recruit: fields.recruit ?? 0 };
   else if (type === "reorder") draft.order = fields.cards;
-  else if ("amount" in fields) draft[fields.target ?? fields.meter ?? type] = fields.amount;
+  // A hint without an amount means the most, so it also clears an amount that the player has set.
+  else draft[fields.target ?? fields.meter ?? type] = fields.amount;
 }
 
 /** @param {KeyboardEvent} event */

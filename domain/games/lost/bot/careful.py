@@ -3,6 +3,7 @@
 from domain.games.lost import commands as said
 from domain.games.lost import offer_types as offer
 from domain.games.lost.bot import judgement as judge
+from domain.games.lost.bot.hints import hint
 from domain.games.lost.cards import Enemy, Homelink, Recruit, Tool
 from domain.games.lost.content import LostContent
 from domain.games.lost.state import Game
@@ -11,13 +12,17 @@ from domain.ruleset import Advice, Offer, Situation
 
 # A card must be this much worse than nothing before an unseen one is the better bet.
 _PUSH_BELOW = -0.5
-# An overlord is met when it turns up, unless the chance to survive it is below this. The value
-# sets the win rate: waiting for better odds wins more games, and makes them longer.
+# An overlord is met when it turns up, unless the chance to survive it is below this.
 _HOPELESS_BELOW = 0.1
 
 
 def think(situation: Situation[LostView, LostContent]) -> Advice:
-    game, offers = imagine(situation.view, situation.content), situation.offers
+    game = imagine(situation.view, situation.content)
+    advice = _advice(game, situation.offers)
+    return hint(game, advice.command, advice.reason)
+
+
+def _advice(game: Game, offers: tuple[Offer, ...]) -> Advice:
     for offered in offers[1:]:
         if advice := _any_time(game, offered, offers[0]):
             return advice
@@ -48,9 +53,7 @@ def think(situation: Situation[LostView, LostContent]) -> Advice:
             return Advice(said.Pick(best), f"{game.name(best)} does the most for you now.")
         case offer.HealOffer():
             choice = max(first.choices, key=lambda each: judge.worth_of_healing(game, each))
-            return Advice(
-                said.Heal(choice.target), f"Healing is rare: take all {choice.max} for the {choice.target}."
-            )
+            return Advice(said.Heal(choice.target), f"The {choice.target} gains most from this healing.")
         case offer.TakeRecruitOffer():
             return _recruit(game, first)
         case offer.TakeToolOffer():
@@ -101,7 +104,7 @@ def _flip(game: Game, offered: offer.FlipOffer) -> Advice:
     name, others = game.name(known[best]), [slot for slot in offered.slots if slot not in known]
     if others and judge.worth(game, known[best]) <= 0:
         return Advice(
-            said.Flip(others[0]), f"Planar Drift showed {name}, which is no help. Try the other card."
+            said.Flip(others[0]), f"Planar Drift showed that the other is {name}, which is no help."
         )
     return Advice(
         said.Flip(best), f"Planar Drift showed that this is {name}, the best card that you know of."
@@ -145,7 +148,7 @@ def _fight(game: Game, offers: tuple[Offer, ...]) -> Advice:
         )
     stays = judge.guards_artifact(game, enemy) and odds.survival >= _HOPELESS_BELOW
     if flee and not flee.fatal and not stays and -judge.cost_of_years(game, flee.years) > fighting:
-        price = f"{flee.years} years is the lower price" if flee.years else "Fleeing is free"
+        price = f"Ageing {flee.years} years is the lower price" if flee.years else "Fleeing is free"
         return Advice(said.Flee(), f"Fighting {enemy.name} {outlook}. {price}.")
     for each in offers:
         if isinstance(each, offer.PurgeOffer) and each.damage < min(odds.damage, judge.reserves(game)):

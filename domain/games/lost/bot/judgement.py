@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from math import comb
+from math import comb, fsum
 
 from domain.evolving import frozen
 from domain.games.lost import any_time, dice, meters
@@ -41,7 +41,7 @@ def forecast(game: Game, enemy: Enemy) -> Forecast:
         hit = dice.plain_odds(enemy.large).hit / DIE
         wins, losses = enemy.wins_needed - hits, enemy.wins_needed - misses
         rolls = wins + losses - 1
-        defeat = sum(comb(rolls, n) * hit**n * (1 - hit) ** (rolls - n) for n in range(wins))
+        defeat = fsum(comb(rolls, n) * hit**n * (1 - hit) ** (rolls - n) for n in range(wins))
         fatal = last.taken >= reserves(game) or last.years >= game.years_left
         return Forecast(1 - defeat * fatal, defeat * last.taken, defeat * last.years)
     faces, health = dice.faces(game, enemy), (fight and fight.health) or enemy.health or 1
@@ -69,7 +69,7 @@ def _survival(faces: tuple[tuple[int, int], ...], health: int, reserve: int) -> 
             ways = (
                 n * table[max(0, left - dealt)][max(0, spare - taken)] for (dealt, taken), n in blows.items()
             )
-            row.append(sum(ways) / total)
+            row.append(fsum(ways) / total)
     return table[health][reserve]
 
 
