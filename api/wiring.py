@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, Final
 
@@ -32,6 +33,7 @@ from infra.workers.pool import WorkerPool
 from services.automatic.moves import AutomaticMoves
 from services.automatic.uptime import Uptime
 from services.campaigns.advancing import Advancing
+from services.campaigns.hosting import CampaignHosting
 from services.campaigns.playing import Campaigns
 from services.campaigns.queries import CampaignQueries
 from services.campaigns.repository import CampaignRepository
@@ -45,6 +47,8 @@ from services.games.records import Records
 from services.games.replays import Replays
 from services.games.repository import GameRepository
 from services.games.watching import GamePresenter
+from services.games.ways_out import WaysOut
+from services.lobby.idle import IdleTables
 from services.lobby.lobby import Lobby
 from services.log.cache import LogCache
 from services.log.outbox import Handler, Outbox, Topic
@@ -118,12 +122,15 @@ class Turnbook:
         self.players = Players(players, self.ratings, connections.revoke, limits, settings.signup_key)
 
         self._uptime, bots = Uptime(PostgresUptime(database)), BotRunner(self._bots)
-        self.games = games = GameRepository(PostgresGames(database), parts, metrics.count_command)
-        self.queries = queries = GameQueries(self._uptime.deadlines, masking)
+        self.games = games = GameRepository(
+            PostgresGames(database), parts, metrics.count_command, timedelta(seconds=limits.idle_seconds)
+        )
+        self.queries = queries = GameQueries(self._uptime, masking)
         self.replays = Replays(queries, masking, slices, answers)
         self.records = Records(games, slices, answers, self._auditors, limits)
         self.creating = Creating(games, self.records, players, rulesets, storage, limits, content)
         self.playing = Playing(games, queries, bots, limits)
+        self.ways_out = WaysOut(games, self.playing, limits)
         self.orders = Orders(games)
         self._presenter = GamePresenter(queries, PostgresWatchers(database))
         self.game_streams = LogStreams(games, self._presenter, connections, bus, masking, slices)
@@ -148,6 +155,7 @@ class Turnbook:
         self.campaign_streams = LogStreams(
             campaigns, self.campaign_queries, connections, bus, masking, slices
         )
+        self.campaign_hosting = CampaignHosting(campaigns, self.campaign_queries, games, limits)
 
         self.lobby_store = PostgresLobby(database, rulesets)
         self.lobby = Lobby(self.lobby_store, queries, self.records, rulesets, masking, slices, answers)
@@ -161,6 +169,7 @@ class Turnbook:
             "ratings": self.ratings.count,
             "campaigns": self._advancing.after_start,
             "campaign_results": self._advancing.after_game,
+            "idle_tables": IdleTables(self.games, self.lobby_store).unlist,
         }
 
     @asynccontextmanager

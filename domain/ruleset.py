@@ -215,6 +215,8 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
     """The bot that moves for a seat that has resigned or run out of time. Old records' audits depend on it."""
     campaign: "AnyCampaignRules | None" = None
     """The rules that link its games, if it has any. `shapes.campaign` has their types."""
+    tiebreaks: tuple[str, ...] = ()
+    """What each figure of a `Placing.tiebreak` is, for the log: "money, ${} to ${}" gets the two seats' figures."""
     menu_order: int = 100
     """Lists of rulesets are sorted by this, and then by id."""
 

@@ -9,8 +9,10 @@ from domain.evolving import evolve, frozen
 from domain.ruleset import Event, Outcome
 from domain.shapes import CampaignRulesetId, Extended, OnlyIfSet, Part, PlayerText
 from domain.table.entry import By
-from domain.table.table import Visibility
+from domain.table.proposals import answer_text, proposal_text
+from domain.table.table import Proposal, Visibility
 from projections.history import CampaignStep
+from projections.labels import labels_of
 from projections.masking import UNMASKED, Mask
 
 
@@ -20,10 +22,15 @@ class CampaignSeat:
     name: PlayerText
     colour: str
     player: str | None
+    """A seat that was replaced keeps its player, who can return, and gains a `bot`."""
     bot: str | None
     open: bool
     kept_for: str | None
     """The only player who may take this seat while it is open."""
+    label: PlayerText
+    """The name to show. It has a number added if an earlier seat's name reads like it."""
+    declined: Annotated[bool, OnlyIfSet()] = False
+    """The player it was kept for declined it. Taking it needs the invite, even in a public campaign."""
 
 
 @frozen
@@ -40,6 +47,7 @@ class CampaignSummary:
     hash: str
     """The hash of the last entry."""
     host: str
+    """Its creator or, while a bot plays for them, the first person who still plays."""
     seats: tuple[CampaignSeat, ...]
     waiting_on: tuple[int, ...]
     """The seats with a decision to make before the next game can start."""
@@ -51,6 +59,7 @@ class CampaignSummary:
     seeded: bool
     created_at: datetime
     updated_at: datetime
+    proposal: Proposal | None
 
 
 @frozen
@@ -111,10 +120,20 @@ def summary_of(step: CampaignStep, commitment: str) -> CampaignSummary:
         version=campaign.version,
         commitment=commitment,
         hash=step.hash,
-        host=created.host,
+        host=campaign.host,
         seats=tuple(
-            CampaignSeat(s.seat, s.name, s.colour, s.player, s.bot, s.open, s.kept_for)
-            for s in campaign.seats
+            CampaignSeat(
+                s.seat,
+                s.name,
+                s.colour,
+                s.player,
+                s.bot,
+                s.open,
+                s.kept_for,
+                label,
+                s.seat in campaign.declined,
+            )
+            for s, label in zip(campaign.seats, labels_of(campaign.seats), strict=True)
         ),
         waiting_on=campaign.waiting_on,
         game=campaign.running.game if campaign.running else None,
@@ -124,16 +143,18 @@ def summary_of(step: CampaignStep, commitment: str) -> CampaignSummary:
         seeded=created.seeded,
         created_at=campaign.created_at,
         updated_at=step.entry.time,
+        proposal=campaign.proposal,
     )
 
 
 def you_of(campaign: Campaign, player: str | None, seat: int | None, mask: Mask) -> CampaignYou | None:
     """The player's own part of the campaign's view. None unless they have a seat or are the host."""
-    hosts = player == campaign.created.host
+    hosts = player == campaign.host
     if seat is None and not hosts:
         return None
     # An offer's text can hold a seat's name.
-    campaign = evolve(campaign, seats=mask.apply(campaign.seats))
+    labelled = zip(campaign.seats, labels_of(campaign.seats), strict=True)
+    campaign = evolve(campaign, seats=tuple(evolve(each, name=mask.text(label)) for each, label in labelled))
     return CampaignYou(
         seat=seat,
         prompt=campaign.prompt,
@@ -163,11 +184,16 @@ def _redacted(event: Event, campaign: Campaign) -> Event:
 
 
 def _narrated(event: Event, campaign: Campaign, mask: Mask) -> str:
+    names = [mask.text(label) for label in labels_of(campaign.seats)]
     match event:
         case shared.CampaignCreated():
             return f"A campaign of {campaign.ruleset.name} begins."
         case shared.CampaignSeatTaken(seat):
-            return f"{seat.name} takes seat {seat.seat}."
+            return f"{names[seat.seat]} takes seat {seat.seat}."
+        case shared.CampaignSeatDeclined(number):
+            return f"The player for whom seat {number} was kept declines it."
+        case shared.CampaignSeatCleared(number):
+            return f"The host frees seat {number}."
         case shared.CampaignGameStarted():
             return "The game starts."
         case shared.CampaignGameEnded(_, status):
@@ -176,6 +202,16 @@ def _narrated(event: Event, campaign: Campaign, mask: Mask) -> str:
                 if status == "finished"
                 else "The game is abandoned, and does not count."
             )
+        case shared.CampaignProposalMade(_, number, kind, _, target):
+            return proposal_text(names, number, kind, target, "campaign")
+        case shared.CampaignProposalAnswered(_, number, accept, withdrawn):
+            return answer_text(names[number], accept, withdrawn)
+        case shared.CampaignSeatReplaced(number):
+            return f"{names[number]} has been away too long, and a bot takes the seat."
+        case shared.CampaignSeatReturned(number):
+            return f"{names[number]} returns, and takes the seat back from the bot."
+        case shared.CampaignAbandoned(agreed=True):
+            return "The players agree to end the campaign with no result."
         case shared.CampaignAbandoned():
             return "The host ends the campaign with no result."
-    return campaign.rules.narrate(event, [mask.text(seat.name) for seat in campaign.seats], campaign.state)
+    return campaign.rules.narrate(event, names, campaign.state)

@@ -1,15 +1,28 @@
 """A game as the API shows it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Annotated, Any
 
 from domain.evolving import evolve, frozen
 from domain.ruleset import Outcome
 from domain.shapes import Extended, OnlyIfSet, Part, PlayerText, Recurring
-from domain.table.table import Origin, Seat, Status, Table, UndoMode, UndoRequest, Visibility
+from domain.table.night import Night
+from domain.table.results import as_shown, seats_that_played
+from domain.table.table import (
+    OnTimeout,
+    Origin,
+    Proposal,
+    Seat,
+    Status,
+    Table,
+    UndoMode,
+    UndoRequest,
+    Visibility,
+)
 from projections.audience import Audience
 from projections.history import GameStep
+from projections.labels import labels_of
 
 
 @frozen
@@ -24,6 +37,12 @@ class SeatView(Recurring):
     kept_for: str | None
     """The only player who may take this seat while it is open."""
     resigned: bool
+    label: PlayerText = ""
+    """The name to show. It has a number added if an earlier seat's name reads like it."""
+    can_return: Annotated[bool, OnlyIfSet()] = False
+    """The seat was lost to the clock or replaced, and its player may take it back."""
+    declined: Annotated[bool, OnlyIfSet()] = False
+    """The player it was kept for declined it. Taking it needs the invite, even in a public game."""
 
 
 @frozen
@@ -57,6 +76,22 @@ class GameSummary(Recurring):
     updated_at: datetime
     seed: Annotated[PlayerText | None, OnlyIfSet()] = None
     """Shown once the game is finished."""
+    # Lobby rows of earlier releases lack the fields from here on, so each has a default.
+    title: PlayerText | None = None
+    bank_seconds: int | None = None
+    night: Night | None = None
+    on_timeout: OnTimeout = "bot"
+    advice: bool = True
+    """Whether hints are given. Never in a rated game."""
+    paused: bool = False
+    """While it is true, `status` stays `playing`, nobody is waited for and no clock runs."""
+    proposal: Proposal | None = None
+    banks_ms: Annotated[tuple[int, ...], OnlyIfSet()] = ()
+    """With `bank_seconds`: what each seat had in its bank after its last move."""
+    claimed_by: Annotated[int | None, OnlyIfSet()] = None
+    """The seat that won because all the others resigned. The game was not scored, so each `score` is 0."""
+    played_by: Annotated[tuple[int, ...] | None, OnlyIfSet()] = None
+    """In a finished rated game: the seats that made a move of their own. Only they are rated."""
 
 
 @frozen
@@ -113,16 +148,22 @@ class Game(LobbyGame):
 
 
 @lru_cache(maxsize=1024)
-def _seat_views(seats: tuple[Seat, ...], resigned: tuple[int, ...]) -> tuple[SeatView, ...]:
+def _seat_views(
+    seats: tuple[Seat, ...], resigned: tuple[int, ...], can_return: tuple[int, ...], declined: frozenset[int]
+) -> tuple[SeatView, ...]:
     return tuple(
-        SeatView(s.seat, s.name, s.colour, s.player, s.bot, s.open, s.kept_for, s.seat in resigned)
-        for s in seats
+        SeatView(
+            *(s.seat, s.name, s.colour, s.player, s.bot, s.open, s.kept_for, s.seat in resigned),
+            *(label, s.seat in can_return, s.seat in declined),
+        )
+        for s, label in zip(seats, labels_of(seats), strict=True)
     )
 
 
 def summary_of(table: Table, commitment: str, digest: str, time: datetime, reveal: bool) -> GameSummary:
     setup, settings = table.setup, table.settings
     open_secrets = reveal or table.status == "finished"
+    rated_by_play = settings.rated and table.status == "finished" and setup.table_version > 1
     return GameSummary(
         id=setup.game,
         ruleset=table.ruleset.id,
@@ -133,7 +174,7 @@ def summary_of(table: Table, commitment: str, digest: str, time: datetime, revea
         commitment=commitment,
         hash=digest,
         host=setup.host,
-        seats=_seat_views(table.seats, table.resigned),
+        seats=_seat_views(table.seats, table.resigned, table.can_return(), table.declined),
         waiting_on=table.waiting_on,
         undo_request=table.undo_request,
         outcome=table.outcome(),
@@ -147,12 +188,23 @@ def summary_of(table: Table, commitment: str, digest: str, time: datetime, revea
         created_at=setup.created_at,
         updated_at=time,
         seed=setup.seed if open_secrets else None,
+        title=settings.title,
+        bank_seconds=settings.bank_seconds,
+        night=settings.night,
+        on_timeout=settings.on_timeout,
+        advice=settings.advice and not settings.rated,
+        paused=table.paused,
+        proposal=table.proposal,
+        banks_ms=tuple(bank // timedelta(milliseconds=1) for bank in table.banks) if table.banks else (),
+        claimed_by=table.claimed_by,
+        played_by=seats_that_played(table) if rated_by_play else None,
     )
 
 
 def state_of(newest: Table, table: Table, audience: Audience) -> Any:
     """The ruleset's view of `table` for the audience, or None before setup. `newest` is the same game now."""
-    return table.ruleset.view(table.state, audience.viewer(newest, table)) if table.dealt else None
+    view = table.ruleset.view(table.state, audience.viewer(newest, table)) if table.dealt else None
+    return as_shown(view, table) if table.status == "finished" else view
 
 
 def game_view(
@@ -195,5 +247,6 @@ def _labelled_as_copy(copied: GameSummary, table: Table) -> GameSummary:
         origin=setup.origin,
         seeded=True,
         rated=False,
+        played_by=None,
         visibility=table.settings.visibility,
     )

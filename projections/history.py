@@ -1,15 +1,15 @@
 """A log in memory, with the state at every version."""
 
 from collections.abc import Iterable
-from itertools import takewhile
 from typing import Any, Generic, TypeVar
 
 from domain.campaign.campaign import Campaign, CampaignEntry
 from domain.evolving import frozen
 from domain.ruleset import Refusal
 from domain.table.entry import Entry
-from domain.table.table import Table
-from domain.table.undo import Undo
+from domain.table.table import Seat, Table
+from domain.table.undo import AnswerUndo, AskUndo, Undo
+from projections.labels import labels_of
 
 State = TypeVar("State")
 LogEntry = TypeVar("LogEntry")
@@ -69,6 +69,8 @@ class GameHistory(History[Table, Entry]):
         self._contents: dict[bool, Any] = {}
         # For each version that was undone, the version of the undo.
         self.undone_by: dict[int, int] = {}
+        self.undos = 0
+        self._labels: tuple[tuple[Seat, ...], tuple[str, ...]] = (), ()
         super().__init__(steps)
 
     @property
@@ -77,10 +79,29 @@ class GameHistory(History[Table, Entry]):
 
     def append(self, step: GameStep) -> None:
         if isinstance(step.entry.command, Undo):
-            to = step.entry.command.to
-            for undone in takewhile(lambda earlier: earlier.version > to, self.table.standing()):
-                self.undone_by[undone.version] = step.entry.version
+            self._mark_undone(self.at(step.entry.command.to), step.entry.version)
         self._steps.append(step)
+
+    def _mark_undone(self, target: Table, undo: int) -> None:
+        """Marks the entries that going to `target` takes back, and unmarks those that it brings back."""
+        self.undos += 1
+        here: Table | None = self.table
+        there: Table | None = target
+        while here and there and here.version != there.version:
+            if there.version > here.version:
+                self.undone_by.pop(there.version, None)
+                there = there.previous
+                continue
+            # An undo leaves pauses, proposals and the seats of a copy as they are.
+            if here.decision or isinstance(self.entry(here.version).command, Undo | AskUndo | AnswerUndo):
+                self.undone_by[here.version] = undo
+            here = here.previous
+
+    def labels(self, table: Table) -> tuple[str, ...]:
+        # Moves leave the same tuple of seats in place, which is cheaper to recognise than to hash.
+        if self._labels[0] is not table.seats:
+            self._labels = table.seats, labels_of(table.seats)
+        return self._labels[1]
 
     def content(self, table: Table) -> Any:
         if table.dealt not in self._contents:

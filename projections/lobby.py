@@ -1,11 +1,15 @@
 """A game's row in the lobby, from which lists and notices are made without folding the log."""
 
 from datetime import datetime
+from typing import Annotated
 
-from domain.evolving import frozen
-from domain.table.table import Table
+from domain.evolving import evolve, frozen
+from domain.shapes import OnlyIfSet
+from domain.table.night import Night
+from domain.table.table import Seat, Table
 from projections.game import GameSummary, summary_of
 from projections.history import GameStep
+from projections.labels import labels_of
 
 
 @frozen
@@ -17,12 +21,26 @@ class Wait:
     prompt: str
     deadline: datetime | None
     """From the log alone, before any outage is added."""
+    since: Annotated[datetime | None, OnlyIfSet()] = None
+    """When the clock last started, unless that is simply `turn_seconds` before the deadline."""
+    night: Annotated[Night | None, OnlyIfSet()] = None
 
 
 @frozen
 class LobbyRow:
     summary: GameSummary
     waits: tuple[Wait, ...]
+    unwanted: Annotated[bool, OnlyIfSet()] = False
+    """A waiting table that its host has left, or that is idle. Only its members find it in lists."""
+
+    @property
+    def public(self) -> bool:
+        return self.summary.visibility == "public" and not self.unwanted
+
+    @property
+    def has_question(self) -> bool:
+        """Whether a request for an undo or a proposal is open."""
+        return self.summary.undo_request is not None or self.summary.proposal is not None
 
     @property
     def members(self) -> list[str]:
@@ -45,14 +63,34 @@ class LobbyRow:
 
 def waits_of(table: Table) -> tuple[Wait, ...]:
     seats = (table.seats[seat] for seat in table.waiting_on)
+    night = table.settings.night
+    plain = not (night or table.banks or table.spent)
     return tuple(
-        Wait(seat.seat, seat.player, table.prompt(seat.seat), table.deadline(seat.seat))
+        Wait(
+            *(seat.seat, seat.player, table.prompt(seat.seat), table.deadline(seat.seat)),
+            *(None if plain else table.since[seat.seat], night),
+        )
         for seat in seats
         if seat.player and seat.human
     )
 
 
 def lobby_row(step: GameStep, commitment: str) -> LobbyRow:
-    return LobbyRow(
-        summary_of(step.state, commitment, step.hash, step.entry.time, False), waits_of(step.state)
-    )
+    table = step.state
+    summary = summary_of(table, commitment, step.hash, step.entry.time, False)
+    return LobbyRow(summary, waits_of(table), table.status == "waiting" and _host_has_left(table))
+
+
+def up_to_date(row: LobbyRow) -> LobbyRow:
+    """Fills in what a row that an earlier release stored does not say."""
+    game = row.summary
+    if all(seat.label for seat in game.seats):
+        return row
+    labels = labels_of(tuple(Seat(s.seat, s.name, s.colour, s.player, s.bot, s.kept_for) for s in game.seats))
+    seats = tuple(evolve(seat, label=label) for seat, label in zip(game.seats, labels, strict=True))
+    return evolve(row, summary=evolve(game, seats=seats, advice=not game.rated))
+
+
+def _host_has_left(table: Table) -> bool:
+    host = table.setup.host
+    return not table.seats_of(host) and any(earlier.seats_of(host) for earlier in table.standing())

@@ -1,17 +1,18 @@
 """Ratings, as a fold of rated games in the order that they finished."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Final
 
 from openskill.models import PlackettLuce
 
-from domain.evolving import frozen
-from domain.ruleset import Outcome
+from domain.evolving import evolve, frozen
+from domain.ruleset import Outcome, Placing
 
 BOT: Final = "bot:"
 _MODEL: Final = PlackettLuce()
+_POINTS_PER_MU: Final = 40
 
 
 @frozen
@@ -22,9 +23,18 @@ class Skill:
     wins: int = 0
 
     @property
+    def points(self) -> float:
+        return 1000 + _POINTS_PER_MU * (self.mu - 3 * self.sigma)
+
+    @property
     def rating(self) -> int:
         """A cautious estimate, so that a lucky first game tops no leaderboard. A newcomer has 1000."""
-        return round(1000 + 40 * (self.mu - 3 * self.sigma))
+        return round(self.points)
+
+    @property
+    def provisional(self) -> bool:
+        """Until its uncertainty has halved, a rating rises with the number of games as much as with their results."""
+        return self.sigma > _MODEL.sigma / 2
 
 
 @frozen
@@ -44,25 +54,63 @@ class RatedGame:
 
     seats: tuple[RatedSeat, ...]
     outcome: Outcome
+    played_by: tuple[int, ...] | None = None
+    """None for a game of table version 1, which is counted as it always was."""
 
 
 def rate(game: RatedGame, before: Mapping[str, Skill]) -> dict[str, Skill]:
     """The new skill of each player and bot in the game. A bot in several seats gets the mean of their results."""
-    placings = game.outcome.ranking
+    placings = [
+        placing
+        for placing in game.outcome.ranking
+        if game.played_by is None or placing.seat in game.played_by
+    ]
     subjects = [game.seats[placing.seat].subject for placing in placings]
     if len(set(subjects)) < 2:
         return {}
-    skills = {subject: before.get(subject, Skill()) for subject in subjects}
-    teams = [[_MODEL.rating(skills[subject].mu, skills[subject].sigma)] for subject in subjects]
+    skills = [before.get(subject, Skill()) for subject in subjects]
+    if game.played_by is None:
+        after = _updated(skills, [placing.place for placing in placings])
+    else:
+        after = _capped(skills, _sharing_ties(skills, placings), placings)
     results = defaultdict(list)
-    for subject, placing, (after,) in zip(
-        subjects, placings, _MODEL.rate(teams, ranks=[placing.place for placing in placings]), strict=True
-    ):
-        results[subject].append((after.mu, after.sigma, placing.won))
-    rated = {}
-    for subject, seats in results.items():
-        mus, sigmas, wins = zip(*seats, strict=True)
-        rated[subject] = Skill(
-            fmean(mus), fmean(sigmas), skills[subject].games + 1, skills[subject].wins + any(wins)
-        )
-    return rated
+    for subject, placing, skill in zip(subjects, placings, after, strict=True):
+        results[subject].append(evolve(skill, games=skill.games + 1, wins=skill.wins + placing.won))
+    return {subject: _mean(seats) for subject, seats in results.items()}
+
+
+def _updated(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
+    teams = _MODEL.rate([[_MODEL.rating(skill.mu, skill.sigma)] for skill in skills], ranks=list(places))
+    return [evolve(skill, mu=new.mu, sigma=new.sigma) for skill, (new,) in zip(skills, teams, strict=True)]
+
+
+def _sharing_ties(skills: Sequence[Skill], placings: Sequence[Placing]) -> list[Skill]:
+    """Tied seats get the mean of the places that they share. The model's own ties can pay less than a worse place."""
+    order, after = sorted(range(len(skills)), key=lambda at: placings[at].place), list(skills)
+    for place in {placing.place for placing in placings}:
+        tied = [at for at in order if placings[at].place == place]
+        start, runs = order.index(tied[0]), []
+        for turn in range(len(tied)):
+            rotated = [*order[:start], *tied[turn:], *tied[:turn], *order[start + len(tied) :]]
+            runs.append(_updated(skills, [rotated.index(at) + 1 for at in range(len(skills))]))
+        for at in tied:
+            after[at] = _mean([run[at] for run in runs])
+    return after
+
+
+def _capped(before: Sequence[Skill], after: Sequence[Skill], placings: Sequence[Placing]) -> list[Skill]:
+    """Scales down any gain that is more than a better place's. A seat that resigned gains nothing."""
+    gains = [new.points - old.points for old, new in zip(before, after, strict=True)]
+    allowed = [0 if placing.resigned else max(gain, 0) for placing, gain in zip(placings, gains, strict=True)]
+    capped = []
+    for at, (old, new) in enumerate(zip(before, after, strict=True)):
+        better = (allowed[other] for other, each in enumerate(placings) if each.place < placings[at].place)
+        share = min([allowed[at], *better]) / gains[at] if gains[at] > 0 else 1
+        mu, sigma = old.mu + share * (new.mu - old.mu), old.sigma + share * (new.sigma - old.sigma)
+        capped.append(evolve(old, mu=mu, sigma=sigma))
+    return capped
+
+
+def _mean(skills: Sequence[Skill]) -> Skill:
+    mu, sigma = fmean(each.mu for each in skills), fmean(each.sigma for each in skills)
+    return Skill(mu, sigma, skills[0].games, max(each.wins for each in skills))

@@ -8,6 +8,7 @@ from typing import Any, get_args
 import attrs
 
 from domain.ruleset import SPECTATOR, AnyRuleset, Event
+from domain.table.results import as_shown
 from domain.table.table import TableEvent
 from projections.history import GameHistory
 
@@ -18,7 +19,11 @@ def steps_of(history: GameHistory) -> Iterator[tuple[Sequence[Event], Any]]:
     for table in reversed(list(history.table.standing())):
         events = [event for event in history.entry(table.version).events if not isinstance(event, TableEvent)]
         if events:
-            yield [ruleset.redact(event, SPECTATOR) for event in events], ruleset.view(table.state, SPECTATOR)
+            seen = [ruleset.redact(event, SPECTATOR) for event in events]
+            view = ruleset.view(table.state, SPECTATOR)
+            if table.status == "finished":
+                seen, view = [as_shown(event, table) for event in seen], as_shown(view, table)
+            yield seen, view
 
 
 def stats_of(history: GameHistory, steps: Sequence[tuple[Sequence[Event], Any]] | None = None) -> Any:

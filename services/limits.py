@@ -15,11 +15,13 @@ class Limits:
     max_record_bytes: int = 16 * 1024 * 1024
     max_record_entries: int = 15_000
     max_entries: int = 10_000
-    """With this many entries a game refuses undos and new players. It still accepts moves, so it can end."""
+    """With this many entries a game refuses undos, pauses and new players. It still accepts moves, so it can end."""
     max_games: int = 2_000
     """Unfinished games that one player hosts."""
     daily_storage_mb: int = 2_000
     """What one player's new games may store in a day. Each counts as 0.2 MB, plus any entries that it copies."""
+    idle_seconds: int = 3 * 24 * 3600
+    """After this long, a seat that has not moved can be replaced, and a waiting table leaves the public lists."""
     max_tokens: int = 200
     max_streams: int = 20_000
     """Open streams and long polls in one process."""

@@ -8,6 +8,9 @@ from domain.ruleset import Command, Refusal, Viewer
 from domain.shapes import Part
 from domain.table.bots import situation
 from domain.table.founding import Seed, require_bot, require_seat_count
+from domain.table.proposals import Resume
+from domain.table.results import Claim, as_shown
+from domain.table.seating import Resign
 from domain.table.table import Table, require_playing, require_turn
 from projections.history import require_version
 from turnbook.codec import dump, load
@@ -57,6 +60,9 @@ class Game:
         for number, written in enumerate(read.entries[:version], start=1):
             position = Position(history.entry(number), history.at(number), position, key, dump(written))
         assert position is not None
+        if position.table.paused:
+            # No clock runs here, so a pause has nothing to stop.
+            position = position.play(next(seat.seat for seat in position.table.seats if seat.human), Resume())
         return cls(position)
 
     @property
@@ -94,7 +100,8 @@ class Game:
     def view(self, seat: int | None = None) -> Json:
         """What the seat may know, as the API's `state`. With no seat, what a spectator may know."""
         viewer = Viewer(None if seat is None else self._checked(seat))
-        return cast(Json, dump(self._table.ruleset.view(self._table.state, viewer)))
+        table = self._table
+        return cast(Json, dump(as_shown(table.ruleset.view(table.state, viewer), table)))
 
     def offers(self, seat: int) -> list[Json]:
         """Everything that the seat may do, as the API's `you.offers`."""
@@ -107,6 +114,14 @@ class Game:
     def play(self, seat: int, command: Mapping[str, Any]) -> "Game":
         """The game after this move and every automatic step that follows it."""
         return Game(self._position.play(self._checked(seat), self._command(command)))
+
+    def resign(self, seat: int) -> "Game":
+        """The game after this seat resigns. It ranks last, and you go on making its moves in place of a bot."""
+        return Game(self._position.play(self._checked(seat), Resign()))
+
+    def claim(self, seat: int) -> "Game":
+        """The finished game, won by this seat because every other seat has resigned."""
+        return Game(self._position.play(self._checked(seat), Claim()))
 
     def preview(self, seat: int, command: Mapping[str, Any]) -> Json:
         """What the command would cost, worked out from the seat's view."""

@@ -14,7 +14,7 @@ from domain.ruleset import Refusal, printable
 from turnbook.codec import load
 from turnbook.registry import installed
 from turnbook_client import Client
-from turnbook_client.types import Entry, Game, Json
+from turnbook_client.types import Entry, Game, Json, Seat
 
 # Narrower than str.isprintable, which would break up joined emoji and Persian, and escape newer characters.
 _UNSAFE: Final = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -57,12 +57,19 @@ def _nested(value: Any) -> str:
     return f"({compact(value)})" if isinstance(value, dict) else compact(value)
 
 
+def label_of(seat: Seat) -> str:
+    # An earlier release's server sends no label.
+    return seat.get("label") or seat["name"]
+
+
 def names_of(game: Game, seats: Iterable[int]) -> str:
-    return ", ".join(game["seats"][seat]["name"] for seat in seats)
+    return ", ".join(label_of(game["seats"][seat]) for seat in seats)
 
 
 def show_entry(entry: Entry) -> None:
     notes = " (by the clock)" if entry["by"] == "clock" else ""
+    if entry.get("via") == "standing_order":
+        notes += " (by standing order)"
     if "undone_by" in entry:
         notes += " (undone)"
     for number, event in enumerate(entry["events"]):
@@ -78,7 +85,8 @@ def show_result(game: Game) -> None:
         notes = ", won" if each["won"] else ""
         if each["resigned"]:
             notes += ", resigned"
-        say(f"  {each['place']}. {names_of(game, [each['seat']])}: score {each['score']}{notes}")
+        score = "not scored" if "claimed_by" in game else f"score {each['score']}"
+        say(f"  {each['place']}. {names_of(game, [each['seat']])}: {score}{notes}")
 
 
 def show_table(lines: list[str]) -> None:
@@ -98,14 +106,14 @@ class Board:
 
     def lines(self, game: Game) -> list[str]:
         if game["state"] is None:
-            return [f"Seat {seat['seat']}: {seat['name']}" for seat in game["seats"]]
+            return [f"Seat {seat['seat']}: {label_of(seat)}" for seat in game["seats"]]
         if self._content is None:
             self._content = self._client.get_game_content(game, watch=self._watch)
         try:
             ruleset = installed()[game["ruleset"]]
             view = load(game["state"], ruleset.shapes.view, ruleset)
             content = load(self._content, ruleset.shapes.content, ruleset)
-            return ruleset.describe(view, [seat["name"] for seat in game["seats"]], content)
+            return ruleset.describe(view, [label_of(seat) for seat in game["seats"]], content)
         except (LookupError, Refusal):
             # A newer server's game can still be played from its JSON.
             return [compact({key: value}) for key, value in game["state"].items() if _has_value(value)]

@@ -66,6 +66,15 @@ def audit(
         click.echo(f"Commitment {record.commitment}\nLast hash  {record.hash}")
         if not receipts:
             click.echo("To show that this is the game that was played, compare those or give a --receipt.")
+        elif (reach := verdict.receipts_reach) == verdict.entries:
+            click.echo(
+                f"Your receipts reach the last version, {reach}, so this is the history that was played."
+            )
+        else:
+            click.echo(
+                f"Your receipts reach version {reach} of {verdict.entries}. What follows it is legal, "
+                "but nothing shows that it is what was played."
+            )
     else:
         click.echo(f"Invalid from version {verdict.problems[0].version}.")
         click.echo("\n".join(map(problem_line, verdict.problems)))

@@ -64,7 +64,7 @@ def _from_file(name: str, at: int | None) -> None:
         if game.state is not None:
             show_table(
                 table.ruleset.describe(
-                    game.state, [seat.name for seat in table.seats], history.content(table)
+                    game.state, [seat.label for seat in game.summary.seats], history.content(table)
                 )
             )
         if table.over:

@@ -11,10 +11,10 @@ from domain.campaign.events import CampaignCreated, CampaignGameStarted
 from domain.campaign.rules import AnyCampaignRules, CampaignShapes
 from domain.chance import Chance
 from domain.evolving import frozen
-from domain.ruleset import AnyRuleset, Offer, Outcome, Refusal
+from domain.ruleset import AnyRuleset, Event, Offer, Outcome, Refusal
 from domain.shapes import OnlyIfSet, Part
 from domain.table.entry import By
-from domain.table.table import Seat
+from domain.table.table import Ask, Proposal, Seat
 
 CampaignStatus = Literal["between_games", "playing", "finished", "abandoned"]
 
@@ -46,11 +46,28 @@ class Campaign:
     created_at: datetime
     seats: tuple[Seat, ...]
     state: Any = field(repr=False)
+    # The time of the last entry that was more than a proposal or an answer.
+    since: datetime
     version: int = 0
     games: tuple[CampaignGame, ...] = ()
     running: CampaignGameStarted | None = field(default=None, repr=False)
     abandoned: bool = False
     draws: Mapping[str, int] = field(factory=dict, repr=False)
+    # The events that admitted each seat that was taken after the campaign's creation.
+    admissions: Mapping[int, tuple[Event, ...]] = field(factory=dict, repr=False)
+    # The seats that were declined, and the players whom the host removed.
+    declined: frozenset[int] = frozenset()
+    removed: frozenset[str] = frozenset()
+    proposal: Proposal | None = None
+    asks: tuple[Ask, ...] = field(default=(), repr=False)
+
+    @property
+    def host(self) -> str:
+        """Its creator or, while a bot plays for them, the first person who still plays."""
+        creator = self.created.host
+        if not any(seat.player == creator and seat.bot for seat in self.seats):
+            return creator
+        return next((seat.player for seat in self.seats if seat.player and seat.human), creator)
 
     @property
     def over(self) -> bool:

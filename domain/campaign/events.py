@@ -1,12 +1,12 @@
 """The commands, offers and events that every campaign has."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from domain.evolving import frozen
 from domain.ruleset import Command, Event, Offer
-from domain.shapes import Between, Part, PlayerName
+from domain.shapes import Between, OnlyIfSet, Part, PlayerName
 from domain.table.entry import Hex32, Id
-from domain.table.table import Seat, Settings, Visibility
+from domain.table.table import ProposalType, Seat, Settings, Visibility
 
 
 class HostCommand(Command):
@@ -54,6 +54,47 @@ class RecordGame(Command):
 
 
 @frozen
+class DeclineSeat(Command):
+    tag = "decline_seat"
+
+
+@frozen
+class RemoveSeat(HostCommand):
+    tag = "remove_seat"
+    seat: int
+
+
+@frozen
+class FillSeat(HostCommand):
+    tag = "fill_seat"
+    seat: int
+    bot: Annotated[str, Between(1, 60)]
+    name: PlayerName
+
+
+@frozen
+class ProposeInCampaign(Command):
+    tag = "make_proposal"
+    kind: ProposalType
+    target: int | None = None
+    """For `replace`: the seat."""
+    idle_seconds: Annotated[int, Between(1, 10**9)] | None = None
+    """For `replace`: the server's limit at the time, which the audit holds the proposal to."""
+
+
+@frozen
+class AnswerInCampaign(Command):
+    tag = "answer_proposal"
+    id: int
+    accept: bool
+
+
+@frozen
+class ReturnToCampaign(Command):
+    tag = "return_to_seat"
+
+
+@frozen
 class StandInOffer(Offer):
     tag = "stand_in"
     text: str
@@ -90,6 +131,20 @@ class CampaignSeatTaken(Event):
 
 
 @frozen
+class CampaignSeatDeclined(Event):
+    tag = "seat_declined"
+    seat: int
+
+
+@frozen
+class CampaignSeatCleared(Event):
+    """If the seat was taken, the campaign's state goes back to what the other seats' admissions made it."""
+
+    tag = "seat_cleared"
+    seat: int
+
+
+@frozen
 class CampaignGameStarted(Event):
     """Holds everything needed to create the game, so that any process can do so after a crash."""
 
@@ -100,6 +155,7 @@ class CampaignGameStarted(Event):
     options: Annotated[Any, Part("options")]
     settings: Settings
     pace_ms: int
+    table_version: Annotated[int, OnlyIfSet()] = 1
 
 
 @frozen
@@ -116,3 +172,52 @@ class CampaignGameEnded(Event):
 @frozen
 class CampaignAbandoned(Event):
     tag = "campaign_abandoned"
+    agreed: Annotated[bool, OnlyIfSet()] = False
+    """By a proposal, rather than by the host."""
+
+
+@frozen
+class CampaignProposalMade(Event):
+    tag = "proposal_made"
+    id: int
+    seat: int
+    kind: ProposalType
+    waiting_on: tuple[int, ...]
+    target: Annotated[int | None, OnlyIfSet()] = None
+
+
+@frozen
+class CampaignProposalAnswered(Event):
+    tag = "proposal_answered"
+    id: int
+    seat: int
+    accept: bool
+    withdrawn: Annotated[bool, OnlyIfSet()] = False
+
+
+@frozen
+class CampaignSeatReplaced(Event):
+    tag = "seat_replaced"
+    seat: int
+    bot: str
+
+
+@frozen
+class CampaignSeatReturned(Event):
+    tag = "seat_returned"
+    seat: int
+
+
+# The commands with routes of their own, and their events.
+SEAT_COMMANDS: Final = (
+    DeclineSeat,
+    RemoveSeat,
+    FillSeat,
+    ProposeInCampaign,
+    AnswerInCampaign,
+    ReturnToCampaign,
+)
+SEAT_EVENTS: Final = (
+    *(CampaignSeatDeclined, CampaignSeatCleared, CampaignSeatReplaced, CampaignSeatReturned),
+    *(CampaignProposalMade, CampaignProposalAnswered),
+)

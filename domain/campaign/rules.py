@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from domain.campaign.events import (
+    SEAT_COMMANDS,
+    SEAT_EVENTS,
     AbandonCampaign,
     AbandonCampaignOffer,
     CampaignAbandoned,
@@ -45,13 +47,13 @@ class CampaignShapes:
 
     @property
     def logged(self) -> tuple[type[Command], ...]:
-        """Every command that the log can hold, including those that only the server writes."""
-        return (*self.commands, CreateCampaign, StartGame, RecordGame)
+        """Every command that the log can hold, including those that have routes of their own."""
+        return (*self.commands, CreateCampaign, StartGame, RecordGame, *SEAT_COMMANDS)
 
     @property
     def events(self) -> tuple[type[Event], ...]:
         shared = CampaignCreated, CampaignSeatTaken, CampaignGameStarted, CampaignGameEnded, CampaignAbandoned
-        return (*shared, *self.own_events)
+        return (*shared, *SEAT_EVENTS, *self.own_events)
 
     @property
     def offers(self) -> tuple[type[Offer], ...]:

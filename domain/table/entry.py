@@ -26,6 +26,8 @@ class Action:
     """The id of the token used, or `standing_order`."""
     deadline: Annotated[datetime | None, OnlyIfSet()] = None
     """The one that was missed, when the clock acts."""
+    downtime_ms: Annotated[Annotated[int, Between(1, 10**12)] | None, OnlyIfSet()] = None
+    """How long the service was down during the timed decision that this entry ends or pauses."""
 
 
 @frozen(kw_only=True)

@@ -9,7 +9,16 @@ from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset, Refusal
 from domain.shapes import Between, ByPlayer, OnlyIfSet, Part
 from domain.table.entry import Entry, Hex32, Id
-from domain.table.table import GameSetup, Origin, Seat, Settings, Table, TableCommand, TableEvent
+from domain.table.table import (
+    TABLE_VERSION,
+    GameSetup,
+    Origin,
+    Seat,
+    Settings,
+    Table,
+    TableCommand,
+    TableEvent,
+)
 
 Seed = Annotated[str, Between(0, 1000), ByPlayer()]
 Seats = Annotated[tuple[Seat, ...], Between(0, 50)]
@@ -46,6 +55,8 @@ class GameCreated(TableEvent):
     """Secret."""
     house_content: Annotated[bool, OnlyIfSet()] = False
     """The content in the options came from the server (its stand-ins or its operator's), not from the host."""
+    table_version: Annotated[int, OnlyIfSet()] = 1
+    """The version of the rules that all games share: seats, clocks, undo and results."""
 
     def apply(self, table: Table, entry: Entry) -> Table:
         return table
@@ -64,9 +75,14 @@ class GameCopied(TableEvent):
     settings: Settings
     host: Id
     seats: Seats
+    table_version: Annotated[int, OnlyIfSet()] = 1
 
     def apply(self, table: Table, entry: Entry) -> Table:
-        imported = self.origin.kind == "import"
+        imported, count = self.origin.kind == "import", len(self.seats)
+        # Table version 1 starts a finished copy again, and allows no undo past the copy.
+        faithful = self.table_version > 1
+        finished = faithful and table.status == "finished"
+        same_seats = imported or _holders(self.seats) == _holders(table.seats)
         return evolve(
             table,
             setup=evolve(
@@ -76,20 +92,34 @@ class GameCopied(TableEvent):
                 settings=self.settings,
                 host=self.host,
                 origin=self.origin,
+                table_version=self.table_version,
             ),
             seats=self.seats,
-            status="abandoned" if imported and table.status == "abandoned" else "waiting",
+            status=table.status if finished or (imported and table.status == "abandoned") else "waiting",
             # Nobody is waited for until the game starts again, which gives everyone a new prompt and clock.
             waiting_on=(),
-            timeouts=(0,) * len(self.seats),
-            resigned=table.resigned if imported else (),
+            spent={},
+            banks=table.banks if imported and table.banks else self.settings.full_banks(count),
+            timeouts=(0,) * count,
+            resigned=table.resigned if imported or finished else (),
+            away={seat: how for seat, how in table.away.items() if imported and self.seats[seat].player},
+            returns=(),
+            paused=False,
             undo_request=None,
-            floor=entry.version,
+            proposal=None,
+            asks=(),
+            declined=frozenset(),
+            removed=frozenset(),
+            floor=table.floor if faithful and same_seats else entry.version,
         )
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         how = "imported from a record of" if self.origin.kind == "import" else "forked from"
         return f"This game is {how} game {self.origin.game[:8]} at version {self.origin.version}."
+
+
+def _holders(seats: Sequence[Seat]) -> list[tuple[str | None, str | None]]:
+    return [(seat.player, seat.bot) for seat in seats]
 
 
 def chance_seed_of(seed: str) -> str:
@@ -107,6 +137,7 @@ def empty_table(ruleset: AnyRuleset, created: GameCreated, entry: Entry) -> Tabl
     count = len(created.seats)
     assert created.chance_seed is not None
     require_rules_version(ruleset, created.rules_version)
+    require_table_version(created.table_version)
     setup = GameSetup(
         game=created.game,
         created_at=entry.time,
@@ -118,10 +149,12 @@ def empty_table(ruleset: AnyRuleset, created: GameCreated, entry: Entry) -> Tabl
         seed=created.seed,
         arranged=_is_arranged(ruleset, created),
         chance_seed=bytes.fromhex(created.chance_seed),
+        table_version=created.table_version,
     )
     state = ruleset.blank(created.options, count, created.rules_version)
     zeros = (0,) * count
-    return Table(setup, created.seats, state, zeros, (entry.time,) * count, timeouts=zeros, decisions=zeros)
+    since, banks = (entry.time,) * count, created.settings.full_banks(count)
+    return Table(setup, created.seats, state, zeros, since, timeouts=zeros, decisions=zeros, banks=banks)
 
 
 def require_seat_count(ruleset: AnyRuleset, count: int) -> None:
@@ -143,7 +176,26 @@ def require_rules_version(ruleset: AnyRuleset, version: int) -> None:
         raise Refusal("unknown_rules_version", detail)
 
 
+def require_table_version(version: int) -> None:
+    if not 1 <= version <= TABLE_VERSION:
+        raise Refusal("unknown_rules_version", f"This server knows tables up to version {TABLE_VERSION}.")
+
+
+def require_clock(settings: Settings) -> None:
+    given = {
+        "bank_seconds": settings.bank_seconds,
+        "night": settings.night,
+        "on_timeout": settings.on_timeout != "bot",
+    }
+    for name, value in given.items():
+        if value and settings.turn_seconds is None:
+            raise Refusal("invalid_settings", f"{name} is part of a clock, so it needs turn_seconds.")
+    if settings.night and settings.night.from_ == settings.night.to:
+        raise Refusal("invalid_settings", "A night must end at another time than it begins.")
+
+
 def require_creatable(ruleset: AnyRuleset, created: GameCreated) -> None:
+    require_clock(created.settings)
     require_rules_version(ruleset, created.rules_version)
     require_seats(ruleset, created.seats)
     if ruleset.settle(created.options, len(created.seats), created.rules_version) != created.options:
@@ -157,6 +209,10 @@ def require_creatable(ruleset: AnyRuleset, created: GameCreated) -> None:
 
 
 def require_copyable(table: Table, copied: GameCopied) -> None:
+    require_table_version(copied.table_version)
+    require_clock(copied.settings)
+    if copied.table_version < table.setup.table_version:
+        raise Refusal("invalid_origin", "A copy cannot have an older table version than its original.")
     if len(copied.seats) != len(table.seats):
         raise Refusal("invalid_seats", f"This game has {len(table.seats)} seats, not {len(copied.seats)}.")
     require_seats(table.ruleset, copied.seats)

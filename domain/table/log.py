@@ -5,8 +5,8 @@ from typing import Final
 
 from domain.chance import Chance
 from domain.evolving import evolve
-from domain.ruleset import AnyRuleset, Event, Refusal, WrongMoment
-from domain.table import founding, seating, undo
+from domain.ruleset import AnyRuleset, Command, Event, Refusal, WrongMoment
+from domain.table import clocks, founding, hosting, proposals, results, seating, undo
 from domain.table.entry import Action, Entry
 from domain.table.founding import Create, Fork, GameCopied, GameCreated, Import
 from domain.table.table import Decision, Table, TableCommand, TableEvent, require_playing
@@ -15,11 +15,21 @@ TABLE_COMMANDS: Final[tuple[type[TableCommand], ...]] = (
     *(Create, Import, Fork),
     *(seating.Join, seating.Resign, seating.Abandon),
     *(undo.Undo, undo.AskUndo, undo.AnswerUndo),
+    *(hosting.Decline, hosting.Remove, hosting.Fill, seating.Return, results.Claim),
+    *(proposals.Propose, proposals.AnswerProposal, proposals.Resume),
 )
 TABLE_EVENTS: Final[tuple[type[TableEvent], ...]] = (
     *(GameCreated, GameCopied),
     *(seating.SeatTaken, seating.SeatFreed, seating.GameStarted, seating.SeatResigned, seating.GameAbandoned),
     *(undo.Undone, undo.UndoRequested, undo.UndoAnswered),
+    *(
+        hosting.SeatDeclined,
+        hosting.SeatCleared,
+        hosting.SeatFilled,
+        seating.SeatReturned,
+        results.WinClaimed,
+    ),
+    *(proposals.ProposalMade, proposals.ProposalAnswered, proposals.GamePaused, proposals.GameResumed),
 )
 
 
@@ -41,44 +51,84 @@ def copy(table: Table, action: Action, copied: GameCopied) -> Entry:
 def decide(table: Table, action: Action) -> Entry:
     """The entry that an action adds, or its `Refusal`. The caller checks who holds the seat."""
     command, seat = action.command, action.seat
-    if isinstance(command, seating.Abandon):
-        _require_player(action, seated=False)
-        return _entry(table.version, action, [seating.abandon(table)])
-    if seat is None:
-        raise Refusal("unknown_seat", f'"{command.tag}" needs a seat.')
-    if isinstance(command, seating.Join):
-        _require_player(action, seated=True)
-        return _started_if_full(table, _entry(table.version, action, [seating.join(table, seat, command)]))
-    _require_actor(table, seat, action)
+    if isinstance(command, TableCommand):
+        return _decide_table_command(table, action)
+    seat = _require_actor(table, action)
+    require_playing(table)
     chance = Chance(table.setup.chance_seed, table.draws)
-    events: Sequence[Event]
-    match command:
-        case seating.Resign():
-            events = [seating.resign(table, seat, timed_out=action.by == "system")]
-        case undo.Undo(to):
-            events = [undo.undo(table, seat, to, agreed=action.by == "system")]
-        case undo.AskUndo(to):
-            events = [undo.ask(table, seat, to)]
-        case undo.AnswerUndo():
-            events = [undo.answer(table, seat, command)]
-        case TableCommand():
-            raise Refusal("invalid_command", f'"{command.tag}" cannot be asked of a game in progress.')
-        case _:
-            require_playing(table)
-            events = table.ruleset.decide(table.state, seat, command, chance)
+    events = table.ruleset.decide(table.state, seat, command, chance)
+    if table.resigned and table.setup.table_version > 1:
+        events = results.as_logged(table, events)
     return _entry(table.version, action, events, chance)
 
 
+def _decide_table_command(table: Table, action: Action) -> Entry:
+    command = action.command
+    change: TableEvent
+    match command:
+        case seating.Abandon():
+            _require_player(action, seated=False)
+            change = seating.abandon(table)
+        case hosting.Remove():
+            _require_player(action, seated=False)
+            change = hosting.remove(table, command)
+        case hosting.Fill():
+            _require_player(action, seated=False)
+            change = hosting.fill(table, command)
+        case hosting.Decline():
+            _require_player(action, seated=True)
+            change = hosting.decline(table, _seat_of(action))
+        case seating.Join():
+            _require_player(action, seated=True)
+            change = seating.join(table, _seat_of(action), command)
+        case _:
+            return _entry(table.version, action, _seats_events(table, _require_actor(table, action), action))
+    return _started_if_full(table, _entry(table.version, action, [change]))
+
+
+def _seats_events(table: Table, seat: int, action: Action) -> Sequence[Event]:
+    match command := action.command:
+        case seating.Resign():
+            return [seating.resign(table, seat, action.by)]
+        case seating.Return():
+            return [seating.take_back(table, seat)]
+        case results.Claim():
+            return [results.claim(table, seat)]
+        case undo.Undo(to):
+            return [undo.undo(table, seat, to, agreed=action.by == "system")]
+        case undo.AskUndo(to):
+            return [undo.ask(table, seat, to)]
+        case undo.AnswerUndo():
+            return [undo.answer(table, seat, command)]
+        case proposals.Propose():
+            return proposals.propose(table, seat, command, action.time)
+        case proposals.AnswerProposal():
+            return proposals.answer(table, seat, command)
+        case proposals.Resume():
+            return [proposals.resume(table, seat)]
+    raise Refusal("invalid_command", f'"{command.tag}" cannot be asked of a game in progress.')
+
+
 def follow_up(table: Table) -> tuple[int, TableCommand] | None:
-    """The seat and command of an entry that must come next: an agreed undo, or a resignation on time."""
+    """The seat and command of an entry that must come next: an agreed undo, a resignation on time, or a rated win."""
     if table.status != "playing":
         return None
     if (request := table.undo_request) and not request.waiting_on:
         return request.seat, undo.Undo(request.to)
     for seat in table.seats:
-        if seat.human and table.timeouts[seat.seat] >= seating.TIMEOUTS_TO_RESIGN:
+        if table.timeouts[seat.seat] >= seating.TIMEOUTS_TO_RESIGN and seat.human:
             return seat.seat, seating.Resign()
+    if table.resigned and table.settings.rated and table.setup.table_version > 1:
+        winner = results.last_standing(table)
+        return None if winner is None else (winner, results.Claim())
     return None
+
+
+def timeout_command(table: Table, seat: int) -> Command | None:
+    """What the clock sends for a seat that is out of time. None if the stand-in bot chooses."""
+    if table.settings.on_timeout == "plain":
+        return table.ruleset.plain_move(table.offers(seat))
+    return seating.Resign() if table.settings.on_timeout == "resign" else None
 
 
 def fold_first(ruleset: AnyRuleset, entry: Entry) -> Table:
@@ -103,14 +153,19 @@ def fold(table: Table, entry: Entry) -> Table:
     status = table.status
     if table.dealt and ruleset.outcome(state) is not None:
         status = "finished"
-    waiting_on = ruleset.waiting_on(state) if status == "playing" else ()
+    waiting_on = ruleset.waiting_on(state) if status == "playing" and not table.paused else ()
+    if mover is not None and (table.banks or table.spent):
+        table = clocks.after_move(table, entry, waiting_on)
+    if table.proposal and proposals.has_lapsed(table.proposal, status != "playing", mover, waiting_on):
+        table = evolve(table, proposal=None)
     prompts, since, timeouts = list(table.prompts), list(table.since), list(table.timeouts)
     for seat in range(len(table.seats)):
         if seat == mover or (seat in waiting_on and seat not in table.waiting_on):
             prompts[seat], since[seat] = entry.version, entry.time
     decision, decisions = None, list(table.decisions)
     if mover is not None:
-        decision = Decision(mover, entry.by, any(event.reveals for event in entry.events))
+        revealed = any(event.reveals for event in entry.events)
+        decision = Decision(mover, entry.by, revealed, entry.time, entry.downtime_ms)
         timeouts[mover] = timeouts[mover] + 1 if entry.by == "clock" else 0
         decisions[mover] += 1
     return evolve(
@@ -132,7 +187,15 @@ def fold(table: Table, entry: Entry) -> Table:
 
 def _entry(after: int, action: Action, events: Sequence[Event], chance: Chance | None = None) -> Entry:
     return Entry(
-        *(action.time, action.seat, action.by, action.command, action.via, action.deadline),
+        *(
+            action.time,
+            action.seat,
+            action.by,
+            action.command,
+            action.via,
+            action.deadline,
+            action.downtime_ms,
+        ),
         version=after + 1,
         events=tuple(events),
         chance=chance.advanced if chance and chance.advanced else None,
@@ -150,7 +213,7 @@ def _started_if_full(table: Table, entry: Entry) -> Entry:
     return _entry(entry.version - 1, entry, [change, seating.GameStarted(), *dealing], chance)
 
 
-# The server always satisfies the two checks below. They exist so that an audit can catch a forged record.
+# The server always satisfies the checks below. They exist so that an audit can catch a forged record.
 
 
 def _require_player(action: Action, *, seated: bool) -> None:
@@ -159,20 +222,37 @@ def _require_player(action: Action, *, seated: bool) -> None:
         raise Refusal("invalid_command", f'"{action.command.tag}" is sent by {who}.')
 
 
-def _require_actor(table: Table, seat: int, action: Action) -> None:
+def _seat_of(action: Action) -> int:
+    if action.seat is None:
+        raise Refusal("unknown_seat", f'"{action.command.tag}" needs a seat.')
+    return action.seat
+
+
+def _require_actor(table: Table, action: Action) -> int:
+    """The seat that acts."""
+    seat, command = _seat_of(action), action.command
     if not 0 <= seat < len(table.seats):
         raise Refusal("unknown_seat", f"This game's seats are 0 to {len(table.seats) - 1}.")
-    due, is_move = follow_up(table), not isinstance(action.command, TableCommand)
+    due = follow_up(table)
     if due or action.by == "system":
-        allowed = action.by == "system" and due == (seat, action.command)
+        allowed = action.by == "system" and due == (seat, command)
     elif action.by == "bot":
-        allowed = is_move and table.seats[seat].bot is not None
+        allowed = not isinstance(command, TableCommand) and table.seats[seat].bot is not None
     elif action.by == "clock":
         deadline, missed = table.deadline(seat), action.deadline
-        allowed = (
-            is_move and deadline is not None and missed is not None and deadline <= missed <= action.time
-        )
+        late = deadline is not None and missed is not None and deadline <= missed <= action.time
+        allowed = late and _clock_may_send(table, seat, command)
     else:
-        allowed = table.seats[seat].human
+        allowed = (
+            table.seats[seat].human
+            or isinstance(command, seating.Return)
+            or (seat in table.away and isinstance(command, undo.AnswerUndo))
+        )
     if not allowed:
         raise WrongMoment("not_your_turn", f'Seat {seat} cannot act by "{action.by}" at this point.')
+    return seat
+
+
+def _clock_may_send(table: Table, seat: int, command: Command) -> bool:
+    fixed = timeout_command(table, seat)
+    return not isinstance(command, TableCommand) if fixed is None else command == fixed

@@ -1,15 +1,26 @@
-"""Joining, starting, leaving and abandoning."""
+"""Joining, starting, leaving, returning and abandoning."""
 
-from typing import Final
+from typing import Annotated, Final, TypeVar
 
 from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset, Refusal, WrongMoment
-from domain.shapes import Colour, PlayerName
-from domain.table.entry import Entry, Id
-from domain.table.table import Seat, Table, TableCommand, TableEvent, require_not_over
+from domain.shapes import Colour, OnlyIfSet, PlayerName
+from domain.table.entry import By, Entry, Id
+from domain.table.table import (
+    NO_TIME,
+    Seat,
+    Table,
+    TableCommand,
+    TableEvent,
+    require_not_over,
+    require_started,
+)
 
+T = TypeVar("T")
 OPEN_SEAT_NAME: Final = "Open seat"
 TIMEOUTS_TO_RESIGN: Final = 3
+# Each return restarts the seat's clock, so without a limit a player could hold up a game for ever.
+MOST_RETURNS: Final = 5
 
 
 @frozen
@@ -26,6 +37,11 @@ class Resign(TableCommand):
 
 
 @frozen
+class Return(TableCommand):
+    tag = "return_to_seat"
+
+
+@frozen
 class Abandon(TableCommand):
     tag = "abandon"
 
@@ -39,12 +55,11 @@ class SeatTaken(TableEvent):
     colour: Colour
 
     def apply(self, table: Table, entry: Entry) -> Table:
-        return table.with_seat(
-            evolve(table.seats[self.seat], player=self.player, name=self.name, colour=self.colour)
-        )
+        seat = evolve(table.seats[self.seat], player=self.player, name=self.name, colour=self.colour)
+        return evolve(table.with_seat(seat), declined=table.declined - {self.seat})
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
-        return f"{self.name} takes seat {self.seat}."
+        return f"{names[self.seat]} takes seat {self.seat}."
 
 
 @frozen
@@ -68,7 +83,8 @@ class GameStarted(TableEvent):
     tag = "game_started"
 
     def apply(self, table: Table, entry: Entry) -> Table:
-        return evolve(table, status="playing", dealt=True, floor=entry.version)
+        goes_on = table.dealt and table.setup.table_version > 1
+        return evolve(table, status="playing", dealt=True, floor=table.floor if goes_on else entry.version)
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         return "Every seat is taken, and play begins."
@@ -80,25 +96,74 @@ class SeatResigned(TableEvent):
     seat: int
     bot: str
     timed_out: bool
+    timeouts: Annotated[int, OnlyIfSet()] = TIMEOUTS_TO_RESIGN
+    """With `timed_out`: how many in a row cost the seat."""
+    replaced: Annotated[bool, OnlyIfSet()] = False
+    """The other players handed the idle seat to the bot."""
 
     def apply(self, table: Table, entry: Entry) -> Table:
-        table = table.with_seat(evolve(table.seats[self.seat], bot=self.bot))
-        return evolve(table, resigned=(*table.resigned, self.seat), undo_request=None, floor=entry.version)
+        table, away = _handed_over(table, self.seat, self.bot, entry), dict(table.away)
+        may_return = not table.settings.rated and table.returns.count(self.seat) < MOST_RETURNS
+        if may_return and (self.timed_out or self.replaced):
+            away[self.seat] = "clock" if self.timed_out else "replaced"
+        return evolve(
+            table,
+            resigned=(*table.resigned, self.seat),
+            away=away,
+            banks=_replacing(table.banks, self.seat, NO_TIME) if table.banks else (),
+            # With no person left, nobody could resume.
+            paused=table.paused and any(seat.human for seat in table.seats),
+        )
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
-        did = f"has run out of time {TIMEOUTS_TO_RESIGN} times running" if self.timed_out else "resigns"
+        did = "has been away too long" if self.replaced else "resigns"
+        if self.timed_out:
+            did = "has run out of time" + (f" {self.timeouts} times running" if self.timeouts > 1 else "")
         return f"{names[self.seat]} {did}, and a bot takes the seat."
+
+
+@frozen
+class SeatReturned(TableEvent):
+    tag = "seat_returned"
+    seat: int
+
+    def apply(self, table: Table, entry: Entry) -> Table:
+        return evolve(
+            _handed_over(table, self.seat, None, entry),
+            resigned=tuple(seat for seat in table.resigned if seat != self.seat),
+            away={seat: how for seat, how in table.away.items() if seat != self.seat},
+            returns=(*table.returns, self.seat),
+            timeouts=_replacing(table.timeouts, self.seat, 0),
+            # So that the fold gives the seat a new prompt and clock if it must move.
+            waiting_on=tuple(seat for seat in table.waiting_on if seat != self.seat),
+            spent={seat: used for seat, used in table.spent.items() if seat != self.seat},
+        )
+
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
+        return f"{names[self.seat]} returns, and takes the seat back from the bot."
 
 
 @frozen
 class GameAbandoned(TableEvent):
     tag = "game_abandoned"
+    agreed: Annotated[bool, OnlyIfSet()] = False
+    """By a proposal, rather than by the host."""
 
     def apply(self, table: Table, entry: Entry) -> Table:
-        return evolve(table, status="abandoned", undo_request=None)
+        return evolve(table, status="abandoned", undo_request=None, paused=False)
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
-        return "The host abandons the game."
+        return "The game is abandoned by agreement." if self.agreed else "The host abandons the game."
+
+
+def _handed_over(table: Table, seat: int, bot: str | None, entry: Entry) -> Table:
+    """Other people now decide, so open questions lapse, and no undo goes back past this."""
+    table = table.with_seat(evolve(table.seats[seat], bot=bot))
+    return evolve(table, undo_request=None, proposal=None, asks=(), floor=entry.version)
+
+
+def _replacing(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
+    return (*values[:seat], value, *values[seat + 1 :])
 
 
 def seat_to_join(table: Table, player: str, wanted: int | None) -> Seat:
@@ -110,7 +175,7 @@ def seat_to_join(table: Table, player: str, wanted: int | None) -> Seat:
         free = [seat for seat in table.seats if seat.open and seat.kept_for in (player, None)]
         if not free:
             raise WrongMoment("seat_kept", "Every open seat is kept for someone else.")
-        return min(free, key=lambda seat: seat.kept_for is None)
+        return min(free, key=lambda seat: (seat.kept_for is None, seat.seat in table.declined))
     if not 0 <= wanted < len(table.seats):
         raise Refusal("unknown_seat", f"This game's seats are 0 to {len(table.seats) - 1}.")
     seat = table.seats[wanted]
@@ -129,11 +194,23 @@ def join(table: Table, wanted: int, command: Join) -> SeatTaken:
     return SeatTaken(seat.seat, command.player, command.name, command.colour)
 
 
-def resign(table: Table, seat: int, timed_out: bool) -> SeatFreed | SeatResigned:
+def resign(table: Table, seat: int, by: By) -> SeatFreed | SeatResigned:
     require_not_over(table)
     if table.status == "waiting":
         return SeatFreed(seat, table.seats[seat].name)
-    return SeatResigned(seat, table.ruleset.stand_in, timed_out)
+    if by == "clock":
+        return SeatResigned(seat, table.ruleset.stand_in, timed_out=True, timeouts=1)
+    return SeatResigned(seat, table.ruleset.stand_in, timed_out=by == "system")
+
+
+def take_back(table: Table, seat: int) -> SeatReturned:
+    require_started(table)
+    if table.settings.rated:
+        raise WrongMoment("rated_game", "A seat in a rated game cannot be taken back.")
+    if seat not in table.away:
+        detail = f"A seat can be taken back only if it was lost to the clock or replaced, and {MOST_RETURNS} times."
+        raise WrongMoment("cannot_return", detail)
+    return SeatReturned(seat)
 
 
 def abandon(table: Table) -> GameAbandoned:
@@ -141,7 +218,10 @@ def abandon(table: Table) -> GameAbandoned:
     host = table.setup.host
     if table.status == "playing" and any(seat.player == host for seat in table.seats):
         if any(seat.human and seat.player != host for seat in table.seats):
-            raise WrongMoment("others_are_playing", "Others are playing this game with you. Resign instead.")
+            raise WrongMoment(
+                "others_are_playing",
+                "Others are playing this game with you. Propose to abandon it, or resign.",
+            )
         if table.settings.rated:
             # Otherwise a host could abandon every rated game that they were losing.
             raise WrongMoment(

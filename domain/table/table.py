@@ -1,21 +1,30 @@
 """A game at one version of its log."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from attrs import field
 
 from domain.evolving import evolve, frozen
-from domain.ruleset import AnyRuleset, Command, Event, Offer, Outcome, WrongMoment
-from domain.shapes import PLAIN_TEXT, Between, ByPlayer, Colour, PlayerName
+from domain.ruleset import AnyRuleset, Command, Event, Offer, Outcome, Placing, Refusal, WrongMoment
+from domain.shapes import PLAIN_TEXT, Between, ByPlayer, Colour, OnlyIfSet, PlayerName
 from domain.table.entry import By, Entry, Hex32, Id
+from domain.table.night import Night, clock_end, clock_time
+
+# The version of the rules that all games share. Each game keeps the one that it was created, imported or forked with.
+TABLE_VERSION: Final = 2
+CAMPAIGN_TAG: Final = "campaign:"
+NO_TIME: Final = timedelta()
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]
 Visibility = Literal["public", "unlisted", "private"]
 UndoMode = Literal["consent", "safe", "off"]
 TurnSeconds = Annotated[int, Between(1, 30 * 24 * 3600)]
+BankSeconds = Annotated[int, Between(0, 30 * 24 * 3600)]
+OnTimeout = Literal["bot", "plain", "resign"]
+ProposalType = Literal["pause", "abandon", "replace"]
 Tag = Annotated[str, Between(1, 60), PLAIN_TEXT, ByPlayer()]
 Tags = Annotated[tuple[Tag, ...], Between(0, 16)]
 
@@ -27,6 +36,14 @@ class Settings:
     rated: bool
     turn_seconds: TurnSeconds | None
     tags: Tags
+    title: Annotated[PlayerName | None, OnlyIfSet()] = None
+    bank_seconds: Annotated[BankSeconds | None, OnlyIfSet()] = None
+    night: Annotated[Night | None, OnlyIfSet()] = None
+    on_timeout: Annotated[OnTimeout, OnlyIfSet()] = "bot"
+    advice: Annotated[bool, OnlyIfSet()] = True
+
+    def full_banks(self, seats: int) -> tuple[timedelta, ...]:
+        return (timedelta(seconds=self.bank_seconds),) * seats if self.bank_seconds else ()
 
 
 @frozen
@@ -68,6 +85,31 @@ class UndoRequest:
 
 
 @frozen
+class Proposal:
+    id: int
+    """The version of the entry that made it."""
+    type: ProposalType
+    seat: int | None
+    """For `replace`: the seat that would go to a bot."""
+    proposed_by: int
+    waiting_on: tuple[int, ...]
+    made_at: datetime
+
+
+@frozen
+class Ask:
+    """A request for an undo or a proposal, remembered so that it cannot be repeated without end."""
+
+    id: int
+    player: str | None
+    topic: str
+    what: int | None
+    moves: int
+    time: datetime
+    refused: bool = False
+
+
+@frozen
 class GameSetup:
     """What is fixed when a game is created, imported or forked."""
 
@@ -82,6 +124,7 @@ class GameSetup:
     arranged: bool
     chance_seed: bytes = field(repr=False)
     origin: Origin | None = None
+    table_version: int = 1
 
 
 @frozen
@@ -89,6 +132,8 @@ class Decision:
     seat: int
     by: By
     revealed: bool
+    time: datetime
+    downtime_ms: int | None
 
 
 @frozen(eq=False)
@@ -96,7 +141,7 @@ class Table:
     setup: GameSetup
     seats: tuple[Seat, ...]
     state: Any = field(repr=False)
-    # Per seat: the version at which it was last prompted, when its turn began, and its timeouts in a row.
+    # Per seat: the version at which it was last prompted, when its clock last started, and its timeouts in a row.
     prompts: tuple[int, ...]
     since: tuple[datetime, ...]
     timeouts: tuple[int, ...]
@@ -116,6 +161,24 @@ class Table:
     decision: Decision | None = None
     # The table before this one, skipping versions that were undone.
     previous: "Table | None" = field(default=None, repr=False)
+    # The table just before the latest undo. Through it, a version that was undone can be brought back.
+    before_undo: "Table | None" = field(default=None, repr=False)
+    # By seat: the time that its open decision had taken before a pause or an undo restarted its clock.
+    spent: Mapping[int, timedelta] = field(factory=dict)
+    # Per seat, if the game has a time bank: what was left when the open decision began.
+    banks: tuple[timedelta, ...] = ()
+    paused: bool = False
+    ever_paused: bool = False
+    proposal: Proposal | None = None
+    asks: tuple[Ask, ...] = field(default=(), repr=False)
+    # The resigned seats whose players may take them back, with how each was lost.
+    away: Mapping[int, Literal["clock", "replaced"]] = field(factory=dict)
+    # A seat's number, once for each time that it was taken back.
+    returns: tuple[int, ...] = ()
+    claimed_by: int | None = None
+    # Before the start: the seats that were declined, and the players whom the host removed.
+    declined: frozenset[int] = frozenset()
+    removed: frozenset[str] = frozenset()
 
     @property
     def ruleset(self) -> AnyRuleset:
@@ -144,37 +207,72 @@ class Table:
         named = {player for seat in self.seats for player in (seat.player, seat.kept_for) if player}
         return named | {self.setup.host}
 
+    def acting_host(self) -> str:
+        """The host, or the first person still playing once the host has resigned."""
+        host = self.setup.host
+        if self.seats_of(host) or all(self.seats[seat].player != host for seat in self.resigned):
+            return host
+        return next((seat.player for seat in self.seats if seat.player and seat.human), host)
+
+    def campaigns_named(self) -> list[str]:
+        """The ids in the game's `campaign:` tags. Anyone can write a tag, so the campaign must confirm the link."""
+        return [tag.removeprefix(CAMPAIGN_TAG) for tag in self.settings.tags if tag.startswith(CAMPAIGN_TAG)]
+
+    def can_return(self) -> tuple[int, ...]:
+        return tuple(sorted(self.away)) if self.away and not self.over else ()
+
     def prompt(self, seat: int) -> str:
         return f"s{seat}v{self.prompts[seat]}"
 
     def offers(self, seat: int) -> tuple[Offer, ...]:
-        return self.ruleset.offers(self.state, seat) if self.status == "playing" else ()
+        return self.ruleset.offers(self.state, seat) if self.status == "playing" and not self.paused else ()
 
     def deadline(self, seat: int) -> datetime | None:
         """From the log alone. The server extends it by its own downtime."""
         seconds = self.settings.turn_seconds
         if seconds is None or seat not in self.waiting_on or not self.seats[seat].human:
             return None
-        return self.since[seat] + timedelta(seconds=seconds)
+        left = max(self.time_allowed(seat) - self.spent.get(seat, NO_TIME), NO_TIME)
+        return clock_end(self.settings.night, self.since[seat], left)
+
+    def time_allowed(self, seat: int) -> timedelta:
+        """For the seat's open decision in a timed game: a turn, and what is left in its bank."""
+        turn = timedelta(seconds=self.settings.turn_seconds or 0)
+        return turn + self.banks[seat] if self.banks else turn
+
+    def time_used(self, seat: int, time: datetime, downtime_ms: int | None = None) -> timedelta:
+        """How long the seat's open decision has taken by `time`, less nights, pauses and downtime."""
+        running = clock_time(self.settings.night, self.since[seat], time)
+        running -= timedelta(milliseconds=downtime_ms or 0)
+        return self.spent.get(seat, NO_TIME) + max(running, NO_TIME)
 
     def outcome(self) -> Outcome | None:
-        """The ruleset's ranking, with resigned seats moved to the end. The first to resign comes last."""
-        played = self.ruleset.outcome(self.state) if self.status == "finished" else None
-        if played is None or not self.resigned:
-            return played
-        stayed = [placing for placing in played.ranking if placing.seat not in self.resigned]
-        winnable = any(placing.won for placing in played.ranking)
-        ranking = []
-        for placing in stayed:
-            place = 1 + sum(other.place < placing.place for other in stayed)
-            ranking.append(evolve(placing, place=place, won=winnable and place == 1))
-        by_seat = {placing.seat: placing for placing in played.ranking}
-        for seat in reversed(self.resigned):
-            ranking.append(evolve(by_seat[seat], place=len(ranking) + 1, won=False, resigned=True))
-        return Outcome(tuple(ranking))
+        """The game's result. Everything that shows one takes it from here."""
+        if self.status != "finished":
+            return None
+        if self.claimed_by is None:
+            played = self.ruleset.outcome(self.state)
+        else:
+            # The game was never scored.
+            played = Outcome(tuple(Placing(seat.seat, 1, True, 0, ()) for seat in self.seats))
+        return with_resigned_last(played, self.resigned) if played and self.resigned else played
 
     def with_seat(self, seat: Seat) -> "Table":
         return evolve(self, seats=(*self.seats[: seat.seat], seat, *self.seats[seat.seat + 1 :]))
+
+
+def with_resigned_last(played: Outcome, resigned: Sequence[int]) -> Outcome:
+    """A ruleset's ranking, with resigned seats moved to the end. The first to resign comes last."""
+    stayed = [placing for placing in played.ranking if placing.seat not in resigned]
+    winnable = any(placing.won for placing in played.ranking)
+    ranking = []
+    for placing in stayed:
+        place = 1 + sum(other.place < placing.place for other in stayed)
+        ranking.append(evolve(placing, place=place, won=winnable and place == 1))
+    by_seat = {placing.seat: placing for placing in played.ranking}
+    for seat in reversed(resigned):
+        ranking.append(evolve(by_seat[seat], place=len(ranking) + 1, won=False, resigned=True))
+    return Outcome(tuple(ranking))
 
 
 class TableCommand(Command):
@@ -198,10 +296,23 @@ def require_not_over(table: Table) -> None:
         raise WrongMoment("game_over", f"This game is {table.status}.")
 
 
-def require_playing(table: Table) -> None:
+def require_started(table: Table) -> None:
+    """Refuses unless the game is being played or is paused."""
     require_not_over(table)
     if table.status == "waiting":
         raise WrongMoment("game_not_started", "This game starts when no seat is open.")
+
+
+def require_playing(table: Table) -> None:
+    if table.status != "playing" or table.paused:
+        require_started(table)
+        raise WrongMoment("game_paused", "This game is paused. Any player can resume it.")
+
+
+def seat_numbered(seats: Sequence[Seat], number: int) -> Seat:
+    if not 0 <= number < len(seats):
+        raise Refusal("unknown_seat", f"The seats are 0 to {len(seats) - 1}.")
+    return seats[number]
 
 
 def require_turn(table: Table, seat: int) -> None:

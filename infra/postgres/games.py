@@ -6,13 +6,14 @@ from typing import Any, Final
 from attrs import astuple
 from psycopg.types.json import Jsonb
 
+from domain.ruleset import Outcome
 from infra.postgres.lobby import lobby_columns
 from infra.postgres.log import NEXT_REVISION, PostgresLog, metadata_from
 from projections.lobby import LobbyRow
 from services.games.repository import OrderChange
 from services.log.outbox import Work
 from services.log.store import StoredAccess
-from turnbook.codec import decode
+from turnbook.codec import decode, reload
 
 # How many standing-order keys are remembered for one player in one game.
 ORDER_KEYS_KEPT: Final = 200
@@ -49,6 +50,17 @@ class PostgresGames(PostgresLog):
     async def set_pace(self, game: str, pace_ms: int, owner: str, work: Work) -> None:
         statement = "SELECT set_pace(%s::uuid, %s::integer, %s::uuid, %s::timestamptz, %s::boolean)"
         await self._database.rows(statement, (game, pace_ms, owner, work.due_at, work.background))
+
+    async def set_watch_key(self, game: str, watch_key: str) -> None:
+        statement = f"UPDATE games SET watch_key = %s, {NEXT_REVISION} WHERE id = %s"
+        await self._database.rows(statement, (watch_key, game))
+
+    async def outcome(self, game: str, version: int) -> Outcome | None:
+        statement = "SELECT body FROM lobby WHERE game_id = %s AND version = %s AND status = 'finished'"
+        for (body,) in await self._database.rows(statement, (game, version)):
+            outcome: Outcome = reload(decode(body)["summary"]["outcome"], Outcome)
+            return outcome
+        return None
 
     async def set_order(self, game: str, change: OrderChange, owner: str, work: Work) -> bytes | None:
         seat = str(change.seat)

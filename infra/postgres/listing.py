@@ -49,7 +49,8 @@ ORDER BY watchers DESC, created_at DESC, found.game_id DESC LIMIT %(limit)s
 _POSITION: Final = "%(created_at)s, %(id)s::uuid"
 _SAMPLE: Final = 200
 
-# Each game comes with the players to notify: all members after an undo request or the end, else those who must move.
+# Each game comes with the players to notify: all members after a question or the end, else those who must move.
+# `undo_asked` is set for an open proposal too.
 _NEWS: Final = """
 SELECT found.game_id, game.* FROM listings AS found, LATERAL (
     SELECT version, array_to_string(CASE WHEN undo_asked OR ended_at IS NOT NULL THEN members ELSE waited END, ' ')

@@ -10,7 +10,7 @@ from attrs import asdict
 from infra.postgres import listing
 from infra.postgres.database import Database, as_bytea, as_json
 from projections.game import Keys
-from projections.lobby import LobbyRow
+from projections.lobby import LobbyRow, up_to_date
 from services.lobby.store import Listed, LobbyFilter, LobbyPosition
 from turnbook.codec import decode, encode, reload
 from turnbook.registry import Registry
@@ -37,14 +37,14 @@ def lobby_columns(row: LobbyRow) -> dict[str, Any]:
         "version": game.version,
         "ruleset": game.ruleset,
         "status": game.status,
-        "public": game.visibility == "public",
+        "public": row.public,
         "copied": game.origin is not None,
         "rated": game.rated,
         "host": game.host,
         "members": row.members,
         "players": row.players,
         "waited": row.waited,
-        "undo_asked": game.undo_request is not None,
+        "undo_asked": row.has_question,
         "tags": list(game.tags),
         "created_at": game.created_at,
         "ended_at": row.ended_at,
@@ -59,7 +59,7 @@ def read_row(body: bytes, rulesets: Registry | None) -> LobbyRow:
     row: LobbyRow = reload(
         raw, LobbyRow, None if rulesets is None else rulesets.get(raw["summary"]["ruleset"])
     )
-    return row
+    return up_to_date(row)
 
 
 class PostgresLobby:

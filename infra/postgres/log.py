@@ -32,6 +32,12 @@ FROM jsonb_array_elements(%s::jsonb) AS append
 _APPEND_ONE: Final = "SELECT {function}(%s::uuid, %s::jsonb)"
 # The inner SELECT hides how many ids there are. For a long array, the planner would scan the whole table.
 _REVISIONS: Final = "SELECT id, revision FROM {table} WHERE id = ANY ((SELECT %s::uuid[])::uuid[])"
+# The last 20 idempotency keys are kept. A null one matches none of them.
+_SET_KEYS: Final = """
+UPDATE {table} SET invite = %(invite)s, watch_key = %(watch_key)s, {revision},
+    key_changes = (array_remove(ARRAY[%(key)s::bytea], NULL) || key_changes)[1:20]
+WHERE id = %(log)s AND array_position(key_changes, %(key)s::bytea) IS NULL
+"""
 
 
 _ADD_ENTRIES: Final = """
@@ -95,6 +101,10 @@ class PostgresLog(ABC):
         except UniqueViolation:
             return None
         return _appended(answer)
+
+    async def set_keys(self, log: str, keys: Keys, request_key: bytes | None) -> None:
+        statement = _SET_KEYS.format(table=self.table, revision=NEXT_REVISION)
+        await self._database.rows(statement, {"log": log, "key": request_key, **asdict(keys)})
 
     async def revisions(self, logs: Collection[str]) -> dict[str, int]:
         return dict(await self._database.rows(_REVISIONS.format(table=self.table), (list(logs),)))

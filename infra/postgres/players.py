@@ -1,6 +1,7 @@
 """Players and their tokens."""
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from typing import Final
 
 from attrs import astuple
@@ -27,6 +28,18 @@ _VALID: Final = """
 SELECT wanted FROM unnest((SELECT %s::uuid[])) AS wanted
 WHERE EXISTS (SELECT FROM tokens t JOIN players p ON p.id = t.player WHERE t.id = wanted AND NOT banned OFFSET 0)
 """
+# A player's newest 1,000 revoked tokens are kept.
+_REVOKE: Final = """
+WITH gone AS (DELETE FROM tokens WHERE player = %(player)s AND id = %(token)s RETURNING *), forgotten AS (
+    DELETE FROM revoked_tokens WHERE player = %(player)s AND EXISTS (SELECT FROM gone) AND id IN (
+        SELECT id FROM revoked_tokens WHERE player = %(player)s ORDER BY revoked_at DESC OFFSET 999
+    )
+)
+INSERT INTO revoked_tokens SELECT player, id, scope, game, name, created_at, %(time)s FROM gone RETURNING id
+"""
+_REVOKED: Final = """
+SELECT id, scope, game, name, created_at, revoked_at FROM revoked_tokens WHERE player = %s ORDER BY revoked_at, id
+"""
 
 
 class PostgresPlayers:
@@ -37,7 +50,7 @@ class PostgresPlayers:
     async def create(self, caller: Caller, token_hash: bytes) -> None:
         player, token = caller.player, caller.token
         await self._database.rows(
-            _SIGN_UP, (*astuple(player), caller.salt, token_hash, player.id, *astuple(token))
+            _SIGN_UP, (*astuple(player), caller.salt, token_hash, player.id, *_columns(token))
         )
 
     async def find(self, player: str) -> Player | None:
@@ -60,7 +73,7 @@ class PostgresPlayers:
                 await connection.execute("SELECT 1 FROM tokens WHERE player = %s", (player,))
             ).rowcount >= most:
                 return False
-            await connection.execute(_ADD_TOKEN, (token_hash, player, *astuple(token)))
+            await connection.execute(_ADD_TOKEN, (token_hash, player, *_columns(token)))
         return True
 
     async def tokens(self, player: str) -> list[Token]:
@@ -69,13 +82,16 @@ class PostgresPlayers:
         )
         return [Token(*row) for row in await self._database.rows(statement, (player,))]
 
-    async def revoke(self, player: str, token: str) -> bool:
-        return bool(
-            await self._database.rows(
-                "DELETE FROM tokens WHERE player = %s AND id = %s RETURNING id", (player, token)
-            )
-        )
+    async def revoked_tokens(self, player: str) -> list[Token]:
+        return [Token(*row) for row in await self._database.rows(_REVOKED, (player,))]
+
+    async def revoke(self, player: str, token: str, time: datetime) -> bool:
+        return bool(await self._database.rows(_REVOKE, {"player": player, "token": token, "time": time}))
 
     async def still_valid(self, tokens: Collection[str]) -> set[str]:
         rows = await self._database.rows(_VALID, (list(tokens),))
         return {id for (id,) in rows}
+
+
+def _columns(token: Token) -> tuple[object, ...]:
+    return token.id, token.scope, token.game, token.name, token.created_at

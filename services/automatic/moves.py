@@ -11,6 +11,7 @@ from domain.capabilities import WithStandingOrders
 from domain.evolving import evolve
 from domain.ruleset import Refusal, WrongMoment
 from domain.table.entry import STANDING_ORDER, Action
+from domain.table.log import timeout_command
 from domain.table.table import Table, require_prompt
 from projections.lobby import waits_of
 from services.automatic.uptime import Uptime
@@ -36,7 +37,7 @@ class AutomaticMoves:
         return await self._on_newest(id, self._play_bot)
 
     async def clocks(self, id: str) -> datetime | None:
-        """Plays a standing order, or moves for a seat whose time has run out."""
+        """Plays a standing order, or applies `on_timeout` to a seat whose time has run out."""
         return await self._on_newest(id, self._play_order_or_clock)
 
     async def _on_newest(
@@ -79,8 +80,12 @@ class AutomaticMoves:
         deadlines = self._uptime.deadlines(waits_of(table), table.settings.turn_seconds)
         for deadline in deadlines:
             if self._uptime.has_passed(deadline.at, now()):
-                advice = await self._stand_ins.decide(game, table, deadline.seat, table.ruleset.stand_in)
-                action = Action(now(), deadline.seat, "clock", advice.command, deadline=deadline.at)
+                seat = deadline.seat
+                if (command := timeout_command(table, seat)) is None:
+                    command = (
+                        await self._stand_ins.decide(game, table, seat, table.ruleset.stand_in)
+                    ).command
+                action = Action(now(), seat, "clock", command, deadline=deadline.at)
                 await self._games.play(game, _if_same_prompt(table, action))
                 return None
         return min((deadline.at for deadline in deadlines), default=None)
@@ -89,7 +94,10 @@ class AutomaticMoves:
         ruleset = table.ruleset
         assert isinstance(ruleset, WithStandingOrders)
         command = ruleset.follow_order(load(held["order"], orders.ORDER, ruleset), table.offers(seat))
-        answer = _if_same_prompt(table, Action(now(), seat, "player", command, STANDING_ORDER))
+        action = Action(now(), seat, "player", command, STANDING_ORDER)
+        answer = _if_same_prompt(
+            table, self._uptime.with_downtime(table, action) if table.settings.turn_seconds else action
+        )
 
         def act(newest: Table) -> Action:
             if game.metadata.orders.get(str(seat)) != held:

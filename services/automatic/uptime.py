@@ -3,9 +3,15 @@
 import asyncio
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 from time import monotonic, thread_time
 from typing import Final, Protocol
 
+from domain.evolving import evolve
+from domain.table.entry import Action
+from domain.table.night import Night, clock_end, clock_time
+from domain.table.proposals import AnswerProposal, Propose
+from domain.table.table import Table, TableCommand
 from projections.game import Deadline
 from projections.lobby import Wait
 from services.tasks import forever
@@ -15,8 +21,8 @@ _BEAT_SECONDS: Final = 0.25
 _TICK_SECONDS: Final = 0.25
 # A process that got at least this share of a core was busy, not frozen.
 _BUSY_SHARE: Final = 0.05
-# Longer than the longest turn, with room for that turn's own outages.
-_OUTAGES_KEPT: Final = timedelta(days=90)
+# Longer than the longest turn and bank, with room for their nights and outages.
+_OUTAGES_KEPT: Final = timedelta(days=180)
 # If no process sends a heartbeat for this long, that is an outage.
 _SILENCE_SECONDS: Final = 1.2
 
@@ -62,18 +68,37 @@ class Uptime:
     def deadlines(self, waits: Iterable[Wait], turn_seconds: int | None) -> tuple[Deadline, ...]:
         """The deadline of each timed turn, extended by outages."""
         return tuple(
-            Deadline(wait.seat, self.extended(wait.deadline, turn_seconds))
+            Deadline(
+                wait.seat,
+                self.extended(
+                    wait.deadline, wait.since or wait.deadline - timedelta(seconds=turn_seconds), wait.night
+                ),
+            )
             for wait in waits
             if wait.deadline and turn_seconds
         )
 
-    def extended(self, deadline: datetime, turn_seconds: int) -> datetime:
-        """The deadline, made later by the length of each outage during its turn."""
-        since = deadline - timedelta(seconds=turn_seconds)
+    def extended(self, deadline: datetime, since: datetime, night: Night | None) -> datetime:
+        """The deadline of a clock that started at `since`, made later by each outage while it ran."""
         for began, ended in self._outages:
             if ended > since and began < deadline:
-                deadline += ended - max(began, since)
+                deadline = clock_end(night, deadline, clock_time(night, max(began, since), ended))
         return deadline
+
+    def with_downtime(self, table: Table, action: Action) -> Action:
+        """Notes in the action how long the service was down while the clocks that it stops were running."""
+        if not self._outages or not table.waiting_on:
+            return action
+        if isinstance(action.command, Propose | AnswerProposal):
+            since = min(table.since[seat] for seat in table.waiting_on)
+        elif action.seat in table.waiting_on and not isinstance(action.command, TableCommand):
+            since = table.since[action.seat]
+        else:
+            return action
+        down = timedelta()
+        for began, ended in takewhile(lambda outage: outage[1] > since, reversed(self._outages)):
+            down += clock_time(table.settings.night, max(began, since), ended)
+        return evolve(action, downtime_ms=down // timedelta(milliseconds=1) or None) if down else action
 
     def has_passed(self, deadline: datetime, time: datetime) -> bool:
         # If our last heartbeat is old, an outage may be about to be recorded, which would move the deadline.

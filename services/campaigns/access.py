@@ -25,7 +25,7 @@ def require_actor(visitor: Visitor) -> Caller:
 
 
 def require_host(campaign: Campaign, caller: Caller) -> None:
-    if caller.player.id != campaign.created.host:
+    if caller.player.id != campaign.host:
         raise Forbidden("Only the campaign's host can do this.")
 
 

@@ -19,7 +19,7 @@ from domain.table.entry import Action, Id
 from domain.table.founding import Create
 from services.campaigns.repository import CampaignRepository, OpenCampaign
 from services.errors import NotFound
-from services.games.repository import GameRepository, OpenGame, campaigns_named_by
+from services.games.repository import GameRepository, OpenGame
 from services.log.store import new_metadata
 from services.times import now
 from turnbook.codec import load
@@ -41,7 +41,7 @@ class Advancing:
 
     async def after_game(self, game: str) -> None:
         """The outbox's handler for a game that has ended."""
-        for id in campaigns_named_by((await self._games.open(game)).table):
+        for id in (await self._games.open(game)).table.campaigns_named():
             # Anyone can write a tag, so it may not name a real campaign.
             with suppress(InvalidRequest, NotFound):
                 await self.advance(await self._campaigns.open(load(id, Id)))

@@ -14,7 +14,7 @@ from domain.shapes import CampaignRulesetId, Name, Part
 from domain.table.entry import Action
 from domain.table.founding import Seed, chance_seed_of, require_bot
 from domain.table.seating import OPEN_SEAT_NAME
-from domain.table.table import Seat, TurnSeconds, UndoMode, Visibility
+from domain.table.table import TABLE_VERSION, Seat, TurnSeconds, UndoMode, Visibility
 from projections.campaign import CampaignEntryView, CampaignView
 from services.campaigns.access import own_seat, require_actor, require_host
 from services.campaigns.advancing import Advancing
@@ -24,6 +24,14 @@ from services.errors import Forbidden, RateLimited
 from services.fields import Key, PaceMs, Prompt
 from services.games.repository import GameRepository, OpenGame
 from services.games.seats import NewSeats, free_colour, free_name, seats_for
+from services.games.settings import (
+    AdviceField,
+    BankField,
+    NightField,
+    OnTimeoutField,
+    TitleField,
+    settings_for,
+)
 from services.limits import Limits
 from services.log.repository import again_if_diverged
 from services.log.store import new_log_id, new_metadata
@@ -70,6 +78,16 @@ class NewCampaignGame:
     pace_ms: PaceMs = 0
     prompt: Prompt | None = None
     """From the campaign's `you.prompt`. With an old one, no further game is started."""
+    title: TitleField = None
+    """Shown in lists."""
+    bank_seconds: BankField = None
+    """Each seat's reserve for the whole game, drawn on once `turn_seconds` has run out."""
+    night: NightField = None
+    """The hours, in UTC, in which no clock runs."""
+    on_timeout: OnTimeoutField = "bot"
+    """What a timeout does: a `bot` moves, the ruleset's `plain` move is made, or `resign` gives up the seat."""
+    advice: AdviceField = True
+    """False turns hints off."""
 
 
 @frozen
@@ -159,7 +177,7 @@ class Campaigns:
             entry = campaign_log.decide(campaign, action)
             # Only the host can repeat a command endlessly, so only those count. Abandoning is always allowed.
             if action.seat is None and command.tag != "abandon":
-                self._require_entry_room(campaign)
+                require_entry_room(campaign, self._limits)
             return entry
 
         scoped_key = idempotency_key(caller, f"{id}/commands", key, encode(evolve(request, command=command)))
@@ -182,10 +200,14 @@ class Campaigns:
         def decide(campaign: Campaign) -> CampaignEntry:
             _require_prompt(campaign, prompt)
             self._require_room(hosted, "games")
-            self._require_entry_room(campaign)
-            settings = campaign_log.game_settings(campaign, request.undo, request.turn_seconds)
+            require_entry_room(campaign, self._limits)
+            settings = campaign_log.game_settings(
+                campaign, settings_for(request, campaign.created.visibility, request.undo)
+            )
             action = Action(now(), None, "player", StartGame(), caller.token.id)
-            return campaign_log.start_game(campaign, action, str(uuid4()), choices, settings, request.pace_ms)
+            return campaign_log.start_game(
+                campaign, action, str(uuid4()), choices, settings, request.pace_ms, TABLE_VERSION
+            )
 
         scoped_key = idempotency_key(caller, f"{id}/games", key, encode(evolve(request, options=choices)))
         version = await self._logs.append(opened, decide, scoped_key)
@@ -198,9 +220,10 @@ class Campaigns:
                 f"You host {most} unfinished {what}, which is the limit. Finish or abandon one.", 60
             )
 
-    def _require_entry_room(self, campaign: Campaign) -> None:
-        if campaign.version >= self._limits.max_entries:
-            raise TooLarge(f"Past {self._limits.max_entries} entries a campaign can only be abandoned.")
+
+def require_entry_room(campaign: Campaign, limits: Limits) -> None:
+    if campaign.version >= limits.max_entries:
+        raise TooLarge(f"Past {limits.max_entries} entries a campaign can only be abandoned.")
 
 
 def _require_prompt(campaign: Campaign, prompt: str) -> None:
@@ -216,8 +239,9 @@ def _seat_for_joining(campaign: Campaign, caller: Caller, command: Joining, invi
         require_bot(campaign.ruleset, command.bot)
         usual = campaign.ruleset.bots[command.bot].name
     seat = campaign_log.seat_to_join(campaign, player)
-    expected = seat is not None and (seat.kept_for == me or campaign.created.visibility == "public")
-    if not (expected or invited or me == campaign.created.host):
+    welcome = campaign.created.visibility == "public" and me not in campaign.removed
+    expected = seat is not None and (seat.kept_for == me or (welcome and seat.seat not in campaign.declined))
+    if not (expected or invited or me == campaign.host):
         raise Forbidden("This campaign has no seat open to you. Join it with its invite.")
     others = [other for other in campaign.seats if other is not seat]
     named = seat.name if seat and seat.name != OPEN_SEAT_NAME else None

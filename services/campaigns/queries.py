@@ -108,7 +108,7 @@ class CampaignQueries:
         """The campaign as the visitor may see it, now or at version `at`."""
         version = opened.history.version if at is None else at
         require_version("campaign", opened.history.version, version)
-        return self._view(opened, version, self.audience(opened, visitor, seat))
+        return self.view(opened, version, self.audience(opened, visitor, seat))
 
     async def entries(self, opened: OpenCampaign, after: int, limit: int) -> Encoded:
         """A `CampaignEntryPage`."""
@@ -162,12 +162,12 @@ class CampaignQueries:
         return entry_view(log.history.step(version), self._masking.mask)
 
     def now(self, log: OpenCampaign, audience: CampaignAudience) -> CampaignView:
-        return self._view(log, log.history.version, audience)
+        return self.view(log, log.history.version, audience)
 
     def following(self, log: OpenCampaign, visitor: Visitor) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def _view(self, opened: OpenCampaign, version: int, audience: CampaignAudience) -> CampaignView:
+    def view(self, opened: OpenCampaign, version: int, audience: CampaignAudience) -> CampaignView:
         step, keys, player = opened.history.step(version), opened.metadata.keys, audience.player
         campaign, you = step.state, None
         if player is not None and audience.seat != "none":

@@ -68,6 +68,14 @@ def require_host(game: OpenGame, visitor: Visitor) -> None:
         raise Forbidden("Only the game's host can do this.")
 
 
+def require_acting_host(table: Table, player: str) -> None:
+    if player == table.acting_host():
+        return
+    if player == table.setup.host:
+        raise Forbidden("You have resigned, so this is now for the first person who is still playing.")
+    raise Forbidden("Only the game's host can do this.")
+
+
 def own_seat(table: Table, player: str, seat: int | None, preferred: tuple[int, ...] = ()) -> int:
     """The seat asked for, if the player holds it. By default their first that is waited for, or else their first."""
     if seat is not None:
@@ -79,16 +87,37 @@ def own_seat(table: Table, player: str, seat: int | None, preferred: tuple[int, 
     return next((each for each in held if each in (preferred or table.waiting_on)), held[0])
 
 
+def seat_to_return_to(table: Table, player: str, seat: int | None) -> int:
+    """The seat asked for, if it is or was the player's. By default one that they can take back."""
+    if seat is not None:
+        _require_holder(table, player, seat, resigned_too=True)
+        return seat
+    own = [each.seat for each in table.seats if each.player == player]
+    if not own:
+        raise Forbidden("You have had no seat in this game.")
+    return min(own, key=lambda each: (each not in table.away, each not in table.resigned))
+
+
 def require_record(game: OpenGame, visitor: Visitor) -> None:
     """A record holds every secret, so before the end only a player with no human rival may have it."""
     table = game.table
     if table.status == "finished":
         return
     player = require_actor(game, visitor)
+    # A seat that can return counts as a person's, and an open one as somebody else's.
+    away = table.can_return()
+    people = {seat.player for seat in table.seats if seat.open or seat.human or seat.seat in away}
+    if not table.settings.rated and (people or {table.setup.host}) == {player}:
+        return
+    if table.status == "abandoned":
+        whom = "nobody, as it was rated" if table.settings.rated else "only the holder of every human seat"
+        raise Forbidden(f"An abandoned game keeps its secrets. Its record goes to {whom}.")
     if table.settings.rated:
         raise Forbidden("A rated game cannot be saved, audited or forked before it is finished.")
-    if not table.seats_of(player) or any(s.open or (s.human and s.player != player) for s in table.seats):
-        raise Forbidden("Unless a game is finished, its record goes only to the holder of every human seat.")
+    raise Forbidden(
+        "Until a game is finished, its record goes only to the holder of every human seat, "
+        "including any that can still be taken back."
+    )
 
 
 def _require_holder(table: Table, player: str, number: int, resigned_too: bool = False) -> None:
@@ -104,3 +133,5 @@ def _require_holder(table: Table, player: str, number: int, resigned_too: bool =
 def require_advice(table: Table) -> None:
     if table.settings.rated:
         raise Forbidden("A rated game is played without advice.")
+    if not table.settings.advice:
+        raise Forbidden("This game is played without advice.")

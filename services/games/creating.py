@@ -3,16 +3,16 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from domain.capabilities import WithContentFile
 from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset
-from domain.shapes import Between, Part, RulesetId
+from domain.shapes import Between, OnlyIfSet, Part, RulesetId
 from domain.table import log
 from domain.table.entry import Action, Entry
 from domain.table.founding import Create, Fork, GameCopied, GameCreated, Import, Seed, chance_seed_of
-from domain.table.table import Origin, Seat, Settings, Tags, TurnSeconds, UndoMode, Visibility
+from domain.table.table import TABLE_VERSION, Origin, Seat, Settings, Tags, TurnSeconds, UndoMode, Visibility
 from projections.history import GameHistory, require_version
 from services.errors import RateLimited
 from services.fields import PaceMs
@@ -21,6 +21,14 @@ from services.games.access import visit
 from services.games.records import Records
 from services.games.repository import GameRepository, OpenGame
 from services.games.seats import NewSeats, seats_for
+from services.games.settings import (
+    AdviceField,
+    BankField,
+    NightField,
+    OnTimeoutField,
+    TitleField,
+    settings_for,
+)
 from services.limits import Limits
 from services.log.store import IdempotencyKey, StoredEntry, new_log_id, new_metadata
 from services.players.store import Caller, PlayerStore
@@ -29,6 +37,8 @@ from services.sharing.storage import Storage
 from services.times import now
 from turnbook.codec import canonical, dump, encode, load
 from turnbook.registry import Registry
+
+CopyVisibility = Literal["unlisted", "private"]
 
 
 @frozen
@@ -42,12 +52,22 @@ class NewGame:
     """By default `consent`, or `off` in a rated game."""
     rated: bool = False
     turn_seconds: TurnSeconds | None = None
-    """The time for each decision, after which a bot makes it."""
+    """The time for each decision, after which `on_timeout` applies."""
     pace_ms: PaceMs = 0
     """How long bots wait before each move."""
     seed: Seed | None = None
     """Makes chance and bots repeatable. It stays secret until the end."""
     tags: Tags = ()
+    title: TitleField = None
+    """Shown in lists."""
+    bank_seconds: BankField = None
+    """Each seat's reserve for the whole game, drawn on once `turn_seconds` has run out."""
+    night: NightField = None
+    """The hours, in UTC, in which no clock runs."""
+    on_timeout: OnTimeoutField = "bot"
+    """What a timeout does: a `bot` moves, the ruleset's `plain` move is made, or `resign` gives up the seat."""
+    advice: AdviceField = True
+    """False turns hints off."""
 
 
 @frozen
@@ -58,6 +78,18 @@ class ForkRequest:
     undo: UndoMode = "consent"
     turn_seconds: TurnSeconds | None = None
     pace_ms: PaceMs = 0
+    visibility: Annotated[CopyVisibility | None, OnlyIfSet()] = None
+    """By default `unlisted`."""
+    title: TitleField = None
+    """Shown in lists."""
+    bank_seconds: BankField = None
+    """Each seat's reserve for the whole game, drawn on once `turn_seconds` has run out."""
+    night: NightField = None
+    """The hours, in UTC, in which no clock runs."""
+    on_timeout: OnTimeoutField = "bot"
+    """What a timeout does: a `bot` moves, the ruleset's `plain` move is made, or `resign` gives up the seat."""
+    advice: AdviceField = True
+    """False turns hints off."""
 
 
 @frozen
@@ -118,17 +150,25 @@ class Creating:
             ruleset=ruleset.id,
             rules_version=ruleset.version,
             options=ruleset.settle(options, len(seats), ruleset.version),
-            settings=Settings(request.visibility, undo, request.rated, request.turn_seconds, request.tags),
+            settings=settings_for(request, request.visibility, undo, request.rated, request.tags),
             host=caller.player.id,
             seats=seats,
             seed=request.seed,
             chance_seed=secrets.token_hex(32) if request.seed is None else chance_seed_of(request.seed),
             house_content=isinstance(ruleset, WithContentFile)
             and (request.options or {}).get("content") is None,
+            table_version=TABLE_VERSION,
         )
         return log.create(ruleset, Action(now(), None, "player", Create(), caller.token.id), created)
 
-    async def load(self, caller: Caller, file: bytes, pace_ms: int, key: str | None) -> OpenGame:
+    async def load(
+        self,
+        caller: Caller,
+        file: bytes,
+        pace_ms: int,
+        key: str | None,
+        visibility: CopyVisibility | None = None,
+    ) -> OpenGame:
         """Imports a record's file as a new game, in which the caller holds every human seat."""
 
         async def build(id: str) -> tuple[Source, Entry]:
@@ -136,17 +176,18 @@ class Creating:
             history = (await self._games.folded(stored)).history
             table, me = history.table, caller.player.id
             seats = tuple(
-                evolve(seat, player=me if seat.human else None, kept_for=None) for seat in table.seats
+                evolve(
+                    seat, player=me if seat.human or seat.seat in table.can_return() else None, kept_for=None
+                )
+                for seat in table.seats
             )
+            settings = evolve(table.settings, visibility=visibility or "unlisted", rated=False, tags=())
             source = Source(stored, history)
-            return source, _copy(
-                id, caller, source, Import(), seats, table.settings.undo, table.settings.turn_seconds
-            )
+            return source, _copy(id, caller, source, Import(), seats, settings)
 
+        request = b"%d%b\n%b" % (pace_ms, (visibility or "").encode(), file)
         # Hashing a large file releases the GIL, so a thread keeps it off the event loop.
-        scoped_key = await asyncio.to_thread(
-            idempotency_key, caller, "import", key, b"%d\n%b" % (pace_ms, file)
-        )
+        scoped_key = await asyncio.to_thread(idempotency_key, caller, "import", key, request)
         return await self.make(caller, scoped_key, pace_ms, build)
 
     async def fork(self, id: str, visitor: Visitor, request: ForkRequest, key: str | None) -> OpenGame:
@@ -159,7 +200,8 @@ class Creating:
             require_version("game", parent.history.version, at)
             seats = await seats_for(request.seats, caller.player, parent.table.ruleset, self._players)
             source = Source((await self._games.stored(id, at))[1], parent.history)
-            return source, _copy(new_id, caller, source, Fork(), seats, request.undo, request.turn_seconds)
+            settings = settings_for(request, request.visibility or "unlisted", request.undo)
+            return source, _copy(new_id, caller, source, Fork(), seats, settings)
 
         scoped_key = idempotency_key(caller, f"{id}/fork", key, encode(request))
         return await self.make(caller, scoped_key, request.pace_ms, build)
@@ -193,8 +235,7 @@ def _copy(
     source: Source,
     command: Import | Fork,
     seats: tuple[Seat, ...],
-    undo: UndoMode,
-    turn_seconds: int | None,
+    settings: Settings,
 ) -> Entry:
     table = source.history.at(len(source.stored))
     parent = source.history.table.setup.game
@@ -204,7 +245,5 @@ def _copy(
         table.version,
         source.history.hash(table.version),
     )
-    copied = GameCopied(
-        id, origin, Settings("unlisted", undo, False, turn_seconds, ()), caller.player.id, seats
-    )
+    copied = GameCopied(id, origin, settings, caller.player.id, seats, TABLE_VERSION)
     return log.copy(table, Action(now(), None, "player", command, caller.token.id), copied)

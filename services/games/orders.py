@@ -36,9 +36,14 @@ def standing(game: OpenGame) -> dict[str, Any]:
 def _still_applies(game: OpenGame, seat: int, held: Any) -> bool:
     history = game.history
     for version in range(held["version"] + 1, history.version + 1):
-        table = history.at(version)
+        table, entry = history.at(version), history.entry(version)
         moved_on = table.over or _scope_of(table, seat) != held["scope"]
-        if moved_on or isinstance(history.entry(version).command, Undo) or not table.seats[seat].human:
+        # The seat's own undo ends its order, which would otherwise make the same move again at once.
+        if (
+            moved_on
+            or (isinstance(entry.command, Undo) and entry.seat == seat)
+            or not table.seats[seat].human
+        ):
             return False
     return True
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from domain.evolving import evolve, frozen
-from domain.ruleset import Command, Viewer
+from domain.ruleset import Command, Viewer, WrongMoment
 from domain.shapes import Colour, Name, Part
 from domain.table import seating, undo
 from domain.table.entry import Action
@@ -130,16 +130,17 @@ class Playing:
         def choose(table: Table, player: str) -> tuple[int, Command]:
             assert visitor.caller is not None
             seat = seating.seat_to_join(table, player, request.seat)
-            welcome = table.settings.visibility == "public" or player in (seat.kept_for, table.setup.host)
-            if not welcome and not matches(request.invite, game.metadata.keys.invite):
-                raise Forbidden("This game is not public. Join it with its invite.")
-            self._require_room(table)
+            if player not in (seat.kept_for, table.setup.host) and not matches(
+                request.invite, game.metadata.keys.invite
+            ):
+                _require_open_to_anyone(table, seat.seat, player)
+            self.require_room(table)
             others = [other for other in table.seats if other is not seat]
             named = None if seat.name == seating.OPEN_SEAT_NAME else seat.name
             name = request.name or named or free_name(visitor.caller.player.name, others)
             return seat.seat, seating.Join(player, name, request.colour or free_colour(others, seat.colour))
 
-        return await self._add(game, visitor, "join", request, key, choose)
+        return await self.add(game, visitor, "join", request, key, choose)
 
     @again_if_diverged
     async def resign(self, id: str, visitor: Visitor, request: SeatRequest, key: str | None) -> Played:
@@ -148,13 +149,13 @@ class Playing:
         def choose(table: Table, player: str) -> tuple[int, Command]:
             return own_seat(table, player, request.seat), seating.Resign()
 
-        return await self._add(game, visitor, "resign", request, key, choose)
+        return await self.add(game, visitor, "resign", request, key, choose)
 
     @again_if_diverged
     async def abandon(self, id: str, visitor: Visitor, key: str | None) -> Played:
         game = await visit(self._games, id, visitor)
         access.require_host(game, visitor)
-        return await self._add(game, visitor, "abandon", None, key, lambda *_: (None, seating.Abandon()))
+        return await self.add(game, visitor, "abandon", None, key, lambda *_: (None, seating.Abandon()))
 
     @again_if_diverged
     async def undo(self, id: str, visitor: Visitor, request: UndoCommandRequest, key: str | None) -> Played:
@@ -167,10 +168,10 @@ class Playing:
             if request.prompt is not None:
                 require_prompt(table, seat, request.prompt)
             command = undo.command_for(table, seat, request.to, request.ask)
-            self._require_room(table)
+            self.require_room(table)
             return seat, command
 
-        return await self._add(game, visitor, "undo", request, key, choose)
+        return await self.add(game, visitor, "undo", request, key, choose)
 
     @again_if_diverged
     async def answer_undo(self, id: str, visitor: Visitor, request: UndoAnswer, key: str | None) -> Played:
@@ -178,14 +179,19 @@ class Playing:
 
         def choose(table: Table, player: str) -> tuple[int, Command]:
             asked = (*table.undo_request.waiting_on, table.undo_request.seat) if table.undo_request else ()
-            return own_seat(table, player, request.seat, asked), undo.AnswerUndo(request.id, request.accept)
+            answer = undo.AnswerUndo(request.id, request.accept)
+            # A seat that can return is asked too, and may answer without returning.
+            for seat in table.can_return():
+                if seat in asked and table.seats[seat].player == player and request.seat in (None, seat):
+                    return seat, answer
+            return own_seat(table, player, request.seat, asked), answer
 
-        return await self._add(game, visitor, "undo/answer", request, key, choose)
+        return await self.add(game, visitor, "undo/answer", request, key, choose)
 
     @again_if_diverged
     async def set_pace(self, id: str, visitor: Visitor, request: PaceRequest) -> OpenGame:
         game = await visit(self._games, id, visitor)
-        access.require_host(game, visitor)
+        access.require_acting_host(game.table, require_actor(game, visitor))
         await self._games.set_pace(game, request.pace_ms)
         return game
 
@@ -209,13 +215,16 @@ class Playing:
         advice = await self._bots.decide(game, table, seat, bot, advice=True)
         return AdviceView(advice.command, advice.reason, bot, seat, table.prompt(seat))
 
-    def _require_room(self, table: Table) -> None:
+    def require_room(self, table: Table) -> None:
         if table.version >= self._limits.max_entries:
-            raise TooLarge(f"Past {self._limits.max_entries} entries a game takes no undo and no new player.")
+            raise TooLarge(
+                f"Past {self._limits.max_entries} entries a game takes no undo, no pause and no new player."
+            )
 
-    async def _add(
+    async def add(
         self, game: OpenGame, visitor: Visitor, path: str, request: object, key: str | None, choose: Choice
     ) -> Played:
+        """Appends the command that `choose` picks, once for each idempotency key."""
         return self._played(game, visitor, await self._append(game, visitor, path, request, key, choose))
 
     async def _append(
@@ -226,7 +235,10 @@ class Playing:
 
         def act(table: Table) -> Action:
             seat, command = choose(table, require_actor(game, visitor))
-            return Action(now(), seat, "player", command, via=caller.token.id)
+            action = Action(now(), seat, "player", command, via=caller.token.id)
+            return (
+                self._queries.clocks.with_downtime(table, action) if table.settings.turn_seconds else action
+            )
 
         # Checked before the idempotency key, so that a token that may not act cannot read a stored answer.
         if caller.token.scope == "read" or visitor.player_at(game.id) is None:
@@ -241,3 +253,12 @@ class Playing:
                 self._queries.entry(game, version, Audience()), self._queries.at(game, version, Audience())
             )
         return self._queries.played(game, version, audience_for(game, visitor))
+
+
+def _require_open_to_anyone(table: Table, seat: int, player: str) -> None:
+    if table.settings.visibility != "public":
+        raise Forbidden("This game is not public. Join it with its invite.")
+    if player in table.removed:
+        raise Forbidden("The host has removed you from this game. Joining again needs its invite.")
+    if seat in table.declined:
+        raise WrongMoment("seat_kept", f"Seat {seat} is the host's to fill. Taking it needs the invite.")

@@ -1,10 +1,11 @@
 """Reading a game: now, at an earlier version, or one entry."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Protocol
 
 from domain.evolving import frozen
-from domain.table.table import Status
+from domain.table.entry import Action
+from domain.table.table import Status, Table
 from projections.audience import Audience
 from projections.entries import EntryView, entry_view
 from projections.game import Deadline, Game, Live, game_view
@@ -50,9 +51,15 @@ class Played:
 Deadlines = Callable[[Iterable[Wait], int | None], tuple[Deadline, ...]]
 
 
+class Clocks(Protocol):
+    def deadlines(self, waits: Iterable[Wait], turn_seconds: int | None, /) -> tuple[Deadline, ...]: ...
+    def with_downtime(self, table: Table, action: Action) -> Action: ...
+
+
 class GameQueries:
-    def __init__(self, deadlines: Deadlines, masking: Masking) -> None:
-        self.deadlines = deadlines
+    def __init__(self, clocks: Clocks, masking: Masking) -> None:
+        self.clocks = clocks
+        self.deadlines = clocks.deadlines
         self._masking = masking
 
     def now(self, game: OpenGame, audience: Audience) -> Game:

@@ -58,7 +58,8 @@ class Records:
     async def encoded(self, game: str, version: int) -> Encoded:
         """Like `of`, as one part of a larger heavy answer. It needs no ruleset."""
         key, stored = await self._games.stored(game, version)
-        shell = Record(FORMAT, FORMAT_VERSION, game, *head_of(key, len(stored), stored[-1].hash), ())
+        outcome = await self._games.store.outcome(game, version)
+        shell = Record(FORMAT, FORMAT_VERSION, game, *head_of(key, len(stored), stored[-1].hash), (), outcome)
         return await with_items(self._slices.job(), encode(shell), "entries", map(as_in_a_record, stored))
 
     async def audit(self, record: Encoded, receipts: Sequence[Receipt]) -> Encoded:

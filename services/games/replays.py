@@ -57,7 +57,7 @@ class Replays:
             await self._slices.turn()
             if not as_csv:
                 return as_encoded(self._masking.encode(figures))
-            seats = [self._masking.mask.text(seat.name) for seat in now_shown.seats]
+            seats = [self._masking.mask.text(label) for label in game.history.labels(now_shown)]
             return as_encoded(stats.as_csv(figures, name, seats).encode())
 
         return name, await self._heavy(game, ("stats", name if as_csv else None), build)

@@ -1,9 +1,11 @@
 """Games on the shared log repository: their lobby row, their follow-up work, and their metadata."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Final, Protocol
+from datetime import timedelta
+from typing import Any, Protocol
 
 from domain.evolving import frozen
+from domain.ruleset import Outcome
 from domain.table import log as game_log
 from domain.table.entry import Action, Entry
 from domain.table.table import Table
@@ -18,8 +20,6 @@ from services.sharing.queue import FairQueue
 from services.times import now
 from turnbook.log.chain import link
 from turnbook.log.kinds import GAME
-
-CAMPAIGN_TAG: Final = "campaign:"
 
 
 class OpenGame(OpenLog[Table, Entry]):
@@ -45,6 +45,11 @@ class GameStore(LogStore, Protocol):
     async def ids(self, after: str | None, limit: int) -> list[str]: ...
     async def set_pace(self, game: str, pace_ms: int, owner: str, work: Work) -> None: ...
 
+    async def set_watch_key(self, game: str, watch_key: str) -> None: ...
+
+    async def outcome(self, game: str, version: int) -> Outcome | None:
+        """The result, if the game was finished at that version. It needs no ruleset."""
+
     async def set_order(self, game: str, change: OrderChange, owner: str, work: Work) -> bytes | None:
         """If the change's key was used before, changes nothing and gives the digest of that request."""
 
@@ -58,12 +63,16 @@ class GameStore(LogStore, Protocol):
 class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
     kind = GAME
 
-    def __init__(self, store: GameStore, parts: LogParts, count_entry: Callable[[str, str], None]) -> None:
+    def __init__(
+        self, store: GameStore, parts: LogParts, count_entry: Callable[[str, str], None], idle: timedelta
+    ) -> None:
         """`count_entry` is called with the ruleset and the `by` of each entry added to an existing game."""
         super().__init__(store, parts)
         self._count_entry = count_entry
         # A copy holds a connection and writes a whole log, which delays everyone else's commits.
         self._copying = FairQueue(slots=2, owner_slots=1)
+        # How long a waiting table stays on the public lists after its last entry.
+        self.idle = idle
 
     async def play(
         self,
@@ -128,28 +137,25 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
             work.append(Work("clocks", min(deadlines)))
         if table.status == "finished" and table.settings.rated:
             work.append(Work("ratings", time))
-        if table.over and campaigns_named_by(table):
+        if table.over and table.campaigns_named():
             work.append(Work("campaign_results", time))
+        if table.status == "waiting" and row.public:
+            work.append(Work("idle_tables", time + self.idle, background=True))
         return row, work, table.setup.host
 
     def _appended(self, log: OpenGame, append: Append[LobbyRow], steps: Sequence[GameStep]) -> None:
         row, parts = append.row, self._parts
         log.summary = row.summary
         parts.bus.publish(f"game:{log.id}", row.summary.version)
-        for player in row.members if row.ended_at or row.summary.undo_request else row.waited:
+        for player in row.members if row.ended_at or row.has_question else row.waited:
             parts.bus.publish(f"player:{player}", row.summary.version)
         for work in append.work:
-            if work.topic != "clocks":
+            if work.topic not in ("clocks", "idle_tables"):
                 parts.outbox.wake(log.metadata.pace_ms / 1000 if work.topic == "bots" else 0)
         if log.metadata.orders:
             parts.outbox.wake()
         for step in steps if append.previous else ():
             self._count_entry(step.state.ruleset.id, step.entry.by)
-
-
-def campaigns_named_by(table: Table) -> list[str]:
-    """The ids in the game's `campaign:` tags. Anyone can write a tag, so the campaign must confirm the link."""
-    return [tag.removeprefix(CAMPAIGN_TAG) for tag in table.settings.tags if tag.startswith(CAMPAIGN_TAG)]
 
 
 def only_bots(table: Table) -> bool:

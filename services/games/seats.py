@@ -12,6 +12,7 @@ from domain.table.entry import Id
 from domain.table.founding import require_bot, require_seat_count
 from domain.table.seating import OPEN_SEAT_NAME
 from domain.table.table import Seat
+from services.errors import Forbidden
 from services.fields import BotId
 from services.players.store import Player, PlayerStore
 
@@ -45,6 +46,16 @@ def free_colour(others: Sequence[Seat | NewSeat], wanted: str = _COLOURS[0]) -> 
     """The wanted colour, or the first unused one in the palette if another seat has it."""
     taken = {seat.colour.lower() for seat in others if seat.colour}
     return next((colour for colour in (wanted, *_COLOURS) if colour.lower() not in taken), wanted)
+
+
+def kept_seat(seats: Sequence[Seat], player: str, wanted: int | None) -> int:
+    """The wanted seat, if it is kept for the player. By default the first such seat, preferring an open one."""
+    kept = [seat for seat in seats if seat.kept_for == player and wanted in (None, seat.seat)]
+    if not kept:
+        raise Forbidden(
+            "No seat is kept for you." if wanted is None else f"Seat {wanted} is not kept for you."
+        )
+    return min(kept, key=lambda seat: not seat.open).seat
 
 
 async def seats_for(

@@ -1,8 +1,9 @@
 """How a game is shown in its stream, and how many are watching it."""
 
 import asyncio
+import hmac
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Final, Protocol
@@ -23,7 +24,9 @@ _LEAST_PAUSE_SECONDS: Final = 0.2
 
 
 class WatcherStore(Protocol):
-    async def count_watchers(self, process: str, counts: Mapping[str, int], now: datetime) -> None:
+    async def count_watchers(
+        self, process: str, viewers: Mapping[str, Collection[int]], now: datetime
+    ) -> None:
         """Records this process's watchers of each game, and updates the games' totals."""
 
 
@@ -32,7 +35,8 @@ class GamePresenter:
         self._queries = queries
         self._store = store
         self._process = str(uuid4())
-        self._watchers: Counter[str] = Counter()
+        # The open streams of each game and viewer.
+        self._watchers: Counter[tuple[str, int]] = Counter()
         self._recount = Signal()
 
     async def run(self) -> None:
@@ -46,7 +50,7 @@ class GamePresenter:
         return log.table.seats
 
     def revised(self, log: OpenGame) -> object:
-        return len(log.history.undone_by), log.table.status, log.table.seats
+        return log.history.undos, log.table.status, log.table.seats
 
     def entry(self, log: OpenGame, version: int, audience: Audience, states: bool) -> EntryView:
         return self._queries.entry(log, version, audience, states)
@@ -56,22 +60,28 @@ class GamePresenter:
 
     @contextmanager
     def following(self, log: OpenGame, visitor: Visitor) -> Iterator[None]:
-        """Counts the visitor as a watcher, unless they play."""
+        """Counts the visitor as one watcher, unless they play. Visitors with no token count once for each address."""
         if log.table.seats_of(visitor.player_at(log.id)):
             yield
             return
-        self._add(log.id, 1)
+        who = visitor.caller.player.id if visitor.caller else visitor.address
+        # Hashed under the game's key, so that neither a player's id nor an address is stored.
+        viewer = int.from_bytes(hmac.digest(log.metadata.key, f"watcher/{who}".encode(), "sha256")[:7])
+        self._add((log.id, viewer), 1)
         try:
             yield
         finally:
-            self._add(log.id, -1)
+            self._add((log.id, viewer), -1)
 
-    def _add(self, game: str, change: int) -> None:
-        self._watchers[game] += change
+    def _add(self, watcher: tuple[str, int], change: int) -> None:
+        self._watchers[watcher] += change
         self._recount.fire()
 
     async def _store_counts(self) -> None:
         self._watchers = +self._watchers
-        await self._store.count_watchers(self._process, dict(self._watchers), now())
+        viewers: dict[str, list[int]] = {}
+        for game, viewer in self._watchers:
+            viewers.setdefault(game, []).append(viewer)
+        await self._store.count_watchers(self._process, viewers, now())
         # When a crowd arrives, this limits the writes to a few a second.
         await asyncio.sleep(_LEAST_PAUSE_SECONDS)

@@ -2,9 +2,9 @@
 
 from collections.abc import AsyncIterator
 
-from projections.lobby import lobby_row
 from services.errors import Unreadable
 from services.games.repository import GameRepository
+from services.lobby.idle import row_now
 from services.lobby.store import LobbyStore
 from services.players.ratings import RatingStore
 
@@ -21,7 +21,7 @@ async def rebuild(
             except Unreadable as unreadable:
                 yield last, unreadable
             else:
-                await lobby.rewrite(lobby_row(game.history.last, game.commitment))
+                await lobby.rewrite(row_now(game, games.idle))
                 yield last, None
     await lobby.remove_strays()
     await ratings.rebuild()

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from domain.evolving import frozen
 from domain.ruleset import AnyRuleset, Refusal
+from projections.game import Keys
 from projections.history import LogEntry, State, Step
 from services.errors import NotFound, Unavailable, Unreadable
 from services.log.bus import Bus
@@ -185,6 +186,10 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
             except Unavailable:
                 log.failed_appends += 1
                 raise
+
+    async def set_keys(self, log: Log, keys: Keys, key: IdempotencyKey | None) -> None:
+        await self.store.set_keys(log.id, keys, key.key if key else None)
+        await self.catch_up(log)
 
     async def _append_with_retries(
         self,

@@ -54,9 +54,12 @@ class LogMetadata:
     """Whether the operator has hidden it from all but its members."""
 
 
+def new_keys(watch_key: str | None = None) -> Keys:
+    return Keys(secrets.token_urlsafe(16), watch_key or secrets.token_urlsafe(16))
+
+
 def new_metadata(pace_ms: int = 0, watch_key: str | None = None) -> LogMetadata:
-    keys = Keys(secrets.token_urlsafe(16), watch_key or secrets.token_urlsafe(16))
-    return LogMetadata(secrets.token_bytes(32), keys, pace_ms)
+    return LogMetadata(secrets.token_bytes(32), new_keys(watch_key), pace_ms)
 
 
 def new_log_id(key: IdempotencyKey | None) -> str:
@@ -98,6 +101,9 @@ class LogStore(Protocol):
 
     async def append(self, append: Append[Any]) -> LogMetadata | None:
         """Returns the log's new metadata. None if another entry got there first, or a new log's id is taken."""
+
+    async def set_keys(self, log: str, keys: Keys, request_key: bytes | None) -> None:
+        """Changes nothing if a recent change had the same idempotency key."""
 
     async def revisions(self, logs: Collection[str]) -> dict[str, int]: ...
     async def access(self, log: str) -> StoredAccess | None: ...

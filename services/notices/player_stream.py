@@ -8,7 +8,7 @@ from typing import Final
 
 from domain.evolving import frozen
 from domain.ruleset import Outcome
-from domain.table.table import Status
+from domain.table.table import ProposalType, Status
 from projections.lobby import LobbyRow
 from services.errors import Unavailable
 from services.games.queries import Deadlines
@@ -43,6 +43,19 @@ class UndoNotice:
 
 
 @frozen
+class ProposalNotice:
+    game: str
+    seat: int
+    """Your seat, whose answer is wanted."""
+    version: int
+    id: int
+    type: ProposalType
+    proposed_by: int
+    target: int | None
+    """For `replace`: the seat that would go to a bot."""
+
+
+@frozen
 class FinishedNotice:
     game: str
     version: int
@@ -57,7 +70,7 @@ class Notices:
         self._connections = connections
 
     async def frames(self, visitor: Visitor, resume: str | None) -> AsyncGenerator[Batch]:
-        """Yields each open turn and undo request once a connection, and each ended game once even across reconnects."""
+        """Yields each open turn and question once a connection, and each ended game once even across reconnects."""
         caller = visitor.caller
         assert caller is not None
         player, endings, sent = caller.player.id, Endings(resume), set[Hashable]()
@@ -112,3 +125,11 @@ class Notices:
             for seat in (seat for seat in asked.waiting_on if game.seats[seat].player == player):
                 question = UndoNotice(game.id, seat, game.version, asked.id, asked.seat, asked.to)
                 yield ("undo_request", game.id, (asked.id, seat)), question
+        if proposal := game.proposal:
+            # One answer covers all of a player's seats.
+            for seat in [seat for seat in proposal.waiting_on if game.seats[seat].player == player][:1]:
+                details = proposal.id, proposal.type, proposal.proposed_by, proposal.seat
+                yield (
+                    ("proposal", game.id, proposal.id),
+                    ProposalNotice(game.id, seat, game.version, *details),
+                )

@@ -116,13 +116,14 @@ class Players:
             raise TooLarge(f"You have {most} tokens, which is the limit. Revoke one first.")
         return NewToken(token, secret)
 
-    async def tokens(self, caller: Caller) -> TokenList:
+    async def tokens(self, caller: Caller, revoked: bool = False) -> TokenList:
         _require_owner(caller)
-        return TokenList(tuple(await self._store.tokens(caller.player.id)))
+        gone = await self._store.revoked_tokens(caller.player.id) if revoked else []
+        return TokenList((*await self._store.tokens(caller.player.id), *gone))
 
     async def revoke(self, caller: Caller, token: str) -> None:
         _require_owner(caller)
-        if not await self._store.revoke(caller.player.id, token):
+        if not await self._store.revoke(caller.player.id, token, now()):
             raise NotFound("You have no such token.")
         self._end_streams({token})
 

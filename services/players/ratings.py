@@ -25,6 +25,8 @@ class Rating:
     sigma: float
     games: int
     wins: int
+    provisional: bool
+    """True while `sigma` is more than half a newcomer's. Until then, compare players by `mu`."""
 
 
 @frozen
@@ -134,6 +136,7 @@ class Ratings:
         return Rating(
             *(row.ruleset, row.rank, None if bot else row.subject, bot, name),
             *(skill.rating, skill.mu, skill.sigma, skill.games, skill.wins),
+            skill.provisional,
         )
 
 

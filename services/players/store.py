@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
 
 from attrs import field
 
 from domain.evolving import frozen
-from domain.shapes import PlayerText
+from domain.shapes import OnlyIfSet, PlayerText
 
 Scope = Literal["owner", "play", "read"]
 
@@ -27,6 +27,7 @@ class Token:
     """The only game that the token is good for, if it is limited to one."""
     name: PlayerText | None
     created_at: datetime
+    revoked_at: Annotated[datetime | None, OnlyIfSet()] = None
 
 
 @frozen
@@ -48,6 +49,7 @@ class PlayerStore(Protocol):
         """False, adding nothing, if the player has `most` tokens already."""
 
     async def tokens(self, player: str) -> list[Token]: ...
-    async def revoke(self, player: str, token: str) -> bool: ...
+    async def revoked_tokens(self, player: str) -> list[Token]: ...
+    async def revoke(self, player: str, token: str, time: datetime) -> bool: ...
     async def still_valid(self, tokens: Collection[str]) -> set[str]:
         """The token ids that are not revoked, and whose player is not banned."""

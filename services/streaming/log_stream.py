@@ -94,11 +94,12 @@ class LogStreams(Generic[Log]):
             presenter.following(opened, visitor),
             self._connections.open(visitor, opened.changed) as stream,
         ):
-            quiet_since, members, hidden = monotonic(), None, False
+            quiet_since, members, access = monotonic(), None, None
             while not (stream.ended or opened.diverged):
-                # Only a change of members, or hiding the log, can change what the visitor may see.
-                if members is not presenter.membership(opened) or hidden != opened.metadata.hidden:
-                    members, hidden = presenter.membership(opened), opened.metadata.hidden
+                # Only a change of members or keys, or hiding the log, can change what the visitor may see.
+                guard = opened.metadata.hidden, opened.metadata.keys.watch_key
+                if members is not presenter.membership(opened) or access != guard:
+                    members, access = presenter.membership(opened), guard
                     try:
                         audience = presenter.audience(opened, visitor, seat)
                     except Refusal:

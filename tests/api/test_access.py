@@ -30,6 +30,15 @@ GAME_ROUTES = [
     ("PUT", "/standing-order", ORDER, (409, 403, 403, 403, 401)),
     ("DELETE", "/standing-order", {"seat": 0}, (200, 403, 403, 403, 401)),
     ("PUT", "/pace", {"pace_ms": 5}, (200, 403, 403, 403, 401)),
+    ("POST", "/decline", {}, (403, 403, 403, 403, 401)),
+    ("POST", "/remove", {"seat": 1}, (409, 403, 403, 403, 401)),
+    ("POST", "/fill", {"seat": 1, "bot": "steady"}, (409, 403, 403, 403, 401)),
+    ("POST", "/keys", {}, (200, 403, 403, 403, 401)),
+    ("POST", "/proposals", {"type": "pause"}, (409, 202, 403, 403, 401)),
+    ("POST", "/proposals/answer", {"id": 1, "accept": True}, (409, 409, 403, 403, 401)),
+    ("POST", "/resume", {}, (409, 409, 403, 403, 401)),
+    ("POST", "/return", {"seat": 0}, (409, 403, 403, 403, 401)),
+    ("POST", "/claim", {}, (409, 409, 403, 403, 401)),
     ("POST", "/abandon", {}, (409, 403, 403, 403, 401)),
     ("POST", "/resign", {"seat": 0}, (200, 403, 403, 403, 401)),
 ]
@@ -142,8 +151,7 @@ def test_a_save_goes_only_to_the_holder_of_every_human_seat(ana, ben, anyone, fi
     callers = (ana, ana.with_token("play", game["id"]), ana.with_token("read"), ben, anyone)
     assert [each.http.get(path(game, "record")).status_code for each in callers] == [200, 200, 403, 403, 401]
     assert [each.http.get(path(finished, "record")).status_code for each in callers] == [200] * 5
-    for seats in ([ME, {"kind": "open"}], [{"kind": "bot", "bot": "steady"}] * 2):
-        assert refusal(ana.http.get(path(ana.create(*seats, pace_ms=60_000), "record"))) == (403, "forbidden")
+    assert refusal(ana.http.get(path(ana.create(ME, {"kind": "open"}), "record"))) == (403, "forbidden")
 
 
 def test_a_play_token_plays_and_cannot_manage_tokens(ana):

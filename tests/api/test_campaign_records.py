@@ -58,7 +58,12 @@ def test_the_record_holds_the_finished_games_and_audits_online_and_offline(ended
     campaign, record = ended
     assert [game["game"] for game in record["games"]] == [campaign["games"][0]["id"]]
     receipt = f"{campaign['version']}:{campaign['hash']}"
-    assert anyone.get(at(campaign, "audit"), receipt=receipt) == {"valid": True, "entries": 8, "problems": []}
+    assert anyone.get(at(campaign, "audit"), receipt=receipt) == {
+        "valid": True,
+        "entries": 8,
+        "problems": [],
+        "receipts_reach": 8,
+    }
     assert not anyone.get(at(campaign, "audit"), receipt=f"2:{campaign['hash']}")["valid"]
     (tmp_path / "saga.json").write_text(json.dumps(record, ensure_ascii=False), "utf-16")
     assert f"campaign {campaign['id']}" in succeeded(run("audit", tmp_path / "saga.json")).stdout

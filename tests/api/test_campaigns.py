@@ -173,7 +173,11 @@ def test_every_route_that_writes_needs_a_token_that_may_play(ana, ben, anyone):
     writes = {
         "/v1/campaigns": {"ruleset": "solar-175", "seats": [ME, ME]},
         "/v1/campaigns/{id}/commands": {"command": {"type": "set_lineup"}},
-        "/v1/campaigns/{id}/games": {},
+        **{f"/v1/campaigns/{{id}}/{route}": {} for route in ("games", "decline", "keys", "return")},
+        "/v1/campaigns/{id}/remove": {"seat": 1},
+        "/v1/campaigns/{id}/fill": {"seat": 1, "bot": "director"},
+        "/v1/campaigns/{id}/proposals": {"type": "abandon"},
+        "/v1/campaigns/{id}/proposals/answer": {"id": 1, "accept": True},
     }
     assert set(writes) == {each.path for each in routes.route.operations if each.method != "GET"}
     reader, limited = ana.with_token("read"), ana.with_token("play", ana.create()["id"])

@@ -85,3 +85,12 @@ def test_export_writes_every_finished_public_game_and_no_other(own_server, tmp_p
             "Exported 2 games.\n",
         )
         assert run("export", "--url", server.url, "--ruleset", "power-grid").stdout == ""
+
+
+def test_the_audit_says_how_far_the_receipts_reach(anyone, finished, tmp_path):
+    record, file = anyone.get(path(finished, "record")), tmp_path / "game.json"
+    file.write_text(json.dumps(record))
+    reach = record["version"] - 1
+    receipt = f"{reach}:{record['entries'][-2]['hash']}"
+    assert anyone.get(path(finished, "audit"), receipt=receipt)["receipts_reach"] == reach
+    assert f"reach version {reach} of {reach + 1}." in turnbook("audit", file, "--receipt", receipt).stdout

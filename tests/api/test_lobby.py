@@ -46,12 +46,14 @@ def test_a_hidden_game_is_listed_only_for_its_members_who_ask_for_it(ana, ben, v
     assert ids(ana, tag=ana.id) == ids(ana, player="me") == ids(ana, my_turn=True) == [game["id"]]
 
 
-def test_games_show_their_watchers_from_every_process_and_the_lobby_sorts_by_them(ana, anyone, twin):
+def test_games_show_their_watchers_from_every_process_and_the_lobby_sorts_by_them(ana, ben, anyone, twin):
     games = [ana.create(tags=[ana.id]) for _ in range(3)]
     with ExitStack() as streams:
         for watcher, game in (
             (anyone, games[0]),
             (anyone.at(twin), games[0]),
+            # More tabs of one player, or of one address, are no more watchers.
+            *[(ben, games[0]), (ben.at(twin), games[0]), (anyone, games[1])] * 2,
             (anyone, games[1]),
             (ana, games[2]),
         ):

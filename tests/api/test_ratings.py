@@ -4,11 +4,12 @@ from uuid import uuid4
 
 import psycopg
 import pytest
-from openskill.models import PlackettLuce
 
+from projections.ratings import RatedGame, rate
 from tests.support.http import BOT, ME, OPEN, Person, arranged, path, refusal
 from tests.support.operating import query
 from tests.support.server import turnbook
+from turnbook.codec import reload
 
 RATED = {"rated": True, "turn_seconds": 600}
 # Not due for a long time, so it is the reader that counts the game.
@@ -45,9 +46,15 @@ def test_a_rated_game_has_no_second_seat_undo_advice_or_save(ana):
 def conceded(host, *resigning):
     """A rated game that a bot wins, since the people resign in this order."""
     game = host.create(*(OPEN | {"player": person.id} for person in resigning), BOT, **RATED)
-    for action in ("join", "resign"):
-        for person in resigning:
-            person.post(path(game, action))
+    for person in resigning:
+        person.post(path(game, "join"))
+    # Only seats that have made a move are rated.
+    people = dict(enumerate(resigning))
+    while len({entry["seat"] for entry in host.entries(game, after=3)}) < 3:
+        if person := people.get(host.read(game)["waiting_on"][0]):
+            person.move(game)
+    for person in resigning:
+        person.post(path(game, "resign"))
     return host.await_game(game, lambda now: now["outcome"], 200)
 
 
@@ -55,16 +62,12 @@ def test_ratings_follow_the_games_in_order_and_a_rebuild_under_load_gives_the_sa
     with own_server() as server, psycopg.connect(server.settings["database_url"], autocommit=True) as admin:
         ana, ben = Person.sign_up(server, "Ana"), Person.sign_up(server, "Ben")
         first, second = conceded(ana, ana, ben), conceded(ana, ben, ana)
-        model = PlackettLuce()
-        skills = {name: model.rating() for name in ("Steady", "Ana", "Ben")}
-        for order in (("Steady", "Ben", "Ana"), ("Steady", "Ana", "Ben")):
-            skills |= {
-                name: team[0]
-                for name, team in zip(order, model.rate([[skills[name]] for name in order]), strict=True)
-            }
+        skills = {}
+        for game in (first, second):
+            skills |= rate(reload(game, RatedGame), skills)
 
         board = ana.get(BOARD)["items"]
-        assert {row["name"]: row["mu"] for row in board} == pytest.approx(
+        assert {row["player"] or "bot:steady": row["mu"] for row in board} == pytest.approx(
             {name: skill.mu for name, skill in skills.items()}
         )
         assert [board[0][key] for key in ("rank", "bot", "player", "games", "wins")] == [

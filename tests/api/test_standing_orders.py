@@ -97,3 +97,39 @@ def test_a_repeated_order_does_not_bid_on_the_next_plant(ana, ben, cho, game, tw
     assert "standing_order" not in ok(keyed(cho.at(twin), 20))["live"]
     assert refusal(keyed(cho, 21)) == (422, "idempotency_key_reused")
     assert cho.read(game, after=version, wait=1)["version"] == version
+
+
+def test_a_rivals_undo_spares_an_order_in_the_same_auction(ana, ben, cho, game):
+    ana.command(game, OPEN_3)
+    ok(order(ana, game, 9))
+    ben.command(game, {"type": "bid", "amount": 4})
+    ben.post(path(game, "undo"))
+    assert ana.read(game)["live"]["standing_order"]["amount"] == 9
+    ben.command(game, {"type": "bid", "amount": 5})
+    cho.command(game, PASS)
+    assert ana.await_game(game, lambda now: now["waiting_on"] == [1])["state"]["auction"]["bid"] == 6
+
+
+def test_a_move_by_standing_order_says_so_to_its_seat_and_at_the_end_to_all(ana, ben, cho, anyone, game):
+    ana.command(game, OPEN_3)
+    ok(order(ben, game, 4))
+    ana.await_game(game, lambda now: now["waiting_on"] == [2])
+
+    def marks(person):
+        return [entry.get("via") for entry in person.entries(game, after=3)[:2]]
+
+    assert (marks(ben), marks(ana), marks(anyone)) == ([None, "standing_order"], [None, None], [None, None])
+    for person in (ana, ben):
+        person.post(path(game, "resign"))
+    cho.post(path(game, "claim"))
+    assert marks(anyone) == [None, "standing_order"]
+
+
+def test_the_via_of_a_revoked_token_can_still_be_looked_up(ana):
+    game, token = ana.create(), ana.post("/v1/tokens", scope="play", name="my bot")
+    Person(ana.server, token["token"]).move(game)
+    ok(ana.http.delete(f"/v1/tokens/{token['id']}"))
+    via = ana.get(path(game, "record"))["entries"][1]["via"]
+    assert via not in [each["id"] for each in ana.get("/v1/tokens")["items"]]
+    (revoked,) = (each for each in ana.get("/v1/tokens", revoked=True)["items"] if "revoked_at" in each)
+    assert (revoked["id"], revoked["name"]) == (via, "my bot")

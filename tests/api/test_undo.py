@@ -50,13 +50,16 @@ def test_a_move_that_drew_a_plant_is_taken_back_only_by_consent_and_is_marked(an
 
 def test_a_request_ends_when_declined_withdrawn_or_overtaken_by_a_move(ana, ben, cho, game):
     state = sell_plant_3(game, ana, ben, cho)["game"]["state"]
-    for person in (ben, cho):
+    for person in (cho, ben):
         id = cho.post(path(game, "undo"), ask=True)["game"]["undo_request"]["id"]
         after = person.post(path(game, "undo/answer"), id=id, accept=False)["game"]
         assert (after["undo_request"], after["state"]) == (None, state)
-    id = cho.post(path(game, "undo"), ask=True)["game"]["undo_request"]["id"]
+    assert refusal(cho.send(path(game, "undo"), ask=True)) == (409, "already_refused")
+    id = cho.post(path(game, "undo"), to=3, ask=True)["game"]["undo_request"]["id"]
+    assert refusal(cho.send(path(game, "undo"), to=4, ask=True)) == (409, "asked_too_often")
     assert ben.move(game)["undo_request"] is None
     assert refusal(ana.send(path(game, "undo/answer"), id=id, accept=True)) == (409, "no_undo_request")
+    assert cho.send(path(game, "undo"), ask=True).status_code == 202
 
 
 def test_a_game_may_allow_only_safe_undos_or_none(ana, ben, cho):
@@ -141,3 +144,31 @@ def test_a_finished_game_cannot_be_undone(ana, finished):
     copy = ana.post(path(finished, "fork"), seats=[ME] * 3)
     assert copy["status"] == "finished"
     assert refusal(ana.send(path(copy, "undo"), to=5, ask=True)) == (409, "game_over")
+
+
+def test_an_undo_that_went_too_far_is_taken_back_with_the_same_consent(ana, ben, cho, game):
+    def agree(to):
+        id = ana.post(path(game, "undo"), to=to, ask=True)["game"]["undo_request"]["id"]
+        ben.post(path(game, "undo/answer"), id=id, accept=True)
+        return cho.post(path(game, "undo/answer"), id=id, accept=True)["game"]
+
+    sold = sell_plant_3(game, ana, ben, cho)["game"]
+    assert agree(3)["state"] == cho.read(game, at=3)["state"]
+    detour = ana.command(game, OPEN_3 | {"plant": 4, "bid": 4})["entry"]["version"]
+    back = agree(6)
+    assert (back["state"], back["waiting_on"]) == (sold["state"], sold["waiting_on"])
+    entries = ana.entries(game)
+    assert entries[-1]["events"][0]["text"] == "Ana takes back 1 move and brings back 3 moves, to version 6."
+    assert [entries[version - 1].get("undone_by") for version in (4, 5, 6, detour)] == [None, None, None, 15]
+    assert ana.get(path(game, "stats"))["auctions"][0]["plant"] == 3
+
+
+def test_a_copy_can_undo_the_moves_that_it_was_made_with(ana):
+    game = ana.create(options={"arranged": arranged(3)}, turn_seconds=600)
+    ana.command(game, OPEN_3)
+    for copy in (ana.load(ana.get(path(game, "record"))), ana.post(path(game, "fork"), seats=[ME] * 3)):
+        undone = ana.post(path(copy, "undo"))["game"]
+        assert (undone["id"], undone["state"]) == (copy["id"], game["state"])
+        assert [entry.get("undone_by") for entry in ana.entries(copy)] == [None, 4, None, None]
+        ana.command(copy, OPEN_3)
+        assert ana.get(path(copy, "audit"))["valid"]

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.http import BOT, ME, OPEN, OPEN_3, PASS, arranged, modest, path
+from tests.support.http import BOT, ME, OPEN, OPEN_3, PASS, arranged, modest, path, table_of
 from turnbook_client import ApiError, AsyncClient, Client
 
 
@@ -127,3 +127,22 @@ def test_a_bot_answers_requests_for_an_undo(server, ana, ben, accept, many):
         with pytest.raises(ApiError, match="unauthenticated"):
             playing.result(60)
     assert (now["state"]["auction"] is None) == accept
+
+
+@pytest.mark.parametrize("loop", ["play_game", "play_games"])
+def test_a_bot_agrees_to_pause_and_not_to_abandon(server, ana, ben, loop):
+    game = table_of(ana, ben, options={"arranged": arranged(2)})
+    with Client(server.url, ben.token) as client, ThreadPoolExecutor() as threads:
+        play = getattr(client, loop)
+        playing = (
+            threads.submit(play, game, print) if loop == "play_game" else threads.submit(play, print, count=1)
+        )
+        try:
+            for type, paused in (("abandon", False), ("pause", True)):
+                ana.post(path(game, "proposals"), type=type)
+                now = ana.await_game(game, lambda now: not now["proposal"])
+                assert (now["status"], now["paused"]) == ("playing", paused)
+        finally:
+            ana.post(path(game, "resign"))
+            ben.post(path(game, "claim"))
+        assert playing.result(30)

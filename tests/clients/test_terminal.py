@@ -238,3 +238,53 @@ def test_a_demo_that_is_stopped_leaves_nothing(start, temporary, how):
     process.send_signal(how)
     process.wait(90)
     until(lambda: not left_behind(temporary), 90)
+
+
+def test_a_player_pauses_resumes_and_claims_the_win(run, ana, ben):
+    game = ana.create(ME, OPEN, options={"arranged": arranged(2)}, pace_ms=60_000)
+    ben.post(path(game, "join"))
+    ben.post(path(game, "proposals"), type="pause")
+    output = run("play", game["id"], token=ana.token, lines=["accept", "1", "resume", "replace 1", "keys"])
+    for expected in (
+        "answer the proposal",
+        "The game is paused. Type `resume`",
+        "Ana resumes",
+        "not waiting for",
+        "?invite=",
+    ):
+        assert expected in output
+    ben.post(path(game, "resign"))
+    output = run("play", game["id"], token=ana.token, lines=["claim"])
+    assert "or `claim` the win" in output
+    assert "1. Ana: not scored, won" in output
+
+
+def test_the_terminal_sets_a_clock_and_declines_a_seat(run, ana, ben):
+    clock = [
+        "--turn-seconds",
+        "600",
+        "--bank-seconds",
+        "60",
+        "--night",
+        "22:00-07:00",
+        "--on-timeout",
+        "plain",
+    ]
+    run(
+        "play",
+        "--ruleset",
+        "solus-lost",
+        "--title",
+        "Slow",
+        "--private",
+        "--no-advice",
+        *clock,
+        token=ana.token,
+    )
+    (made,) = ana.get("/v1/games", host="me")["items"]
+    names = ("title", "visibility", "advice", "bank_seconds", "on_timeout")
+    assert [made[name] for name in names] == ["Slow", "private", False, 60, "plain"]
+    assert made["night"] == {"from": "22:00", "to": "07:00"}
+    game = ana.create(ME, OPEN | {"player": ben.id})
+    assert "declined" in run("play", game["id"], "--decline", token=ben.token)
+    assert ana.read(game)["seats"][1]["declined"]

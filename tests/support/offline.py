@@ -3,12 +3,14 @@
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
+from attrs import evolve
+
 from domain.ruleset import Command
 from domain.shapes import Part
 from domain.table.bots import situation
 from domain.table.entry import Action
 from domain.table.founding import GameCreated, chance_seed_of
-from domain.table.table import Seat, Settings
+from domain.table.table import TABLE_VERSION, Seat, Settings
 from projections.history import GameHistory, Step
 from tests.support.rulesets import RULESETS
 from turnbook.codec import load
@@ -24,20 +26,32 @@ def player_id(number):
 
 
 class Offline:
-    def __init__(self, ruleset, seats, options=None, *, seed="seed", undo="consent", turn_seconds=None):
-        self.ruleset = RULESETS[ruleset]
+    def __init__(
+        self,
+        ruleset,
+        seats,
+        options=None,
+        *,
+        seed="seed",
+        undo="consent",
+        turn_seconds=None,
+        table_version=TABLE_VERSION,
+        **settings,
+    ):
+        self.ruleset = RULESETS[ruleset] if isinstance(ruleset, str) else ruleset
         created = GameCreated(
             game=player_id(999),
-            ruleset=ruleset,
+            ruleset=self.ruleset.id,
             rules_version=self.ruleset.version,
             options=self.ruleset.settle(
                 load(options or {}, self.ruleset.shapes.options), seats, self.ruleset.version
             ),
-            settings=Settings("public", undo, False, turn_seconds, ()),
+            settings=evolve(Settings("public", undo, False, turn_seconds, ()), **settings),
             host=player_id(0),
             seats=tuple(Seat(n, NAMES[n], "#000000", player_id(n), None, None) for n in range(seats)),
-            seed=seed,
+            seed=None if settings.get("rated") else seed,
             chance_seed=chance_seed_of(seed),
+            table_version=table_version,
         )
         self.begin(created)
         self.content = self.ruleset.content(self.table.state)
@@ -66,13 +80,15 @@ class Offline:
         self.tables += [each.table for each in added]
         return added[0].entry
 
-    def play(self, seat, command, by="player", after=1):
+    def play(self, seat, command, by="player", after=1, downtime_ms=None):
         """`command` is a typed command or its JSON; `after` is seconds since the last entry."""
         if not isinstance(command, Command):
             command = load(command, COMMAND, self.ruleset)
         time = self.now + timedelta(seconds=after)
         deadline = self.table.deadline(seat) if by == "clock" else None
-        entry = self._move_to(self.position.after(Action(time, seat, by, command, deadline=deadline)))
+        entry = self._move_to(
+            self.position.after(Action(time, seat, by, command, deadline=deadline, downtime_ms=downtime_ms))
+        )
         self.now = time
         return entry
 

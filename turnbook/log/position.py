@@ -11,7 +11,7 @@ from domain.ruleset import AnyRuleset, Command
 from domain.table import log
 from domain.table.entry import Action, Entry
 from domain.table.founding import Create, GameCreated, chance_seed_of, require_seat_count
-from domain.table.table import Seat, Settings, Table, UndoMode
+from domain.table.table import TABLE_VERSION, Seat, Settings, Table, UndoMode
 from projections.history import GameStep, Step
 from turnbook.codec import dump
 from turnbook.log.chain import seal
@@ -68,6 +68,7 @@ class Position:
             seats=seats,
             seed=seed,
             chance_seed=chance_seed_of(seed),
+            table_version=TABLE_VERSION,
         )
         return Position.create(ruleset, created)
 
@@ -106,7 +107,8 @@ class Position:
         return self._written
 
     def record(self) -> Record:
-        return game_record(self.table.setup.game, self.key, [each.written() for each in self.line()])
+        entries = [each.written() for each in self.line()]
+        return game_record(self.table.setup.game, self.key, entries, self.table.outcome())
 
 
 def _linked(position: Position | None, steps: Iterable[tuple[Entry, Table]], key: bytes) -> Position:

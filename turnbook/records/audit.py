@@ -40,3 +40,6 @@ def _ending_problems(record: Record, history: GameHistory) -> Iterator[AuditProb
     elif history.version and log.follow_up(history.table):
         detail = "The record stops before an entry that the table adds by itself."
         yield AuditProblem(history.version + 1, "head_mismatch", detail)
+    elif history.version and record.outcome not in (None, history.table.outcome()):
+        detail = "The record's outcome is not the one that its entries lead to."
+        yield AuditProblem(history.version, "outcome_mismatch", detail)

@@ -60,8 +60,10 @@ def _decide_again(
             return log.join(campaign, action, seat)
         case Campaign(), shared.StartGame(), [*_, shared.CampaignGameStarted() as started]:
             choices = campaign.rules.choices_behind(campaign.state, started.options)
-            settings = log.game_settings(campaign, started.settings.undo, started.settings.turn_seconds)
-            return log.start_game(campaign, action, started.game, choices, settings, started.pace_ms)
+            settings = log.game_settings(campaign, started.settings)
+            return log.start_game(
+                campaign, action, started.game, choices, settings, started.pace_ms, started.table_version
+            )
         case Campaign(running=shared.CampaignGameStarted()), shared.RecordGame(), [
             shared.CampaignGameEnded() as ended,
             *_,
@@ -91,8 +93,8 @@ def _require_actor(campaign: Campaign | None, action: Action) -> None:
         allowed = (action.by, seat) == ("system", None)
     elif campaign is None or isinstance(command, shared.HostCommand | shared.StartGame):
         allowed = (action.by, seat) == ("player", None)
-    elif isinstance(command, shared.Joining):
-        allowed = action.by == "player"
+    elif isinstance(command, shared.Joining | shared.DeclineSeat | shared.ReturnToCampaign):
+        allowed = action.by == "player" and seat is not None
     else:
         held = [each for each in campaign.seats if each.seat == seat and not each.open]
         allowed = bool(held) and action.by == ("bot" if held[0].bot else "player")

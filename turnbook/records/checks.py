@@ -3,10 +3,11 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
 from domain.evolving import frozen
 from domain.ruleset import AnyRuleset, Refusal
+from domain.shapes import OnlyIfSet
 from projections.history import History, LogEntry, State, Step
 from turnbook.codec import dump, load
 from turnbook.log.chain import commitment_of, expected_hash, unhashed
@@ -31,6 +32,8 @@ class Audit:
     entries: int
     problems: tuple[AuditProblem, ...]
     """In order of version, so the first is where the record goes wrong."""
+    receipts_reach: Annotated[int | None, OnlyIfSet()] = None
+    """With a valid record and receipts: the last version that they fix. Later entries are legal, but unproven."""
 
     def require_valid(self) -> None:
         for first in self.problems[:1]:
@@ -66,7 +69,8 @@ def verdict_on(
         *_receipt_problems(record, receipts),
     ]
     found.sort(key=lambda problem: problem.version)
-    return Audit(not found, len(record.entries), tuple(found[:_MOST_PROBLEMS]))
+    reach = None if found else max((receipt.version for receipt in receipts), default=None)
+    return Audit(not found, len(record.entries), tuple(found[:_MOST_PROBLEMS]), reach)
 
 
 def rule_problems(

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any, Final, Literal
 
 from domain.evolving import frozen
-from domain.ruleset import Event
+from domain.ruleset import Event, Outcome
 from domain.shapes import Between, Documented, Extended, OnlyIfSet, Part
 from domain.table.entry import By, Entry, Hex32, Id
 from turnbook.log.chain import commitment_of
@@ -37,6 +37,8 @@ class Record:
     """The hash of the last entry."""
     # Kept as JSON, because the hashes cover each entry exactly as some release wrote it.
     entries: tuple[Annotated[Mapping[str, Any], Documented(RecordEntry)], ...]
+    outcome: Annotated[Outcome | None, OnlyIfSet()] = None
+    """The result of a finished game. The audit checks it against the entries."""
 
 
 @frozen
@@ -73,11 +75,12 @@ class CampaignRecord:
     """The records of its finished games, in order. An abandoned game counts for nothing, and is left out."""
 
 
-def game_record(id: str, key: bytes, entries: Sequence[Mapping[str, Any]]) -> Record:
+def game_record(
+    id: str, key: bytes, entries: Sequence[Mapping[str, Any]], outcome: Outcome | None = None
+) -> Record:
     """Builds a record from the entries' JSON, each with its hash."""
-    return Record(
-        FORMAT, FORMAT_VERSION, id, *head_of(key, len(entries), entries[-1]["hash"]), tuple(entries)
-    )
+    head = head_of(key, len(entries), entries[-1]["hash"])
+    return Record(FORMAT, FORMAT_VERSION, id, *head, tuple(entries), outcome)
 
 
 def campaign_record(

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from io import TextIOWrapper
 from itertools import islice
-from typing import BinaryIO, Final
+from typing import Any, BinaryIO, Final, Literal
 
 import click
 
 from api.cli import _remote
 from api.cli._remote import Link
-from api.cli._screen import as_text, say
+from api.cli._screen import as_text, label_of, say
 from api.cli.play.session import Session
 from api.cli.play.verbs import read_commands, setting
 from turnbook_client import Client
-from turnbook_client.types import Game, LobbyGame
+from turnbook_client.types import Game, LobbyGame, OnTimeout
 
 _USUAL_SEATS: Final = 3
 
@@ -40,6 +40,14 @@ _MOST_SAVE_BYTES: Final = 128 * 2**20
 @click.option("--local", default=1, type=click.IntRange(1, 20), help="Seats played at this terminal.")
 @click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="One of the ruleset's options.")
 @click.option("--seed", help="Any text. The same one deals the same game.")
+@click.option("--title", help="A new game's name in lists.")
+@click.option("--turn-seconds", type=click.IntRange(1), help="The time for each decision in a new game.")
+@click.option("--bank-seconds", type=click.IntRange(0), help="Each seat's reserve, for when a turn runs out.")
+@click.option("--night", metavar="HH:MM-HH:MM", help="The hours, in UTC, in which no clock runs.")
+@click.option("--on-timeout", type=click.Choice(["bot", "plain", "resign"]), help="What a timeout does.")
+@click.option("--no-advice", is_flag=True, help="Turn hints off in a new game.")
+@click.option("--private", is_flag=True, help="Only a link with its key shows a new or loaded game.")
+@click.option("--decline", is_flag=True, help="Turn down the seat that GAME keeps for you.")
 def play(
     game: str | None,
     url: str,
@@ -55,13 +63,34 @@ def play(
     local: int,
     options: tuple[str, ...],
     seed: str | None,
+    title: str | None,
+    turn_seconds: int | None,
+    bank_seconds: int | None,
+    night: str | None,
+    on_timeout: OnTimeout | None,
+    no_advice: bool,
+    private: bool,
+    decline: bool,
 ) -> None:
     """Play a game in the terminal.
 
     GAME, an id or any link that holds one, is joined or resumed. Without it you choose among your unfinished
     games and new ones against bots. With no token, this signs you up and remembers the token.
     """
-    new = bool(ruleset or bots or open_seats or local > 1 or options or seed)
+    settings: dict[str, Any] = {
+        "seed": seed,
+        "title": title,
+        "turn_seconds": turn_seconds,
+        "bank_seconds": bank_seconds,
+        "night": {"from": night.partition("-")[0], "to": night.partition("-")[2]} if night else None,
+        "on_timeout": on_timeout,
+        "advice": False if no_advice else None,
+    }
+    visibility: Literal["private"] | None = "private" if private else None
+    new = bool(ruleset or bots or open_seats or local > 1 or options or (private and not load))
+    new = new or any(value not in (None, "") for value in settings.values())
+    if decline and game is None:
+        raise click.UsageError("--decline needs the GAME that keeps a seat for you.")
     if sum((game is not None, load is not None, new)) > 1:
         raise click.UsageError("Give a GAME, or --load, or a new game's options, but only one of them.")
     if not all("=" in option for option in options):
@@ -73,15 +102,26 @@ def play(
     with _remote.connected(link.url, given or _remote.remembered(link.url)) as client:
         if not given:
             _sign_in(client, name, signup_key)
+        if link.game and decline:
+            client.decline_seat(link.game, seat=seat)
+            say("You have declined the seat.")
+            return
         if link.game:
             chosen = _join(client, link, invite, seat, name)
         elif load:
-            chosen = client.import_record(_read_save(load))
+            chosen = client.import_record(_read_save(load), visibility=visibility)
         elif not new and (unfinished := _choose_unfinished(client)):
             chosen = _join(client, Link(link.url, unfinished["id"]), None, seat, name)
         else:
             seats = [{"kind": "me"}] * local + [{"kind": "open"}] * open_seats
-            chosen = _create(client, ruleset, seats, bots, dict(map(setting, options)), seed)
+            chosen = _create(
+                client,
+                ruleset,
+                seats,
+                bots,
+                dict(map(setting, options)),
+                settings | {"visibility": visibility},
+            )
         _run_session(client, chosen, seat)
 
 
@@ -132,6 +172,8 @@ def _join(client: Client, link: Link, invite: str | None, seat: int | None, name
         game = client.get_game(link.game, watch=link.watch)
         if game["you"] and (seat is None or seat in game["you"]["seats"]):
             return game
+        if any(each.get("can_return") and each["player"] == client.get_me()["id"] for each in game["seats"]):
+            return game
         if game["status"] != "waiting":
             what = "no seat" if seat is None or not game["you"] else f"no seat {seat}"
             raise click.ClickException(
@@ -148,8 +190,8 @@ def _choose_unfinished(client: Client) -> LobbyGame | None:
     if not games:
         return None
     labels = [
-        f"{game['ruleset']}, {game['status']}, version {game['version']}: "
-        + ", ".join(seat["name"] for seat in game["seats"])
+        f"{game.get('title') or game['ruleset']}, {game['status']}, version {game['version']}: "
+        + ", ".join(label_of(seat) for seat in game["seats"])
         for game in games
     ]
     return [*games, None][_choose("Which game", [*labels, "A new game"])]
@@ -161,7 +203,7 @@ def _create(
     seats: list[dict[str, str]],
     bots: Sequence[str],
     options: dict[str, object],
-    seed: str | None,
+    settings: dict[str, Any],
 ) -> Game:
     if ruleset is None:
         known = list(client.list_rulesets())
@@ -175,7 +217,7 @@ def _create(
         )
         bots = [rules["stand_in"]] * (wanted - len(seats))
     seats = [*seats, *({"kind": "bot", "bot": bot} for bot in bots)]
-    return client.create_game(ruleset, seats, options=options, seed=seed)
+    return client.create_game(ruleset, seats, options=options, **settings)
 
 
 def _choose(question: str, labels: Sequence[str]) -> int:

@@ -26,6 +26,7 @@ class Session:
     def __init__(self, client: Client, game: Game, seat: int | None) -> None:
         self.client = client
         self.seat = seat
+        self.player = client.get_me()["id"]
         self.game = game
         """The newest view shown. Commands carry its prompt, so they answer what the player has seen."""
         self.shorthand = Shorthand(client.get_ruleset(game["ruleset"])["commands"])
@@ -55,6 +56,12 @@ class Session:
         return [seat for seat in you["seats"] if seat in request["waiting_on"]] if you and request else []
 
     @property
+    def proposal_waits(self) -> bool:
+        """Whether a proposal waits for the person's answer."""
+        you, proposal = self.game["you"], self.game.get("proposal")
+        return bool(you and proposal and set(you["seats"]) & set(proposal["waiting_on"]))
+
+    @property
     def my_turn(self) -> bool:
         return bool(self.game["you"] and self.game["you"]["seat"] in self.game["waiting_on"])
 
@@ -80,6 +87,8 @@ class Session:
                     or self.over
                     or self.my_turn
                     or self.asked
+                    or self.proposal_waits
+                    or self.game.get("paused")
                     or not self.game["you"]
                 )
             )
@@ -115,7 +124,9 @@ class Session:
             clock = "" if left is None else f", with {max(left, 0):.0f} s on the clock"
             say(f"{names_of(self.game, [you['seat']])}, it is your turn{clock}:", bold=True)
         elif self.game["status"] == "waiting":
-            say("Waiting for the open seats to be taken.", dim=True)
+            say("Waiting for the open seats to be taken. The host can `fill` or `remove` one.", dim=True)
+        elif self.game.get("paused"):
+            say("The game is paused. Type `resume` to go on.", bold=True)
         elif self.game["waiting_on"]:
             say(f"Waiting for {names_of(self.game, self.game['waiting_on'])}.", dim=True)
         for number, offer in enumerate(you["offers"] if you else (), 1):
@@ -173,14 +184,34 @@ class Session:
             return
         # Bots answer at once, so announce a wait only if it is for people.
         people = [seat for seat in game["waiting_on"] if not game["seats"][seat]["bot"]]
-        if self._has_changed("turn", you["prompt"] if you and self.my_turn else (game["status"], people)):
+        if self._has_changed(
+            "turn", you["prompt"] if you and self.my_turn else (game["status"], game.get("paused"), people)
+        ):
             if self.my_turn:
                 self.board.show(game)
-            if people or game["status"] == "waiting":
+            if people or game["status"] == "waiting" or game.get("paused"):
                 self.show_turn()
         if request and self.asked and self._has_changed("undo", request["id"]):
             asker = names_of(game, [request["seat"]])
             say(f"{asker} asks to go back to version {request['to']}. Type `accept` or `decline`.", bold=True)
+        if (
+            (proposal := game.get("proposal"))
+            and self.proposal_waits
+            and self._has_changed("proposal", proposal["id"])
+        ):
+            say("Type `accept` or `decline` to answer the proposal.", bold=True)
+        away = [
+            seat["seat"] for seat in game["seats"] if seat.get("can_return") and seat["player"] == self.player
+        ]
+        if self._has_changed("away", away) and away:
+            say(
+                f"A bot is playing for {names_of(game, away)}. Type `return` to take the seat back.",
+                bold=True,
+            )
+        rivals = [seat for seat in game["seats"] if not you or seat["seat"] != you["seat"]]
+        alone = bool(you and rivals) and all(seat["resigned"] for seat in rivals)
+        if self._has_changed("alone", alone) and alone:
+            say("Every other seat has resigned. Play on against the bots, or `claim` the win.", bold=True)
 
     def _has_changed(self, topic: str, value: object) -> bool:
         before, self._announced[topic] = self._announced.get(topic), value

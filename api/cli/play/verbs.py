@@ -8,7 +8,7 @@ from typing import Final
 import click
 
 from api.cli._remote import explain
-from api.cli._screen import as_text, compact, say, show_entry
+from api.cli._screen import as_text, compact, names_of, say, show_entry
 from api.cli.play.session import Session
 from api.cli.play.shorthand import Mistyped, read_json, split
 from turnbook_client import TurnbookError
@@ -41,7 +41,9 @@ def read_commands(session: Session) -> None:
         try:
             if not line:
                 session.show_turn()
-            elif verb := _VERBS.get("help" if word == "?" else word.lower()):
+            elif (verb := _VERBS.get("help" if word == "?" else word.lower())) and not _is_move(
+                session, word
+            ):
                 verb[1](session, rest.strip())
             else:
                 _play(session, line)
@@ -49,6 +51,12 @@ def read_commands(session: Session) -> None:
             say(explain(error), fg="red")
         except (KeyboardInterrupt, click.Abort):
             say("", "Interrupted. `log` shows what has been played.")
+
+
+def _is_move(session: Session, word: str) -> bool:
+    """Whether the word begins a move on offer, as `remove` begins Solar 175's `remove_worker`."""
+    you = session.game["you"]
+    return you is not None and any(offer["type"].startswith(word.lower()) for offer in you["offers"])
 
 
 def _verb(usage: str) -> Callable[[Verb], Verb]:
@@ -137,27 +145,31 @@ def _order(session: Session, rest: str) -> None:
 
 @_verb("undo [VERSION]")
 def _undo(session: Session, rest: str) -> None:
-    """Take back your last move, or all since a version"""
+    """Take back your last move, or go to a version, even one that was undone"""
     played = session.client.undo(session.game, seat=session.seat, to=_number(rest, None), ask=True)
     _wait_until_shown(session, played)
 
 
 def _answer(session: Session, accept: bool) -> None:
-    request = session.game["undo_request"]
-    if not request:
-        raise Mistyped("Nobody is asking for an undo.")
-    _wait_until_shown(session, session.client.answer_undo(session.game, request["id"], accept=accept))
+    game, client = session.game, session.client
+    request, proposal = game["undo_request"], game.get("proposal")
+    if proposal and not session.asked and (session.proposal_waits or not request):
+        _wait_until_shown(session, client.answer_proposal(game, proposal["id"], accept=accept))
+    elif request:
+        _wait_until_shown(session, client.answer_undo(game, request["id"], accept=accept))
+    else:
+        raise Mistyped("Nobody is asking for an undo, and no proposal is open.")
 
 
 @_verb("accept")
 def _accept(session: Session, _: str) -> None:
-    """Agree to another player's undo"""
+    """Agree to another player's undo or proposal"""
     _answer(session, True)
 
 
 @_verb("decline")
 def _decline(session: Session, _: str) -> None:
-    """Refuse it, or withdraw your own request"""
+    """Refuse it, or withdraw your own"""
     _answer(session, False)
 
 
@@ -211,15 +223,83 @@ def _save(session: Session, rest: str) -> None:
 def _resign(session: Session, _: str) -> None:
     """Give up your seat"""
     seat = _you(session)["seat"]
-    if click.confirm(as_text(f"Give up {session.game['seats'][seat]['name']}'s seat for good?")):
+    if click.confirm(as_text(f"Give up {names_of(session.game, [seat])}'s seat for good?")):
         _wait_until_shown(session, session.client.resign(session.game, seat=seat))
 
 
 @_verb("abandon")
 def _abandon(session: Session, _: str) -> None:
-    """End a game of your own with no result"""
-    if click.confirm("End this game for good, with no result?"):
-        _wait_until_shown(session, session.client.abandon_game(session.game))
+    """End the game with no result, if the other players agree"""
+    if not click.confirm("End this game for good, with no result?"):
+        return
+    game, client = session.game, session.client
+    others = any(seat["player"] not in (None, session.player) and not seat["bot"] for seat in game["seats"])
+    if game["status"] == "playing" and game["you"] and (others or game["host"] != session.player):
+        _wait_until_shown(session, client.propose(game, "abandon"))
+    else:
+        _wait_until_shown(session, client.abandon_game(game))
+
+
+@_verb("pause")
+def _pause(session: Session, _: str) -> None:
+    """Stop the game and its clocks, if the other players agree"""
+    _wait_until_shown(session, session.client.propose(session.game, "pause"))
+
+
+@_verb("resume")
+def _resume(session: Session, _: str) -> None:
+    """End a pause"""
+    _wait_until_shown(session, session.client.resume_game(session.game))
+
+
+@_verb("replace [SEAT]")
+def _replace(session: Session, rest: str) -> None:
+    """Propose that a bot play for someone who has long been away"""
+    own, game = _you(session)["seats"], session.game
+    waited = (seat for seat in game["waiting_on"] if seat not in own and not game["seats"][seat]["bot"])
+    if (seat := _number(rest, next(waited, None))) is None:
+        raise Mistyped("The game is not waiting for another person.")
+    _wait_until_shown(session, session.client.propose(game, "replace", seat=seat))
+
+
+@_verb("return")
+def _return(session: Session, _: str) -> None:
+    """Take back a seat that you lost to the clock or by being away"""
+    _wait_until_shown(session, session.client.return_to_seat(session.game, seat=session.seat))
+
+
+@_verb("claim")
+def _claim(session: Session, _: str) -> None:
+    """Win now, when every other seat has resigned"""
+    _wait_until_shown(session, session.client.claim_win(session.game))
+
+
+@_verb("fill [SEAT] [BOT]")
+def _fill(session: Session, rest: str) -> None:
+    """As the host, give an open seat to a bot"""
+    game, words = session.game, split(rest)
+    given = words.pop(0) if words and words[0].isdigit() else ""
+    if (seat := _number(given, next((each["seat"] for each in game["seats"] if each["open"]), None))) is None:
+        raise Mistyped("No seat is open.")
+    bot = words[0] if words else session.client.get_ruleset(game["ruleset"])["stand_in"]
+    _wait_until_shown(session, session.client.fill_seat(game, seat, bot))
+
+
+@_verb("remove SEAT")
+def _remove(session: Session, rest: str) -> None:
+    """As the host, free a seat before the start"""
+    if (seat := _number(rest, None)) is None:
+        raise Mistyped("Write remove SEAT. `table` shows the seats' numbers.")
+    _wait_until_shown(session, session.client.remove_seat(session.game, seat))
+
+
+@_verb("keys")
+def _keys(session: Session, _: str) -> None:
+    """As the host, replace the links for joining and watching"""
+    game = session.client.change_keys(session.game)
+    address = f"{session.client.url}/v1/games/{game['id']}"
+    say("The old links no longer work.")
+    say(f"To join: {address}?invite={game['invite']}", f"To watch: {address}?watch={game['watch_key']}")
 
 
 @_verb("help")

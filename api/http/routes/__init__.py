@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from api.http.routes import campaigns, games, history, play, players, rulesets, service, streams
+from api.http.routes import campaigns, games, history, play, players, rulesets, service, streams, table
 
 ALL: Final = tuple(
-    module.route for module in (players, rulesets, games, play, streams, history, campaigns, service)
+    module.route for module in (players, rulesets, games, table, play, streams, history, campaigns, service)
 )

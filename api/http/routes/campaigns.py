@@ -1,18 +1,20 @@
 from typing import Annotated, Literal
 
-from attrs import frozen
-
 from api.http import policies
 from api.http.operations import Call, Reply, Routes
-from api.http.routes.games import created
+from api.http.routes.games import Nothing, created
 from api.http.routes.history import AuditQuery
 from api.http.routes.queries import Version, WatchQuery
+from domain.campaign.events import CampaignProposalMade
+from domain.evolving import frozen
 from domain.shapes import Between
 from projections.campaign import CampaignView
 from projections.game import Game
 from services.campaigns.playing import CampaignCommandRequest, CampaignPlayed, NewCampaign, NewCampaignGame
 from services.campaigns.queries import CampaignEntryPage, CampaignPage, CampaignQuery
 from services.campaigns.repository import OpenCampaign
+from services.games.playing import SeatRequest
+from services.games.ways_out import FillRequest, ProposalAnswer, ProposalRequest, RemoveRequest
 from services.sharing.encoded import Encoded
 from turnbook.records.checks import Audit
 from turnbook.records.formats import CampaignRecord
@@ -83,6 +85,69 @@ async def start_campaign_game(call: Call, body: NewCampaignGame) -> Reply:
     For the host, once the campaign waits for nobody. The game is then played like any other.
     """
     return created(call, await call.turnbook.campaigns.start_game(call.id, call.visitor, body, call.key))
+
+
+@route("POST", "/v1/campaigns/{id}/decline", policies.CAMPAIGN_PLAYER, keyed=True)
+async def decline_campaign_seat(call: Call, body: SeatRequest) -> CampaignPlayed:
+    """Turn down a seat that is kept for you. It becomes the host's to fill."""
+    return await call.turnbook.campaign_hosting.decline(call.id, call.visitor, body, call.key)
+
+
+@route("POST", "/v1/campaigns/{id}/remove", policies.CAMPAIGN_PLAYER, keyed=True)
+async def remove_campaign_seat(call: Call, body: RemoveRequest) -> CampaignPlayed:
+    """Free a seat.
+
+    For the host: a taken seat before the first game, and a kept or declined one between any two.
+    """
+    return await call.turnbook.campaign_hosting.remove(call.id, call.visitor, body, call.key)
+
+
+@route("POST", "/v1/campaigns/{id}/fill", policies.CAMPAIGN_PLAYER, keyed=True)
+async def fill_campaign_seat(call: Call, body: FillRequest) -> CampaignPlayed:
+    """Give an open seat to a bot.
+
+    For the host, between games.
+    """
+    return await call.turnbook.campaign_hosting.fill(call.id, call.visitor, body, call.key)
+
+
+@route(
+    "POST",
+    "/v1/campaigns/{id}/proposals",
+    policies.CAMPAIGN_PLAYER,
+    keyed=True,
+    statuses=(200, 202),
+    reply=CampaignPlayed,
+)
+async def propose_in_campaign(call: Call, body: ProposalRequest) -> Reply:
+    """Between games, propose to abandon the campaign, or to hand an idle seat to a bot.
+
+    It works as in a game. If the host is replaced, the first person who still plays acts as the host.
+    """
+    played = await call.turnbook.campaign_hosting.propose(call.id, call.visitor, body, call.key)
+    return Reply(played, 202 if isinstance(played.entry.events[-1].event, CampaignProposalMade) else 200)
+
+
+@route("POST", "/v1/campaigns/{id}/proposals/answer", policies.CAMPAIGN_PLAYER, keyed=True)
+async def answer_campaign_proposal(call: Call, body: ProposalAnswer) -> CampaignPlayed:
+    """Accept, decline or withdraw the campaign's open proposal."""
+    return await call.turnbook.campaign_hosting.answer(call.id, call.visitor, body, call.key)
+
+
+@route("POST", "/v1/campaigns/{id}/return", policies.CAMPAIGN_PLAYER, keyed=True)
+async def return_to_campaign(call: Call, body: SeatRequest) -> CampaignPlayed:
+    """Between games, take back a seat that was handed to a bot."""
+    return await call.turnbook.campaign_hosting.take_back(call.id, call.visitor, body, call.key)
+
+
+@route("POST", "/v1/campaigns/{id}/keys", policies.CAMPAIGN_PLAYER, keyed=True)
+async def change_campaign_keys(call: Call, body: Nothing) -> CampaignView:
+    """Make a new invite and watch key, for the campaign and its games.
+
+    For the host.
+    """
+    opened = await call.turnbook.campaign_hosting.change_keys(call.id, call.visitor, call.key)
+    return call.turnbook.campaign_queries.shown(opened, call.visitor)
 
 
 @route("GET", "/v1/campaigns/{id}/record", policies.CAMPAIGN_VIEWER, reply=CampaignRecord)

@@ -1,10 +1,9 @@
 from typing import Annotated, Any
 
-from attrs import frozen
-
 from api.http import policies
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.queries import LONGEST_WAIT, Version, ViewQuery, Wait, WatchQuery
+from domain.evolving import frozen
 from domain.shapes import Between, Part
 from projections.game import Game
 from services.games.access import audience_for, require_visible, visit
@@ -128,7 +127,7 @@ class Nothing:
 async def abandon_game(call: Call, body: Nothing) -> Played:
     """End a game with no result.
 
-    For the host: before the start, with no seat, or as the only human in an unrated game.
+    For the host: before the start, with no seat, or as the only human in an unrated game. Others propose it.
     """
     return await call.turnbook.playing.abandon(call.id, call.visitor, call.key)
 
@@ -137,6 +136,6 @@ async def abandon_game(call: Call, body: Nothing) -> Played:
 async def set_pace(call: Call, body: PaceRequest) -> Game:
     """Change how long bots wait before each move.
 
-    For the host.
+    For the host or, once the host has resigned, the first person still playing.
     """
     return shown(call, await call.turnbook.playing.set_pace(call.id, call.visitor, body))

@@ -1,18 +1,17 @@
 from typing import Annotated, Any, Literal
 
-from attrs import frozen
-
 from api.http import policies
 from api.http.answers import Answer
 from api.http.inputs import read_bytes
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import created
 from api.http.routes.queries import WatchQuery
+from domain.evolving import frozen
 from domain.shapes import Between, Matching, Part
 from projections.game import Game
 from services.fields import PaceMs
 from services.games.access import require_record, visit
-from services.games.creating import ForkRequest
+from services.games.creating import CopyVisibility, ForkRequest
 from services.lobby.lobby import ExportQuery, RecordPage
 from services.players.visitor import require_play
 from services.sharing.encoded import Encoded
@@ -43,6 +42,8 @@ class StatsQuery(WatchQuery):
 class ImportQuery:
     pace_ms: PaceMs = 0
     """How long bots wait before each move."""
+    visibility: CopyVisibility | None = None
+    """By default `unlisted`."""
 
 
 async def _record(call: Call) -> Encoded:
@@ -56,7 +57,7 @@ async def get_record(call: Call, query: WatchQuery) -> Reply:
     """The whole game in one file, secrets included.
 
     A finished game's goes to whoever may see the game. A running game's is a save, and goes only to a player who
-    holds every human seat.
+    holds every human seat, or to the host of a game of bots.
     """
     record = await _record(call)
     return Reply(record, 200, {"Content-Disposition": f'attachment; filename="turnbook-{call.id}.json"'})
@@ -90,17 +91,19 @@ async def get_stats(call: Call, query: StatsQuery) -> object:
 
 @route("POST", "/v1/games/import", policies.PLAYER, keyed=True, statuses=(201,), reply=Game, takes=Record)
 async def import_record(call: Call, query: ImportQuery) -> Reply:
-    """Load a record as a new, unlisted game in which you hold the human seats. It is audited first."""
+    """Load a record as a new game in which you hold the human seats. It is audited first."""
     turnbook = call.turnbook
     require_play(call.caller)
     with turnbook.records.room(call.visitor.address):
         file = await read_bytes(call.request, turnbook.limits.max_record_bytes, turnbook)
-        return created(call, await turnbook.creating.load(call.caller, file, query.pace_ms, call.key))
+        return created(
+            call, await turnbook.creating.load(call.caller, file, query.pace_ms, call.key, query.visibility)
+        )
 
 
 @route("POST", "/v1/games/{id}/fork", policies.GAME_PLAYER, keyed=True, statuses=(201,), reply=Game)
 async def fork_game(call: Call, query: WatchQuery, body: ForkRequest) -> Reply:
-    """Play on from any version of a game whose record you may read, as a new, unlisted game."""
+    """Play on from any version of a game whose record you may read, as a new game."""
     return created(call, await call.turnbook.creating.fork(call.id, call.visitor, body, call.key))
 
 

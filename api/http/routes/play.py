@@ -1,12 +1,11 @@
 from typing import Annotated, Any
 
-from attrs import frozen
-
 from api.http import policies
 from api.http.inputs import prefers_minimal
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import shown
 from api.http.routes.queries import SeatQuery
+from domain.evolving import frozen
 from domain.shapes import Part
 from domain.table.undo import AskUndo
 from projections.game import Game
@@ -54,7 +53,8 @@ async def undo(call: Call, body: UndoCommandRequest) -> Reply:
     """Go back to an earlier version.
 
     Done at once (200) if it takes back only your own moves and they revealed nothing. Otherwise it needs `ask`,
-    and is put to the other players (202); bots and your own seats agree.
+    and is put to the other players (202); bots and your own seats agree. With `ask`, `to` may be a version that was
+    undone, which brings that position back.
     """
     played = await call.turnbook.playing.undo(call.id, call.visitor, body, call.key)
     return Reply(played, 202 if isinstance(played.entry.command, AskUndo) else 200)
@@ -70,7 +70,7 @@ async def answer_undo(call: Call, body: UndoAnswer) -> Played:
 async def give_standing_order(call: Call, body: OrderRequest) -> Game:
     """Leave a private instruction that the server plays for you.
 
-    It shows as `live.standing_order`, to you alone, and lapses with its auction or an undo.
+    It shows as `live.standing_order`, to you alone, and lapses with its auction or your own undo.
     """
     return shown(call, *await call.turnbook.orders.give(call.id, call.visitor, body, call.key))
 

@@ -1,8 +1,15 @@
 from api.http import policies
 from api.http.operations import Call, Routes
+from domain.evolving import frozen
 from services.players.players import NewPlayer, NewToken, Profile, SignUp, TokenList, TokenRequest
 
 route = Routes("Players")
+
+
+@frozen
+class TokenQuery:
+    revoked: bool = False
+    """Adds your last 1,000 revoked tokens, each with `revoked_at`, since a record's `via` may name one."""
 
 
 @route("POST", "/v1/players", policies.ANYONE, statuses=(201,))
@@ -34,12 +41,12 @@ async def create_token(call: Call, body: TokenRequest) -> NewToken:
 
 
 @route("GET", "/v1/tokens", policies.PLAYER)
-async def list_tokens(call: Call) -> TokenList:
+async def list_tokens(call: Call, query: TokenQuery) -> TokenList:
     """List your tokens.
 
     Needs an owner token.
     """
-    return await call.turnbook.players.tokens(call.caller)
+    return await call.turnbook.players.tokens(call.caller, query.revoked)
 
 
 @route("DELETE", "/v1/tokens/{id}", policies.PLAYER, statuses=(204,))

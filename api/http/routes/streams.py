@@ -1,7 +1,6 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Final, Literal
 
-from attrs import frozen
 from litestar import WebSocket, websocket
 
 from api.http import policies, problems
@@ -11,12 +10,13 @@ from api.http.inputs import identify, read_header, read_query
 from api.http.operations import Call, Routes
 from api.http.routes.queries import Version, ViewQuery, WatchQuery
 from api.http.streaming import Batches, EventStream, to_socket
+from domain.evolving import frozen
 from domain.ruleset import Refusal
 from projections.campaign import CampaignEntryView, CampaignView
 from projections.entries import EntryView
 from projections.game import Game
 from services.games.access import visit
-from services.notices.player_stream import RESUME, FinishedNotice, TurnNotice, UndoNotice
+from services.notices.player_stream import RESUME, FinishedNotice, ProposalNotice, TurnNotice, UndoNotice
 from services.sharing.turns import current_owner
 from services.streaming.fanout import End
 
@@ -99,13 +99,21 @@ async def stream_campaign(call: Call, query: CampaignStreamQuery) -> Sendable:
     "GET",
     "/v1/players/me/stream",
     policies.PLAYER,
-    media={"text/event-stream": {"turn": TurnNotice, "undo_request": UndoNotice, "finished": FinishedNotice}},
+    media={
+        "text/event-stream": {
+            "turn": TurnNotice,
+            "undo_request": UndoNotice,
+            "proposal": ProposalNotice,
+            "finished": FinishedNotice,
+        }
+    },
 )
 async def stream_notices(call: Call) -> Sendable:
     """What waits for you in all your games, as server-sent events.
 
     `turn` comes once for each prompt that waits for you, and for all open ones on connecting; `undo_request`
-    likewise. `finished` comes once for each game that you play or host, across reconnects with Last-Event-ID.
+    and `proposal` likewise. `finished` comes once for each game that you play or host, across reconnects with
+    Last-Event-ID.
     """
     resume = read_header(call.request, "Last-Event-ID", RESUME, "the id of a frame of this stream")
     call.turnbook.connections.require_room(call.visitor)

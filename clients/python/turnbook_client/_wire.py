@@ -91,17 +91,17 @@ class EventReader:
 
 
 class NoticeFilter:
-    """Drops repeated notices. The server begins each connection with every open turn and undo request."""
+    """Drops repeated notices. The server begins each connection with every open turn and question."""
 
     def __init__(self) -> None:
-        # By game, then by event and seat: the prompt of the last turn, or the id of the last undo request.
+        # By game, then by event and seat: the prompt of the last turn, or the id of the last question.
         self._seen: dict[str, dict[tuple[str, int], object]] = {}
 
     def is_new(self, frame: Json) -> bool:
         event, notice = frame["event"], frame["data"]
         if event == "finished":
             self._seen.pop(notice["game"], None)
-        if event not in ("turn", "undo_request"):
+        if event not in ("turn", "undo_request", "proposal"):
             return True
         seen = self._seen.setdefault(notice["game"], {})
         identity = notice["prompt" if event == "turn" else "id"]

@@ -14,6 +14,8 @@ Bot = Callable[[Any, Any], Mapping[str, Any] | Awaitable[Mapping[str, Any]]]
 Status = Literal["waiting", "playing", "finished", "abandoned"]
 Visibility = Literal["public", "unlisted", "private"]
 UndoMode = Literal["consent", "safe", "off"]
+OnTimeout = Literal["bot", "plain", "resign"]
+ProposalType = Literal["pause", "abandon", "replace"]
 Scope = Literal["owner", "play", "read"]
 SeatChoice = int | Literal["none"] | None
 """The seat whose view you want, which must be yours, or "none" for a spectator's view."""
@@ -40,6 +42,7 @@ class Rating(TypedDict):
     sigma: float
     games: int
     wins: int
+    provisional: bool
 
 
 class Player(TypedDict):
@@ -62,6 +65,7 @@ class Token(TypedDict):
     game: str | None
     name: str | None
     created_at: str
+    revoked_at: NotRequired[str]
 
 
 class NewToken(Token):
@@ -100,6 +104,10 @@ class Seat(TypedDict):
     open: bool
     kept_for: str | None
     resigned: bool
+    label: str
+    """The name to show, which tells apart seats whose names read alike."""
+    can_return: NotRequired[bool]
+    declined: NotRequired[bool]
 
 
 class Placing(TypedDict):
@@ -120,6 +128,18 @@ class UndoRequest(TypedDict):
     seat: int
     to: int
     waiting_on: list[int]
+
+
+class Proposal(TypedDict):
+    id: int
+    type: ProposalType
+    seat: int | None
+    proposed_by: int
+    waiting_on: list[int]
+    made_at: str
+
+
+Night = TypedDict("Night", {"from": str, "to": str})
 
 
 class Origin(TypedDict):
@@ -173,6 +193,16 @@ class LobbyGame(TypedDict):
     created_at: str
     updated_at: str
     seed: NotRequired[str]
+    title: str | None
+    bank_seconds: int | None
+    night: Night | None
+    on_timeout: OnTimeout
+    advice: bool
+    paused: bool
+    proposal: Proposal | None
+    banks_ms: NotRequired[list[int]]
+    claimed_by: NotRequired[int]
+    played_by: NotRequired[list[int]]
     live: NotRequired[Live]
     invite: NotRequired[str]
     watch_key: NotRequired[str]
@@ -194,6 +224,7 @@ class Entry(TypedDict):
     hash: str
     undone_by: NotRequired[int]
     state: NotRequired[Json]
+    via: NotRequired[Literal["standing_order"]]
 
 
 class Played(TypedDict):
@@ -218,6 +249,7 @@ class Record(TypedDict):
     version: int
     hash: str
     entries: list[Json]
+    outcome: NotRequired[Outcome]
 
 
 class AuditProblem(TypedDict):
@@ -230,6 +262,7 @@ class Audit(TypedDict):
     valid: bool
     entries: int
     problems: list[AuditProblem]
+    receipts_reach: NotRequired[int]
 
 
 class CampaignSummary(TypedDict):
@@ -252,6 +285,7 @@ class CampaignSummary(TypedDict):
     seeded: bool
     created_at: str
     updated_at: str
+    proposal: Proposal | None
 
 
 class Campaign(CampaignSummary):
@@ -311,6 +345,16 @@ class UndoNotice(TypedDict):
     to: int
 
 
+class ProposalNotice(TypedDict):
+    game: str
+    seat: int
+    version: int
+    id: int
+    type: ProposalType
+    proposed_by: int
+    target: int | None
+
+
 class FinishedNotice(TypedDict):
     game: str
     version: int
@@ -360,6 +404,12 @@ class UndoFrame(TypedDict):
     data: UndoNotice
 
 
+class ProposalFrame(TypedDict):
+    event: Literal["proposal"]
+    id: str
+    data: ProposalNotice
+
+
 class FinishedFrame(TypedDict):
     event: Literal["finished"]
     id: str
@@ -368,4 +418,4 @@ class FinishedFrame(TypedDict):
 
 Frame = EntryFrame | GameFrame | EndFrame
 CampaignStreamFrame = CampaignEntryFrame | CampaignFrame | EndFrame
-NoticeFrame = TurnFrame | UndoFrame | FinishedFrame
+NoticeFrame = TurnFrame | UndoFrame | ProposalFrame | FinishedFrame

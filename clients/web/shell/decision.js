@@ -2,48 +2,46 @@
 
 /** @import { Child } from "./dom.js" */
 /** @import { Session } from "./session.js" */
-/** @import { Context, Table } from "./types.js" */
-import { get, Problem, serverNow } from "./api.js";
+/** @import { Context, Entry, Game, Table } from "./types.js" */
+import { get, me, Problem, serverNow } from "./api.js";
 import { h } from "./dom.js";
 import { isolated } from "./frame.js";
 import { plainOffers } from "./plain.js";
 import { verdict } from "./results.js";
 import { confirm } from "./screen.js";
-import { isOver, mySeats } from "./session.js";
-import { listed, seatName } from "./widgets.js";
+import { isMove, isOver, mySeats } from "./session.js";
+import { pausedBox, wayOutNotices } from "./ways-out.js";
+import { labelOf, listed, seatName } from "./widgets.js";
 
-const TABLE_COMMANDS = new Set([
-  "create",
-  "import",
-  "fork",
-  "join",
-  "resign",
-  "abandon",
-  "undo",
-  "ask_undo",
-  "answer_undo",
-]);
-const SEAT_CHANGES = new Set(["import", "fork", "join", "resign"]);
+const SEAT_CHANGES = new Set(["seat_resigned", "seat_returned"]);
 
-/** The last decision made at this screen that an undo could reach. @param {Session} session */
-function lastDecision({ game, entries }) {
-  if (game.undo === "off" || game.status !== "playing" || game.undo_request) return undefined;
-  const mine = mySeats(game);
-  const last = entries.findLast(
-    ({ command, seat, undone_by }) =>
-      SEAT_CHANGES.has(command.type) ||
-      (!undone_by && !TABLE_COMMANDS.has(command.type) && mine.includes(seat ?? -1)),
+/** The entries that still stand and that an undo could reach, if this screen may ask for one. @param {Session} session */
+function undoable({ game, entries }) {
+  if (game.undo === "off" || game.status !== "playing" || game.paused || game.undo_request) return [];
+  // A fork may have other seats than its original, so only its own moves are offered.
+  const floor = entries.findLastIndex(
+    ({ command, events }) => command.type === "fork" || SEAT_CHANGES.has(events.at(-1)?.type ?? ""),
   );
-  return last && !SEAT_CHANGES.has(last.command.type) ? last : undefined;
+  return mySeats(game).length ? entries.slice(floor + 1).filter((entry) => !entry.undone_by) : [];
+}
+
+/** @param {Game} game */
+const isAlone = (game) =>
+  game.seats.every((each) => (each.bot && !each.can_return) || each.player === me()?.id);
+
+/** Brings back what an undo took. @param {Session} session @param {Entry} undone */
+async function redo(session, undone) {
+  const text = "The moves that the last undo took back return if the other players agree.";
+  if (isAlone(session.game) || (await confirm("Ask to redo?", text, "Ask them"))) {
+    await session.act("undo", { to: undone.version - 1, ask: true });
+  }
 }
 
 /** @param {Session} session @param {number | null} seat */
 async function undo(session, seat) {
   const { game } = session;
-  const mine = mySeats(game);
-  const alone = game.seats.every((each) => each.bot || mine.includes(each.seat));
   try {
-    await session.act("undo", { seat, ask: alone && game.undo === "consent" });
+    await session.act("undo", { seat, ask: isAlone(game) && game.undo === "consent" });
   } catch (error) {
     if (!(error instanceof Problem && error.code === "undo_needs_consent" && game.undo === "consent"))
       throw error;
@@ -58,7 +56,7 @@ function undoRequest(session) {
   const request = game.undo_request;
   if (!request) return null;
   const mine = mySeats(game);
-  const asked = request.waiting_on.find((seat) => mine.includes(seat));
+  const asked = request.waiting_on.find((seat) => game.seats[seat].player === me()?.id);
   /** @param {string} label @param {number} seat @param {boolean} accept */
   const answer = (label, seat, accept) =>
     h(
@@ -69,7 +67,8 @@ function undoRequest(session) {
       },
       label,
     );
-  const first = entries.slice(request.to).find((entry) => !entry.undone_by)?.events[0]?.text;
+  const first = entries.slice(request.to).find((entry) => isMove(entry) && !entry.undone_by)?.events[0]?.text;
+  const redoing = entries.slice(0, request.to).findLast(isMove)?.undone_by;
   const revealed = entries[request.id - 1]?.events.some((event) => event.revealed);
   return h(
     "div.notice",
@@ -77,8 +76,9 @@ function undoRequest(session) {
     h(
       "p",
       seatName(game.seats[request.seat]),
-      " asks to undo",
-      first ? [" back to before “", isolated(first, game.seats), "”"] : ".",
+      redoing
+        ? " asks to bring back moves that were undone."
+        : [" asks to undo", first ? [" back to before “", isolated(first, game.seats), "”"] : "."],
       revealed && " Something hidden has been seen since.",
       asked === undefined && [
         " Waiting for ",
@@ -91,25 +91,39 @@ function undoRequest(session) {
   );
 }
 
-/** @param {string} deadline */
-function clock(deadline) {
+/** @param {number} seconds */
+function timeText(seconds) {
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  return hours ? `${hours} h ${minutes} min` : `${minutes}:${`${seconds % 60}`.padStart(2, "0")}`;
+}
+
+/** @param {string} deadline @param {number} bankMs The part of the time that is the seat's reserve. */
+function clock(deadline, bankMs) {
   const left = Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000));
-  const [hours, minutes] = [Math.floor(left / 3600), Math.floor(left / 60) % 60];
-  const text = hours ? `${hours} h ${minutes} min` : `${minutes}:${`${left % 60}`.padStart(2, "0")}`;
-  return h("span.clock", { role: "timer", class: left <= 10 && "urgent" }, `${text} left`);
+  const bank = Math.ceil(bankMs / 1000);
+  const extra =
+    left > bank
+      ? `${timeText(left - bank)} + ${timeText(bank)} extra`
+      : `${timeText(left)} of extra time left`;
+  return h(
+    "span.clock",
+    { role: "timer", class: left <= 10 && "urgent" },
+    bank ? extra : `${timeText(left)} left`,
+  );
 }
 
 /** @param {Session} session @param {Context} context */
 function whoseTurn(session, context) {
   const { game, seat, myTurn } = context;
   if (isOver(game)) return h("span.verdict", verdict(context));
-  const deadline = game.live?.deadlines.find((each) => !myTurn || each.seat === seat)?.at;
+  if (game.paused) return "Paused";
+  const deadline = game.live?.deadlines.find((each) => !myTurn || each.seat === seat);
   const waited = game.waiting_on.map((each) => seatName(game.seats[each]));
   return [
     myTurn && seat !== null
       ? [h("span.your-turn", "Your turn"), seatName(game.seats[seat])]
       : h("span.thinking", listed(waited), waited.length > 1 ? " are thinking" : " is thinking"),
-    deadline && clock(deadline),
+    deadline && clock(deadline.at, game.banks_ms?.[deadline.seat] ?? 0),
     !mySeats(game).length && h("span.tag", "Watching"),
     session.stream.offline && h("span.tag.warning", { role: "status" }, "Reconnecting…"),
   ];
@@ -133,7 +147,7 @@ const handOver = (session, seat) =>
       "button.primary",
       { onclick: () => session.takeScreen(seat) },
       "I am ",
-      h("bdi", session.game.seats[seat].name),
+      h("bdi", labelOf(session.game.seats[seat])),
     ),
   );
 
@@ -143,7 +157,11 @@ const handOver = (session, seat) =>
  */
 export function decisionBox(session, context, table, { decision, actions, busy }) {
   const { game, myTurn, draft } = context;
-  const last = lastDecision(session);
+  const [standing, mine] = [undoable(session), mySeats(game)];
+  const last = standing.findLast((entry) => isMove(entry) && mine.includes(entry.seat ?? -1));
+  const latest = standing.findLast((entry) => isMove(entry) || entry.command.type === "undo");
+  const undone =
+    game.undo === "consent" && latest?.events[0].type === "undone" && !latest.events[0].restored && latest;
   const body = [
     h(
       "div.decision-head",
@@ -152,13 +170,19 @@ export function decisionBox(session, context, table, { decision, actions, busy }
         "div.row",
         actions,
         myTurn &&
-          !game.rated &&
+          game.advice &&
           h("button.quiet", { onclick: () => askForHint(session, context, table) }, "Hint"),
         last &&
           h(
             "button.quiet",
             { title: "Take back your last move", onclick: () => undo(session, last.seat) },
             "Undo",
+          ),
+        undone &&
+          h(
+            "button.quiet",
+            { title: "Bring back what was undone", onclick: () => redo(session, undone) },
+            "Redo",
           ),
       ),
     ),
@@ -173,7 +197,7 @@ export function decisionBox(session, context, table, { decision, actions, busy }
     h(
       "div.decision-body",
       { key: game.you?.prompt },
-      decision === undefined ? plainOffers(context) : decision,
+      game.paused ? pausedBox(session) : decision === undefined ? plainOffers(context) : decision,
     ),
   ];
   return h(
@@ -189,6 +213,7 @@ export function decisionBox(session, context, table, { decision, actions, busy }
     session.stream.lost &&
       h("p.notice", { role: "alert" }, `This game can no longer be followed. ${session.stream.lost}`),
     undoRequest(session),
+    wayOutNotices(session),
     session.handOver === null ? body : handOver(session, session.handOver),
   );
 }

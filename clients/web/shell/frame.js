@@ -4,6 +4,7 @@
 /** @import { Context, Entry, GameModule, Slots } from "./types.js" */
 import { h } from "./dom.js";
 import { afterDraw, dialog } from "./screen.js";
+import { isMove } from "./session.js";
 import { brand, styleChoice } from "./site.js";
 import { seatMark } from "./widgets.js";
 
@@ -94,8 +95,10 @@ export class Frame {
         const weight = this.module.weight?.(event);
         if (weight === "hidden" || !event.text) return [];
         const seat = game.seats[event.seat];
-        const late = entry.by === "clock" && !index && " (out of time)";
-        const text = h(undone ? "del" : "span", isolated(event.text, game.seats), late);
+        const note =
+          !index &&
+          (entry.via ? " (standing order)" : entry.by === "clock" && isMove(entry) && " (out of time)");
+        const text = h(undone ? "del" : "span", isolated(event.text, game.seats), note);
         return h("p", { key: `${entry.version}.${index}`, class: weight }, seat && seatMark(seat), text);
       });
       this.#lines.set(entry, { undone, lines: made });

@@ -2,13 +2,16 @@
 
 /** @import { Chart, Context, GameModule, Seat } from "./types.js" */
 import { h } from "./dom.js";
-import { listed, seatMark, seatName, seatShape } from "./widgets.js";
+import { isolated } from "./frame.js";
+import { labelOf, listed, seatMark, seatName, seatShape } from "./widgets.js";
 
 /** @param {Context} context */
 export function verdict({ game }) {
   if (!game.outcome) return "This game was abandoned.";
   const winners = game.outcome.ranking.filter(({ won }) => won).map(({ seat }) => seatName(game.seats[seat]));
-  if (!winners.length) return game.seats.length > 1 ? "Nobody wins." : "The game is lost.";
+  if (!winners.length && game.seats.length > 1) return "Nobody wins.";
+  if (!winners.length)
+    return game.seats[0].resigned ? "The game is lost by resignation." : "The game is lost.";
   return [listed(winners), winners.length > 1 ? " share the win!" : " wins!"];
 }
 
@@ -24,12 +27,34 @@ export const standings = (context, module) =>
         seatName(context.game.seats[placing.seat]),
         h(
           "span.score",
-          module.score?.(placing, context) ?? `Score ${placing.score}`,
-          placing.resigned && " (resigned)",
+          context.game.claimed_by === undefined
+            ? [
+                module.score?.(placing, context) ?? `Score ${placing.score}`,
+                placing.resigned && " (resigned)",
+              ]
+            : placing.resigned
+              ? "Resigned"
+              : "Last one playing",
         ),
       ),
     ),
   );
+
+/** The log's last line, which says how the game was decided, and who was not rated. @param {Context} context */
+export function reasons({ game, entries }) {
+  const last = entries.at(-1);
+  const unrated = game.played_by ? game.seats.filter(({ seat }) => !game.played_by?.includes(seat)) : [];
+  return [
+    last && h("p", isolated(last.events.at(-1)?.text ?? "", game.seats)),
+    unrated.length > 0 &&
+      h(
+        "p.muted",
+        game.seats.length - unrated.length < 2
+          ? "No rating changes, because fewer than two players made a move."
+          : ["Not rated, having made no move: ", listed(unrated.map(seatName)), "."],
+      ),
+  ];
+}
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [360, 200, 34, 348, 10, 166];
 const SPARE_COLOURS = ["#d55e00", "#56b4e9", "#009e73", "#cc79a7", "#e69f00", "#0072b2"];
@@ -95,7 +120,7 @@ export function lineChart(chart, seats) {
     h(
       "tr",
       h("th", chart.x),
-      series.map(({ who }) => h("th", h("bdi", who.name))),
+      series.map(({ who }) => h("th", h("bdi", labelOf(who)))),
     ),
     xs.map((at) =>
       h(
@@ -111,7 +136,7 @@ export function lineChart(chart, seats) {
     drawing,
     h(
       "div.legend",
-      series.map(({ who }) => h("span.seat-name", seatMark(who), h("bdi", who.name))),
+      series.map(({ who }) => h("span.seat-name", seatMark(who), h("bdi", labelOf(who)))),
     ),
     h("details", h("summary", "Figures"), h("div.scroll-x", { tabindex: 0 }, figures)),
   );

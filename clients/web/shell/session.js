@@ -6,16 +6,42 @@ import { entriesOf, gamePath, get, me, Problem, post } from "./api.js";
 import { redrawSoon } from "./screen.js";
 import { follow } from "./stream.js";
 
-/** The seats that this browser's player controls. @param {Game} game */
+/** The seats that this browser's player controls. @param {Pick<Game, "seats">} game */
 export const mySeats = (game) =>
   game.seats.filter((seat) => seat.player && seat.player === me()?.id && !seat.bot).map((seat) => seat.seat);
 
+/** The host, or the first person still playing once the host has resigned. @param {Game} game */
+export function actingHost({ host, seats }) {
+  const own = seats.filter((seat) => seat.player === host);
+  if (!own.length || own.some((seat) => !seat.resigned)) return host;
+  return seats.find((seat) => seat.player && !seat.bot)?.player ?? host;
+}
+
 /** Whether the API gives this player the record, which audits and forks also need. @param {Game} game */
-export const mayHaveRecord = (game) =>
-  game.status === "finished" ||
-  (!game.rated &&
-    mySeats(game).length > 0 &&
-    game.seats.every((seat) => seat.bot || seat.player === me()?.id));
+export function mayHaveRecord(game) {
+  const people = game.seats.filter((seat) => !seat.bot || seat.can_return).map((seat) => seat.player);
+  const alone = (people.length ? people : [game.host]).every((player) => player === me()?.id);
+  return game.status === "finished" || (!game.rated && alone);
+}
+
+const UNDO_COMMANDS = ["undo", "ask_undo", "answer_undo"];
+const TABLE_COMMANDS = new Set([
+  ...[
+    "create",
+    "import",
+    "fork",
+    "join",
+    "decline_seat",
+    "remove_seat",
+    "fill_seat",
+    "resign",
+    "return_to_seat",
+  ],
+  ...["claim_win", "abandon", "make_proposal", "answer_proposal", "resume_game", ...UNDO_COMMANDS],
+]);
+
+/** Whether an entry is a move in the game, rather than a matter of the table. @param {Entry} entry */
+export const isMove = (entry) => !TABLE_COMMANDS.has(entry.command.type);
 
 /** Whether a game or a campaign has ended. @param {{ status: string }} view */
 export const isOver = ({ status }) => status === "finished" || status === "abandoned";
@@ -87,10 +113,22 @@ export class Session {
   /** @param {Entry} entry */
   #add(entry) {
     if (entry.version !== this.entries.length + 1) return;
-    const undone = entry.events.find((event) => event.type === "undone");
-    // Entries fetched before the undo have no `undone_by` yet, so set it here.
-    if (undone) for (const earlier of this.entries.slice(undone.to)) earlier.undone_by ??= entry.version;
     this.entries.push(entry);
+    if (entry.command.type === "undo") this.#markUndone(entry.version);
+  }
+
+  /** Entries fetched before an undo lack its marks, so set and clear them here. @param {number} undo */
+  #markUndone(undo) {
+    const standing = new Set();
+    for (let version = undo; version > 0; ) {
+      const { command } = this.entries[version - 1];
+      standing.add(version);
+      version = command.type === "undo" ? command.to : version - 1;
+    }
+    for (const entry of this.entries) {
+      if (standing.has(entry.version)) entry.undone_by = undefined;
+      else if (isMove(entry) || UNDO_COMMANDS.includes(entry.command.type)) entry.undone_by ??= undo;
+    }
   }
 
   /** Queues a view to be shown. Showing one may need more requests, which must not interleave. @param {Game} game */

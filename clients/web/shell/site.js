@@ -88,10 +88,11 @@ export function loadGame() {
     run(async () => {
       const file = picker.files?.[0];
       if (!file) return;
+      // The save of a private game stays private. Zero bytes are dropped so that UTF-16 matches too.
+      const secret = /"visibility"\s*:\s*"private"/.test((await file.text()).replaceAll("\0", ""));
+      const query = { pace_ms: pace(), visibility: secret ? "private" : null };
       try {
-        openGame(
-          await asPlayer(recall("name", ""), () => post("/v1/games/import", file, { pace_ms: pace() })),
-        );
+        openGame(await asPlayer(recall("name", ""), () => post("/v1/games/import", file, query)));
       } catch (error) {
         throw new Error(`${file.name} was not loaded. ${/** @type {Error} */ (error).message}`);
       }

@@ -19,6 +19,9 @@
  * @property {boolean} open
  * @property {string | null} kept_for
  * @property {boolean} resigned
+ * @property {string} label
+ * @property {boolean} [can_return]
+ * @property {boolean} [declined]
  */
 
 /**
@@ -30,6 +33,7 @@
  * @property {Command} command
  * @property {GameEvent[]} events
  * @property {number} [undone_by]
+ * @property {"standing_order"} [via]
  * @property {any} [state]
  */
 
@@ -50,6 +54,16 @@
  * @property {string} undo
  * @property {boolean} rated
  * @property {number | null} turn_seconds
+ * @property {number | null} bank_seconds
+ * @property {number[]} [banks_ms]
+ * @property {{ from: string, to: string } | null} night
+ * @property {string} on_timeout
+ * @property {boolean} advice
+ * @property {string | null} title
+ * @property {boolean} paused
+ * @property {{ id: number, type: string, seat: number | null, proposed_by: number, waiting_on: number[] } | null} proposal
+ * @property {number} [claimed_by]
+ * @property {number[]} [played_by]
  * @property {string[]} tags
  * @property {string} updated_at
  * @property {{ deadlines: { seat: number, at: string }[], watchers: number, pace_ms: number, standing_order?: any }} [live]

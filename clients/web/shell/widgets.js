@@ -24,9 +24,15 @@ export const seatShape = ({ seat, colour }, props = {}) =>
 export const seatMark = (seat) =>
   h("svg.seat-mark", { viewBox: "-12 -12 24 24", "aria-hidden": true }, seatShape(seat));
 
-/** A seat's marker and name. A right-to-left name does not reorder the text around it. @param {{ seat: number, colour: string, name: string }} seat */
+/** The name to show, which tells apart seats whose names read alike. @param {{ name: string, label?: string }} seat */
+export const labelOf = (seat) => seat.label ?? seat.name;
+
+/**
+ * A seat's marker and label. A right-to-left label does not reorder the text around it.
+ * @param {{ seat: number, colour: string, name: string, label?: string }} seat
+ */
 export const seatName = (seat) =>
-  h("span.seat-name", seatMark(seat), h("bdi", { title: seat.name }, seat.name));
+  h("span.seat-name", seatMark(seat), h("bdi", { title: labelOf(seat) }, labelOf(seat)));
 
 /** @param {Child[]} items */
 export const listed = (items) =>

@@ -67,6 +67,7 @@ class GridRuleset(
     min_seats, max_seats = 2, 6
     bots = BOTS
     stand_in = "steady"
+    tiebreaks = ("money, ${} to ${}", "the size of the networks, {} to {}")
 
     def __init__(self) -> None:
         # Read now, so that a faulty map file stops the server from starting and does not fail a request.

@@ -34,6 +34,7 @@ class Solar175(Ruleset[SolarOptions, Solar, SolarView, SolarContent], WithConten
     min_seats, max_seats = 2, 5
     bots = BOTS
     stand_in = "director"
+    tiebreaks = ("presence in zone 1, {} to {}", "who would get the first player token sooner")
     campaign = SolarCampaign()
     shapes = Shapes(
         options=SolarOptions,

@@ -1,6 +1,6 @@
 """The loops in which a bot function plays games."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import aclosing
 from copy import deepcopy
 from typing import Final
@@ -9,20 +9,29 @@ from turnbook_client._async.games import AsyncGameRoutes
 from turnbook_client._async.players import AsyncPlayerRoutes
 from turnbook_client._callbacks import acall_bot, acall_handler
 from turnbook_client._errors import ApiError, Unreachable
-from turnbook_client.types import Bot, FinishedNotice, Game, GameRef, Json
+from turnbook_client.types import Bot, FinishedNotice, Game, GameRef, Json, ProposalType
 
 _LONG_POLL_SECONDS: Final = 20
 _CONTENT_CACHE_SIZE: Final = 64
+# A bot does not give up a game unless it is told to.
+_USUALLY_ACCEPTED: Final[tuple[ProposalType, ...]] = ("pause", "replace")
 
 
 class AsyncBotLoops(AsyncPlayerRoutes, AsyncGameRoutes):
     async def play_game(
-        self, game: GameRef, bot: Bot, *, seat: int | None = None, accept_undo: bool = True
+        self,
+        game: GameRef,
+        bot: Bot,
+        *,
+        seat: int | None = None,
+        accept_undo: bool = True,
+        accept_proposals: Collection[ProposalType] = _USUALLY_ACCEPTED,
     ) -> Game:
         """Plays your seats, or just `seat`, with `bot(game, content)`, and returns the game once it is over.
 
         A command that the rules refuse raises `ApiError`. One that arrives after the game has moved on is
-        dropped. `AsyncClient` awaits an async bot, and runs any other in a thread.
+        dropped. `AsyncClient` awaits an async bot, and runs any other in a thread. A proposal is accepted
+        if its type is in `accept_proposals`, and declined otherwise.
         """
         content_cache: dict[str, Json] = {}
         current = await self.get_game(game, seat=seat)
@@ -33,7 +42,12 @@ class AsyncBotLoops(AsyncPlayerRoutes, AsyncGameRoutes):
             asked = (
                 [each for each in you["seats"] if each in request["waiting_on"]] if you and request else []
             )
-            if request and asked:
+            # An earlier release's server sends no `proposal`.
+            proposal = current.get("proposal")
+            if you and proposal and set(you["seats"]) & set(proposal["waiting_on"]):
+                accept = proposal["type"] in accept_proposals
+                await self._answer_proposal(current["id"], proposal["id"], you["seat"], accept)
+            elif request and asked:
                 await self._answer_undo_request(current["id"], request["id"], asked[0], accept_undo)
             else:
                 after_move = await self._play_move(current, bot, content_cache)
@@ -50,6 +64,7 @@ class AsyncBotLoops(AsyncPlayerRoutes, AsyncGameRoutes):
         *,
         count: int | None = None,
         accept_undo: bool = True,
+        accept_proposals: Collection[ProposalType] = _USUALLY_ACCEPTED,
         on_error: Callable[[str, Exception], object] | None = None,
     ) -> list[FinishedNotice]:
         """Plays every game that waits for you, a move at a time: for ever, or until `count` games have ended.
@@ -72,6 +87,12 @@ class AsyncBotLoops(AsyncPlayerRoutes, AsyncGameRoutes):
                         notice = frame["data"]
                         await self._answer_undo_request(
                             notice["game"], notice["id"], notice["seat"], accept_undo
+                        )
+                    elif frame["event"] == "proposal":
+                        proposal = frame["data"]
+                        accept = proposal["type"] in accept_proposals
+                        await self._answer_proposal(
+                            proposal["game"], proposal["id"], proposal["seat"], accept
                         )
                     elif frame["event"] == "finished" and count is not None:
                         finished.append(frame["data"])
@@ -114,9 +135,16 @@ class AsyncBotLoops(AsyncPlayerRoutes, AsyncGameRoutes):
             if not await self._came_too_late(error, game_id, seat):
                 raise
 
+    async def _answer_proposal(self, game_id: str, proposal_id: int, seat: int, accept: bool) -> None:
+        try:
+            await self.answer_proposal(game_id, proposal_id, accept=accept)
+        except ApiError as error:
+            if not await self._came_too_late(error, game_id, seat):
+                raise
+
     async def _came_too_late(self, error: ApiError, game_id: str, seat: int) -> bool:
         """Whether the refusal only means that the game moved on, or the seat resigned, before we answered."""
-        if error.code in ("stale_prompt", "game_over", "no_undo_request"):
+        if error.code in ("stale_prompt", "game_over", "game_paused", "no_undo_request", "no_proposal"):
             return True
         if error.status not in (403, 409):
             return False

@@ -14,7 +14,9 @@ from turnbook_client.types import (
     GameRef,
     Json,
     LobbyGame,
+    OnTimeout,
     Played,
+    ProposalType,
     Record,
     SeatChoice,
     Status,
@@ -37,11 +39,17 @@ class AsyncGameRoutes(AsyncTransport):
         pace_ms: int | None = None,
         seed: str | None = None,
         tags: Sequence[str] | None = None,
+        title: str | None = None,
+        bank_seconds: int | None = None,
+        night: Mapping[str, str] | None = None,
+        on_timeout: OnTimeout | None = None,
+        advice: bool | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
         """Creates a game that you host.
 
-        Each seat is `{"kind": "me"}`, `{"kind": "bot", "bot": ID}` or `{"kind": "open"}`.
+        Each seat is `{"kind": "me"}`, `{"kind": "bot", "bot": ID}` or `{"kind": "open"}`. A `night` is
+        `{"from": "22:00", "to": "07:00"}`, in UTC.
         """
         return await self._post(
             "/v1/games",
@@ -56,6 +64,11 @@ class AsyncGameRoutes(AsyncTransport):
             pace_ms=pace_ms,
             seed=seed,
             tags=tags,
+            title=title,
+            bank_seconds=bank_seconds,
+            night=night,
+            on_timeout=on_timeout,
+            advice=advice,
         )
 
     def list_games(
@@ -167,6 +180,62 @@ class AsyncGameRoutes(AsyncTransport):
         """
         return await self._post(path_to("games", game, "/abandon"), idempotency_key)
 
+    async def decline_seat(
+        self, game: GameRef, *, seat: int | None = None, idempotency_key: str | None = None
+    ) -> Played:
+        """Turns down a seat that is kept for you. It becomes the host's to fill."""
+        return await self._post(path_to("games", game, "/decline"), idempotency_key, seat=seat)
+
+    async def remove_seat(self, game: GameRef, seat: int, *, idempotency_key: str | None = None) -> Played:
+        """Frees a seat that is taken, kept or declined. Only the host may, before the start."""
+        return await self._post(path_to("games", game, "/remove"), idempotency_key, seat=seat)
+
+    async def fill_seat(
+        self, game: GameRef, seat: int, bot: str, *, idempotency_key: str | None = None
+    ) -> Played:
+        """Gives an open seat to a bot. Only the host may."""
+        return await self._post(path_to("games", game, "/fill"), idempotency_key, seat=seat, bot=bot)
+
+    async def change_keys(self, game: GameRef, *, idempotency_key: str | None = None) -> Game:
+        """Makes a new invite and watch key, and stops the old ones from working. Only the host may."""
+        return await self._post(path_to("games", game, "/keys"), idempotency_key)
+
+    async def propose(
+        self,
+        game: GameRef,
+        type: ProposalType,
+        *,
+        seat: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> Played:
+        """Proposes to `pause`, to `abandon`, or to `replace` the idle `seat` with a bot.
+
+        It is carried out at once if there is nobody to ask. Otherwise it becomes the game's `proposal`.
+        """
+        return await self._post(path_to("games", game, "/proposals"), idempotency_key, type=type, seat=seat)
+
+    async def answer_proposal(
+        self, game: GameRef, request_id: int, *, accept: bool, idempotency_key: str | None = None
+    ) -> Played:
+        """Accepts or declines the game's `proposal`, given its id, or withdraws your own."""
+        return await self._post(
+            path_to("games", game, "/proposals/answer"), idempotency_key, id=request_id, accept=accept
+        )
+
+    async def resume_game(self, game: GameRef, *, idempotency_key: str | None = None) -> Played:
+        """Ends a pause. Any player may."""
+        return await self._post(path_to("games", game, "/resume"), idempotency_key)
+
+    async def return_to_seat(
+        self, game: GameRef, *, seat: int | None = None, idempotency_key: str | None = None
+    ) -> Played:
+        """Takes back a seat that was lost to the clock or replaced, in an unrated game."""
+        return await self._post(path_to("games", game, "/return"), idempotency_key, seat=seat)
+
+    async def claim_win(self, game: GameRef, *, idempotency_key: str | None = None) -> Played:
+        """Wins now, when every other seat has resigned."""
+        return await self._post(path_to("games", game, "/claim"), idempotency_key)
+
     async def set_pace(self, game: GameRef, pace_ms: int) -> Game:
         """Sets how many milliseconds bots wait before each move. Only the host may."""
         return await self._send("PUT", path_to("games", game, "/pace"), body={"pace_ms": pace_ms})
@@ -212,7 +281,8 @@ class AsyncGameRoutes(AsyncTransport):
     ) -> Played:
         """Takes the game back to version `to`, by default to just before your last move.
 
-        With `ask`, an undo that needs the other players' consent becomes a request to them.
+        With `ask`, an undo that needs the other players' consent becomes a request to them, and `to` may
+        be a version that was undone, which brings that position back.
         """
         return await self._post(
             path_to("games", game, "/undo"), idempotency_key, seat=seat, to=to, ask=ask, prompt=prompt
@@ -286,11 +356,14 @@ class AsyncGameRoutes(AsyncTransport):
         record: Mapping[str, Any] | bytes,
         *,
         pace_ms: int | None = None,
+        visibility: Literal["unlisted", "private"] | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
         """Loads a record, parsed or as its file's bytes, as a new game in which you hold the human seats."""
         key = key_or_new(idempotency_key)
-        return await self._send("POST", "/v1/games/import", {"pace_ms": pace_ms}, record, key=key)
+        return await self._send(
+            "POST", "/v1/games/import", {"pace_ms": pace_ms, "visibility": visibility}, record, key=key
+        )
 
     async def fork_game(
         self,
@@ -301,11 +374,29 @@ class AsyncGameRoutes(AsyncTransport):
         undo: UndoMode | None = None,
         turn_seconds: int | None = None,
         pace_ms: int | None = None,
+        visibility: Literal["unlisted", "private"] | None = None,
+        title: str | None = None,
+        bank_seconds: int | None = None,
+        night: Mapping[str, str] | None = None,
+        on_timeout: OnTimeout | None = None,
+        advice: bool | None = None,
         watch: str | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
         """Creates a new game that continues from version `at` of a game whose record you may read."""
-        body = without_none(seats=seats, at=at, undo=undo, turn_seconds=turn_seconds, pace_ms=pace_ms)
+        body = without_none(
+            seats=seats,
+            at=at,
+            undo=undo,
+            turn_seconds=turn_seconds,
+            pace_ms=pace_ms,
+            visibility=visibility,
+            title=title,
+            bank_seconds=bank_seconds,
+            night=night,
+            on_timeout=on_timeout,
+            advice=advice,
+        )
         key = key_or_new(idempotency_key)
         return await self._send("POST", path_to("games", game, "/fork"), {"watch": watch}, body, key=key)
 

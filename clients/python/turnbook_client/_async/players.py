@@ -68,9 +68,9 @@ class AsyncPlayerRoutes(AsyncTransport):
         body = without_none(scope=scope, game=None if game is None else id_of(game), name=name)
         return await self._send("POST", "/v1/tokens", body=body)
 
-    def list_tokens(self) -> AsyncGenerator[Token, None]:
-        """Your tokens, without their secrets. Needs an owner token."""
-        return self._paginate("/v1/tokens", {})
+    def list_tokens(self, *, revoked: bool | None = None) -> AsyncGenerator[Token, None]:
+        """Your tokens, without their secrets, and with `revoked` those too. Needs an owner token."""
+        return self._paginate("/v1/tokens", {"revoked": revoked})
 
     async def revoke_token(self, token_id: str) -> None:
         """Revokes a token and ends its streams. Needs an owner token."""
@@ -78,7 +78,7 @@ class AsyncPlayerRoutes(AsyncTransport):
         return await self._send("DELETE", path_to("tokens", token_id), idempotent=False)
 
     def stream_notices(self, *, last_event_id: str | None = None) -> AsyncGenerator[NoticeFrame, None]:
-        """Yields each `turn`, `undo_request` and `finished` notice of all your games, once. It never ends.
+        """Yields each `turn`, `undo_request`, `proposal` and `finished` notice of all your games, once, without end.
 
         Pass the `id` of an earlier run's last frame to also get the games that have ended since then.
         """

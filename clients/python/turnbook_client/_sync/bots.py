@@ -1,7 +1,7 @@
 # Generated from _async/bots.py by clients/python/generate_sync.py. Do not edit.
 """The loops in which a bot function plays games."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
 from copy import deepcopy
 from typing import Final
@@ -10,20 +10,29 @@ from turnbook_client._callbacks import call_bot, call_handler
 from turnbook_client._errors import ApiError, Unreachable
 from turnbook_client._sync.games import SyncGameRoutes
 from turnbook_client._sync.players import SyncPlayerRoutes
-from turnbook_client.types import Bot, FinishedNotice, Game, GameRef, Json
+from turnbook_client.types import Bot, FinishedNotice, Game, GameRef, Json, ProposalType
 
 _LONG_POLL_SECONDS: Final = 20
 _CONTENT_CACHE_SIZE: Final = 64
+# A bot does not give up a game unless it is told to.
+_USUALLY_ACCEPTED: Final[tuple[ProposalType, ...]] = ("pause", "replace")
 
 
 class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes):
     def play_game(
-        self, game: GameRef, bot: Bot, *, seat: int | None = None, accept_undo: bool = True
+        self,
+        game: GameRef,
+        bot: Bot,
+        *,
+        seat: int | None = None,
+        accept_undo: bool = True,
+        accept_proposals: Collection[ProposalType] = _USUALLY_ACCEPTED,
     ) -> Game:
         """Plays your seats, or just `seat`, with `bot(game, content)`, and returns the game once it is over.
 
         A command that the rules refuse raises `ApiError`. One that arrives after the game has moved on is
-        dropped. `AsyncClient` awaits an async bot, and runs any other in a thread.
+        dropped. `AsyncClient` awaits an async bot, and runs any other in a thread. A proposal is accepted
+        if its type is in `accept_proposals`, and declined otherwise.
         """
         content_cache: dict[str, Json] = {}
         current = self.get_game(game, seat=seat)
@@ -34,7 +43,12 @@ class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes):
             asked = (
                 [each for each in you["seats"] if each in request["waiting_on"]] if you and request else []
             )
-            if request and asked:
+            # An earlier release's server sends no `proposal`.
+            proposal = current.get("proposal")
+            if you and proposal and set(you["seats"]) & set(proposal["waiting_on"]):
+                accept = proposal["type"] in accept_proposals
+                self._answer_proposal(current["id"], proposal["id"], you["seat"], accept)
+            elif request and asked:
                 self._answer_undo_request(current["id"], request["id"], asked[0], accept_undo)
             else:
                 after_move = self._play_move(current, bot, content_cache)
@@ -51,6 +65,7 @@ class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes):
         *,
         count: int | None = None,
         accept_undo: bool = True,
+        accept_proposals: Collection[ProposalType] = _USUALLY_ACCEPTED,
         on_error: Callable[[str, Exception], object] | None = None,
     ) -> list[FinishedNotice]:
         """Plays every game that waits for you, a move at a time: for ever, or until `count` games have ended.
@@ -72,6 +87,10 @@ class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes):
                     elif frame["event"] == "undo_request":
                         notice = frame["data"]
                         self._answer_undo_request(notice["game"], notice["id"], notice["seat"], accept_undo)
+                    elif frame["event"] == "proposal":
+                        proposal = frame["data"]
+                        accept = proposal["type"] in accept_proposals
+                        self._answer_proposal(proposal["game"], proposal["id"], proposal["seat"], accept)
                     elif frame["event"] == "finished" and count is not None:
                         finished.append(frame["data"])
                 except Exception as error:
@@ -113,9 +132,16 @@ class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes):
             if not self._came_too_late(error, game_id, seat):
                 raise
 
+    def _answer_proposal(self, game_id: str, proposal_id: int, seat: int, accept: bool) -> None:
+        try:
+            self.answer_proposal(game_id, proposal_id, accept=accept)
+        except ApiError as error:
+            if not self._came_too_late(error, game_id, seat):
+                raise
+
     def _came_too_late(self, error: ApiError, game_id: str, seat: int) -> bool:
         """Whether the refusal only means that the game moved on, or the seat resigned, before we answered."""
-        if error.code in ("stale_prompt", "game_over", "no_undo_request"):
+        if error.code in ("stale_prompt", "game_over", "game_paused", "no_undo_request", "no_proposal"):
             return True
         if error.status not in (403, 409):
             return False

@@ -2,7 +2,7 @@
 """The routes of campaigns. Each method is named after its operationId."""
 
 from collections.abc import Generator, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from turnbook_client._sync.transport import SyncTransport
 from turnbook_client._wire import path_to, without_none
@@ -16,6 +16,7 @@ from turnbook_client.types import (
     CampaignStreamFrame,
     CampaignSummary,
     Game,
+    OnTimeout,
     SeatChoice,
     UndoMode,
     Visibility,
@@ -111,6 +112,11 @@ class SyncCampaignRoutes(SyncTransport):
         undo: UndoMode | None = None,
         turn_seconds: int | None = None,
         pace_ms: int | None = None,
+        title: str | None = None,
+        bank_seconds: int | None = None,
+        night: Mapping[str, str] | None = None,
+        on_timeout: OnTimeout | None = None,
+        advice: bool | None = None,
         prompt: str | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
@@ -122,8 +128,60 @@ class SyncCampaignRoutes(SyncTransport):
             undo=undo,
             turn_seconds=turn_seconds,
             pace_ms=pace_ms,
+            title=title,
+            bank_seconds=bank_seconds,
+            night=night,
+            on_timeout=on_timeout,
+            advice=advice,
             prompt=prompt,
         )
+
+    def decline_campaign_seat(
+        self, campaign: CampaignRef, *, seat: int | None = None, idempotency_key: str | None = None
+    ) -> CampaignPlayed:
+        """Turns down a seat that is kept for you. It becomes the host's to fill."""
+        return self._post(path_to("campaigns", campaign, "/decline"), idempotency_key, seat=seat)
+
+    def remove_campaign_seat(
+        self, campaign: CampaignRef, seat: int, *, idempotency_key: str | None = None
+    ) -> CampaignPlayed:
+        """Frees a seat. Only the host may, and a taken seat only before the first game."""
+        return self._post(path_to("campaigns", campaign, "/remove"), idempotency_key, seat=seat)
+
+    def fill_campaign_seat(
+        self, campaign: CampaignRef, seat: int, bot: str, *, idempotency_key: str | None = None
+    ) -> CampaignPlayed:
+        """Gives an open seat to a bot. Only the host may, between games."""
+        return self._post(path_to("campaigns", campaign, "/fill"), idempotency_key, seat=seat, bot=bot)
+
+    def propose_in_campaign(
+        self,
+        campaign: CampaignRef,
+        type: Literal["abandon", "replace"],
+        *,
+        seat: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> CampaignPlayed:
+        """Between games, proposes to `abandon` the campaign, or to `replace` the idle `seat` with a bot."""
+        return self._post(path_to("campaigns", campaign, "/proposals"), idempotency_key, type=type, seat=seat)
+
+    def answer_campaign_proposal(
+        self, campaign: CampaignRef, request_id: int, *, accept: bool, idempotency_key: str | None = None
+    ) -> CampaignPlayed:
+        """Accepts or declines the campaign's `proposal`, given its id, or withdraws your own."""
+        return self._post(
+            path_to("campaigns", campaign, "/proposals/answer"), idempotency_key, id=request_id, accept=accept
+        )
+
+    def return_to_campaign(
+        self, campaign: CampaignRef, *, seat: int | None = None, idempotency_key: str | None = None
+    ) -> CampaignPlayed:
+        """Between games, takes back a seat that was handed to a bot."""
+        return self._post(path_to("campaigns", campaign, "/return"), idempotency_key, seat=seat)
+
+    def change_campaign_keys(self, campaign: CampaignRef, *, idempotency_key: str | None = None) -> Campaign:
+        """Makes a new invite and watch key, for the campaign and its games. Only the host may."""
+        return self._post(path_to("campaigns", campaign, "/keys"), idempotency_key)
 
     def get_campaign_record(self, campaign: CampaignRef, *, watch: str | None = None) -> CampaignRecord:
         """The campaign's full record, secrets included, with the records of its finished games.

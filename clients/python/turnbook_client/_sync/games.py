@@ -15,7 +15,9 @@ from turnbook_client.types import (
     GameRef,
     Json,
     LobbyGame,
+    OnTimeout,
     Played,
+    ProposalType,
     Record,
     SeatChoice,
     Status,
@@ -38,11 +40,17 @@ class SyncGameRoutes(SyncTransport):
         pace_ms: int | None = None,
         seed: str | None = None,
         tags: Sequence[str] | None = None,
+        title: str | None = None,
+        bank_seconds: int | None = None,
+        night: Mapping[str, str] | None = None,
+        on_timeout: OnTimeout | None = None,
+        advice: bool | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
         """Creates a game that you host.
 
-        Each seat is `{"kind": "me"}`, `{"kind": "bot", "bot": ID}` or `{"kind": "open"}`.
+        Each seat is `{"kind": "me"}`, `{"kind": "bot", "bot": ID}` or `{"kind": "open"}`. A `night` is
+        `{"from": "22:00", "to": "07:00"}`, in UTC.
         """
         return self._post(
             "/v1/games",
@@ -57,6 +65,11 @@ class SyncGameRoutes(SyncTransport):
             pace_ms=pace_ms,
             seed=seed,
             tags=tags,
+            title=title,
+            bank_seconds=bank_seconds,
+            night=night,
+            on_timeout=on_timeout,
+            advice=advice,
         )
 
     def list_games(
@@ -166,6 +179,60 @@ class SyncGameRoutes(SyncTransport):
         """
         return self._post(path_to("games", game, "/abandon"), idempotency_key)
 
+    def decline_seat(
+        self, game: GameRef, *, seat: int | None = None, idempotency_key: str | None = None
+    ) -> Played:
+        """Turns down a seat that is kept for you. It becomes the host's to fill."""
+        return self._post(path_to("games", game, "/decline"), idempotency_key, seat=seat)
+
+    def remove_seat(self, game: GameRef, seat: int, *, idempotency_key: str | None = None) -> Played:
+        """Frees a seat that is taken, kept or declined. Only the host may, before the start."""
+        return self._post(path_to("games", game, "/remove"), idempotency_key, seat=seat)
+
+    def fill_seat(self, game: GameRef, seat: int, bot: str, *, idempotency_key: str | None = None) -> Played:
+        """Gives an open seat to a bot. Only the host may."""
+        return self._post(path_to("games", game, "/fill"), idempotency_key, seat=seat, bot=bot)
+
+    def change_keys(self, game: GameRef, *, idempotency_key: str | None = None) -> Game:
+        """Makes a new invite and watch key, and stops the old ones from working. Only the host may."""
+        return self._post(path_to("games", game, "/keys"), idempotency_key)
+
+    def propose(
+        self,
+        game: GameRef,
+        type: ProposalType,
+        *,
+        seat: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> Played:
+        """Proposes to `pause`, to `abandon`, or to `replace` the idle `seat` with a bot.
+
+        It is carried out at once if there is nobody to ask. Otherwise it becomes the game's `proposal`.
+        """
+        return self._post(path_to("games", game, "/proposals"), idempotency_key, type=type, seat=seat)
+
+    def answer_proposal(
+        self, game: GameRef, request_id: int, *, accept: bool, idempotency_key: str | None = None
+    ) -> Played:
+        """Accepts or declines the game's `proposal`, given its id, or withdraws your own."""
+        return self._post(
+            path_to("games", game, "/proposals/answer"), idempotency_key, id=request_id, accept=accept
+        )
+
+    def resume_game(self, game: GameRef, *, idempotency_key: str | None = None) -> Played:
+        """Ends a pause. Any player may."""
+        return self._post(path_to("games", game, "/resume"), idempotency_key)
+
+    def return_to_seat(
+        self, game: GameRef, *, seat: int | None = None, idempotency_key: str | None = None
+    ) -> Played:
+        """Takes back a seat that was lost to the clock or replaced, in an unrated game."""
+        return self._post(path_to("games", game, "/return"), idempotency_key, seat=seat)
+
+    def claim_win(self, game: GameRef, *, idempotency_key: str | None = None) -> Played:
+        """Wins now, when every other seat has resigned."""
+        return self._post(path_to("games", game, "/claim"), idempotency_key)
+
     def set_pace(self, game: GameRef, pace_ms: int) -> Game:
         """Sets how many milliseconds bots wait before each move. Only the host may."""
         return self._send("PUT", path_to("games", game, "/pace"), body={"pace_ms": pace_ms})
@@ -211,7 +278,8 @@ class SyncGameRoutes(SyncTransport):
     ) -> Played:
         """Takes the game back to version `to`, by default to just before your last move.
 
-        With `ask`, an undo that needs the other players' consent becomes a request to them.
+        With `ask`, an undo that needs the other players' consent becomes a request to them, and `to` may
+        be a version that was undone, which brings that position back.
         """
         return self._post(
             path_to("games", game, "/undo"), idempotency_key, seat=seat, to=to, ask=ask, prompt=prompt
@@ -281,11 +349,14 @@ class SyncGameRoutes(SyncTransport):
         record: Mapping[str, Any] | bytes,
         *,
         pace_ms: int | None = None,
+        visibility: Literal["unlisted", "private"] | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
         """Loads a record, parsed or as its file's bytes, as a new game in which you hold the human seats."""
         key = key_or_new(idempotency_key)
-        return self._send("POST", "/v1/games/import", {"pace_ms": pace_ms}, record, key=key)
+        return self._send(
+            "POST", "/v1/games/import", {"pace_ms": pace_ms, "visibility": visibility}, record, key=key
+        )
 
     def fork_game(
         self,
@@ -296,11 +367,29 @@ class SyncGameRoutes(SyncTransport):
         undo: UndoMode | None = None,
         turn_seconds: int | None = None,
         pace_ms: int | None = None,
+        visibility: Literal["unlisted", "private"] | None = None,
+        title: str | None = None,
+        bank_seconds: int | None = None,
+        night: Mapping[str, str] | None = None,
+        on_timeout: OnTimeout | None = None,
+        advice: bool | None = None,
         watch: str | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
         """Creates a new game that continues from version `at` of a game whose record you may read."""
-        body = without_none(seats=seats, at=at, undo=undo, turn_seconds=turn_seconds, pace_ms=pace_ms)
+        body = without_none(
+            seats=seats,
+            at=at,
+            undo=undo,
+            turn_seconds=turn_seconds,
+            pace_ms=pace_ms,
+            visibility=visibility,
+            title=title,
+            bank_seconds=bank_seconds,
+            night=night,
+            on_timeout=on_timeout,
+            advice=advice,
+        )
         key = key_or_new(idempotency_key)
         return self._send("POST", path_to("games", game, "/fork"), {"watch": watch}, body, key=key)
 

@@ -67,9 +67,9 @@ class SyncPlayerRoutes(SyncTransport):
         body = without_none(scope=scope, game=None if game is None else id_of(game), name=name)
         return self._send("POST", "/v1/tokens", body=body)
 
-    def list_tokens(self) -> Generator[Token, None]:
-        """Your tokens, without their secrets. Needs an owner token."""
-        return self._paginate("/v1/tokens", {})
+    def list_tokens(self, *, revoked: bool | None = None) -> Generator[Token, None]:
+        """Your tokens, without their secrets, and with `revoked` those too. Needs an owner token."""
+        return self._paginate("/v1/tokens", {"revoked": revoked})
 
     def revoke_token(self, token_id: str) -> None:
         """Revokes a token and ends its streams. Needs an owner token."""
@@ -77,7 +77,7 @@ class SyncPlayerRoutes(SyncTransport):
         return self._send("DELETE", path_to("tokens", token_id), idempotent=False)
 
     def stream_notices(self, *, last_event_id: str | None = None) -> Generator[NoticeFrame, None]:
-        """Yields each `turn`, `undo_request` and `finished` notice of all your games, once. It never ends.
+        """Yields each `turn`, `undo_request`, `proposal` and `finished` notice of all your games, once, without end.
 
         Pass the `id` of an earlier run's last frame to also get the games that have ended since then.
         """

@@ -5,7 +5,7 @@
 import { h } from "../../shell/dom.js";
 import { calm } from "../../shell/motion.js";
 import { afterDraw, redraw, redrawSoon } from "../../shell/screen.js";
-import { seatName, seatShape } from "../../shell/widgets.js";
+import { labelOf, seatName, seatShape } from "../../shell/widgets.js";
 import { Camera } from "./camera.js";
 import { boundsOf, labelsOf } from "./labels.js";
 import { line, terrain, wires } from "./scenery.js";
@@ -114,7 +114,7 @@ export class GameMap {
     const label = [
       city.name,
       price && `$${price}`,
-      owners.length && `built in by ${owners.map(({ name }) => name).join(", ")}`,
+      owners.length && `built in by ${owners.map(labelOf).join(", ")}`,
     ];
     const pick = () => active && plan?.pick(city.id);
     return h(

@@ -123,7 +123,7 @@ function stage(context) {
       h(
         "div.lost-ending",
         home ? portrait("ship") : sign("skull"),
-        h("h2", ENDINGS[state.ending]),
+        h("h2", home && context.game.seats[0].resigned ? "A bot flew the ship home" : ENDINGS[state.ending]),
         h(
           "p",
           content.tables.colours.map((colour) => state.activated.includes(colour) && sign(colour)),

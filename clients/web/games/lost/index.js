@@ -30,9 +30,9 @@ export default {
   primer,
   weight,
   secrets: () => false,
-  score: ({ score }, /** @type {Context} */ { state }) =>
+  score: ({ score, resigned }, /** @type {Context} */ { state }) =>
     [
-      state.ending && ENDINGS[state.ending],
+      !resigned && state.ending && ENDINGS[state.ending],
       `${counted(score, "homelink")} activated`,
       counted(state.turn, "turn"),
     ]

@@ -123,7 +123,7 @@ function effects({ peek, game, seat }, command) {
     preview.outposts_built && `builds ${counted(preview.outposts_built, "outpost")}`,
     command.type === "assign" && counted(preview.full_jobs.length, "full job"),
     ...points.map(
-      (by, each) => by && [`${signed(by)} IP`, each !== seat && [" for ", h("bdi", game.seats[each].name)]],
+      (by, each) => by && [`${signed(by)} IP`, each !== seat && [" for ", h("bdi", game.seats[each].label)]],
     ),
     preview.draws && "draws a worker",
   ].filter(Boolean);

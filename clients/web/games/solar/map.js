@@ -26,7 +26,7 @@ function card({ state, content, game, targets }, place) {
         owned(
           "ship",
           game.seats[seat],
-          `${nameOf(allShips(content), ship)} of ${game.seats[seat].name}`,
+          `${nameOf(allShips(content), ship)} of ${game.seats[seat].label}`,
           `ship-${seat}-${ship}`,
         ),
       ),
@@ -68,7 +68,7 @@ function card({ state, content, game, targets }, place) {
     h(
       "span.so-pieces",
       hub && pile(hub.workers),
-      builder && owned("base", game.seats[builder.seat], `Base of ${game.seats[builder.seat].name}`),
+      builder && owned("base", game.seats[builder.seat], `Base of ${game.seats[builder.seat].label}`),
       ships,
     ),
     target(targets, `location:${id}`),
@@ -80,7 +80,7 @@ function plaque({ state, game, content, targets }, { zone, value, megastructure,
   const columns = places.filter((place) => place.zone === zone).map(({ column }) => column);
   const seats = state.corporations.map(({ seat, outposts }) => {
     const count = outposts.filter((each) => each === zone).length;
-    const label = `${game.seats[seat].name}: presence ${presence[seat]} with ${counted(count, "outpost")}, ${points[seat]} IP`;
+    const label = `${game.seats[seat].label}: presence ${presence[seat]} with ${counted(count, "outpost")}, ${points[seat]} IP`;
     return (
       presence[seat] > 0 &&
       h(

@@ -166,6 +166,7 @@
  * @property {string | null} game
  * @property {{ id: string, status: string }[]} games
  * @property {{ ranking: Placing[] } | null} outcome
+ * @property {import("../../shell/types.js").Game["proposal"]} proposal
  * @property {Saga} state
  * @property {{ seat: number | null, prompt: string, offers: Offer[], host_offers: Offer[], seats: number[] } | null} you
  * @property {string} [invite]

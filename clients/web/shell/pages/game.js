@@ -2,16 +2,18 @@
 
 /** @import { Command, Context, Game, Page } from "../types.js" */
 import { call, gamePath, get, me, post } from "../api.js";
+import { clockInWords } from "../clock.js";
 import { decisionBox } from "../decision.js";
 import { h } from "../dom.js";
 import { Frame, keepFocus } from "../frame.js";
 import { moduleOf } from "../modules.js";
 import { recall, remember, SPEEDS } from "../prefs.js";
-import { charts, standings, verdict } from "../results.js";
+import { charts, reasons, standings, verdict } from "../results.js";
 import { rulesetOf } from "../rulesets.js";
-import { afterDraw, confirm, dialog, expectMoves, redraw, run } from "../screen.js";
-import { isOver, mayHaveRecord, mySeats, Session } from "../session.js";
+import { afterDraw, dialog, expectMoves, redraw, run } from "../screen.js";
+import { actingHost, isOver, mayHaveRecord, mySeats, Session } from "../session.js";
 import { gameLink, loadGame, saveGame, showRules } from "../site.js";
+import { abandon, changeKeys, waysOut } from "../ways-out.js";
 import { checkbox, choice, counted, linkField, select } from "../widgets.js";
 import { waitingRoom } from "./waiting.js";
 
@@ -92,42 +94,31 @@ function contextSource(session) {
 }
 
 /** @param {Session} session */
-function share({ game, watch }) {
-  const key = game.visibility === "private" ? (game.watch_key ?? watch) : null;
-  dialog("Share this game", () =>
-    h(
+function share(session) {
+  dialog("Share this game", () => {
+    const { game, watch } = session;
+    const key = game.visibility === "private" ? (game.watch_key ?? watch) : null;
+    return h(
       "div.stack",
       linkField("Link for spectators", gameLink(game.id, { watch: key })),
       h(
         "p.muted",
         `Anyone with the link can watch, and sees no secrets. ${counted(game.live?.watchers ?? 0, "person is", "people are")} watching.`,
       ),
-    ),
-  );
-}
-
-/** @param {Session} session @param {number} seat */
-async function resign(session, seat) {
-  const text = [
-    "A bot takes over ",
-    h("bdi", session.game.seats[seat].name),
-    ", which ranks last. This cannot be undone.",
-  ];
-  if (await confirm("Resign?", text, "Resign")) await session.act("resign", { seat });
-}
-
-/** @param {Session} session */
-async function abandon(session) {
-  if (await confirm("Abandon this game?", "It ends with no result. This cannot be undone.", "Abandon")) {
-    await session.act("abandon", {});
-  }
+      key &&
+        actingHost(game) === me()?.id &&
+        h("div.row", h("button", { onclick: () => changeKeys(session) }, "Make new links")),
+    );
+  });
 }
 
 /** @param {Session} session */
 async function save({ game, watch }) {
   if (!mayHaveRecord(game)) {
     throw new Error(
-      "A save holds every secret, so this game can be saved once it is over. Until then the server keeps it.",
+      game.status === "abandoned"
+        ? "An abandoned game keeps its secrets, so it cannot be saved. You can still watch its replay."
+        : "A save holds every secret, so this game can be saved once it is finished. Until then the server keeps it.",
     );
   }
   await saveGame(game, watch);
@@ -171,6 +162,7 @@ export async function gamePage({ params, query, signal }) {
         h(
           "div.stack",
           standings(context, module),
+          reasons(context),
           h(
             "div.row",
             h("a.button.primary", { href: `#/new/${ruleset.id}` }, "Play again"),
@@ -185,7 +177,7 @@ export async function gamePage({ params, query, signal }) {
   session.onChange = (events) => {
     const context = current();
     const due = context.myTurn || session.handOver !== null;
-    document.title = `${due ? "Your turn · " : ""}${ruleset.name} · Turnbook`;
+    document.title = `${due ? "Your turn · " : ""}${context.game.title ?? ruleset.name} · Turnbook`;
     if (context.game.status === "finished" && status === "playing") run(showResults);
     status = context.game.status;
     if (
@@ -216,7 +208,7 @@ export async function gamePage({ params, query, signal }) {
   /** @template T @param {(label: string, options: [number, string][], value: number, set: typeof setSpeed) => T} control */
   function speed(control) {
     const { game } = session;
-    if (game.host !== me()?.id || isOver(game) || !game.seats.some((seat) => seat.bot)) return null;
+    if (actingHost(game) !== me()?.id || isOver(game) || !game.seats.some((seat) => seat.bot)) return null;
     const now = game.live?.pace_ms ?? 0;
     return control(
       "Speed",
@@ -236,8 +228,6 @@ export async function gamePage({ params, query, signal }) {
     const slots = table.view(context);
     if (context.myTurn && focused !== local.prompt)
       [focused, frame.tab] = [local.prompt, slots.focus ?? frame.tab];
-    const [playing, mine] = [game.status === "playing", mySeats(game)];
-    const unopposed = !mine.length || game.seats.every((each) => each.bot || mine.includes(each.seat));
     const speedSelect = speed(select);
     const actions = isOver(game) && [
       game.outcome && h("button.primary", { onclick: showResults }, "Results"),
@@ -253,17 +243,19 @@ export async function gamePage({ params, query, signal }) {
         Boolean(module.primer) && { name: "How to play", act: showPrimer },
         { name: "Share", act: () => share(session) },
         { name: "Replay", act: go(replayLink) },
-        playing &&
-          seat !== null &&
-          mine.includes(seat) && { name: "Resign", act: () => resign(session, seat) },
-        playing && game.host === me()?.id && unopposed && { name: "Abandon", act: () => abandon(session) },
+        ...waysOut(session, seat),
       ],
       settings: () => [
+        game.turn_seconds && h("p.muted", clockInWords(game)),
         speed(choice),
         checkbox("Show tips", recall("tips", true), (on) => remember("tips", on)),
       ],
       box: decisionBox(session, context, table, {
-        decision: game.outcome ? slots.decision || standings(context, module) : slots.decision,
+        decision: game.outcome
+          ? (game.claimed_by === undefined && slots.decision) || standings(context, module)
+          : game.status === "abandoned"
+            ? null
+            : slots.decision,
         actions,
         busy: local.busy,
       }),

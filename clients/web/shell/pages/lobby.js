@@ -27,14 +27,19 @@ function ago(time) {
 function gameRow(game, name, module) {
   const mine = mySeats(game);
   const myTurn = mine.some((seat) => game.waiting_on.includes(seat));
+  const own = game.seats.filter((seat) => [seat.player, seat.kept_for].includes(me()?.id ?? ""));
+  const questioned = [...(game.proposal?.waiting_on ?? []), ...(game.undo_request?.waiting_on ?? [])];
+  const asked = own.some(({ seat }) => questioned.includes(seat));
+  const resume = mine.length ? "Resume" : own.some((seat) => seat.can_return) ? "Return" : "Watch";
   const won = game.outcome?.ranking.filter((placing) => placing.won).map(({ seat }) => seat) ?? [];
   const verb = {
-    waiting: mine.length ? "Waiting" : "Join",
-    playing: myTurn ? "Your turn" : mine.length ? "Resume" : "Watch",
+    waiting: mine.length ? "Waiting" : own.length ? "Invited" : "Join",
+    playing: asked ? "Answer" : game.paused ? "Paused" : myTurn ? "Your turn" : resume,
     finished: "Replay",
     abandoned: "Abandoned",
   }[game.status];
   const facts = [
+    game.title && name,
     module?.summary?.(game),
     game.rated && "rated",
     game.live?.watchers && `${game.live.watchers} watching`,
@@ -46,8 +51,13 @@ function gameRow(game, name, module) {
     h(
       "a.game-row",
       { href: gameLink(game.id, {}, game.status === "finished" ? "/replay" : "") },
-      h("span", h("strong", name), " ", h("span.muted", facts.filter(Boolean).join(" · "))),
-      h("span.tag", { class: myTurn && "due" }, verb),
+      h(
+        "span",
+        h("strong", h("bdi", game.title ?? name)),
+        " ",
+        h("span.muted", facts.filter(Boolean).join(" · ")),
+      ),
+      h("span.tag", { class: (myTurn || asked) && "due" }, verb),
       h(
         "span.players",
         game.seats.map((seat) => h("span", seatName(seat), won.includes(seat.seat) && h("b", " (won)"))),
@@ -58,7 +68,7 @@ function gameRow(game, name, module) {
 
 /** @param {Ruleset} ruleset */
 async function showLeaders(ruleset) {
-  /** @type {{ items: { rank: number, name: string, bot: string | null, rating: number, games: number, wins: number }[] }} */
+  /** @type {{ items: { rank: number, name: string, bot: string | null, rating: number, games: number, wins: number, provisional: boolean }[] }} */
   const { items } = await get(`/v1/rulesets/${ruleset.id}/leaderboard`);
   const head = h(
     "tr",
@@ -67,13 +77,26 @@ async function showLeaders(ruleset) {
   const rows = items.map((each) =>
     h(
       "tr",
-      [each.rank, [h("bdi", each.name), each.bot && " (bot)"], each.rating, each.games, each.wins].map(
-        (cell) => h("td", cell),
-      ),
+      [
+        each.rank,
+        [h("bdi", each.name), each.bot && " (bot)"],
+        `${each.rating}${each.provisional ? "?" : ""}`,
+        each.games,
+        each.wins,
+      ].map((cell) => h("td", cell)),
     ),
   );
   dialog(`${ruleset.name} ratings`, () =>
-    rows.length ? h("table", head, rows) : h("p", "Nobody has finished a rated game yet."),
+    rows.length
+      ? [
+          h("table", head, rows),
+          items.some((each) => each.provisional) &&
+            h(
+              "p.muted",
+              "A rating with ? is provisional: it rests on few games, and still rises just by playing.",
+            ),
+        ]
+      : h("p", "Nobody has finished a rated game yet."),
   );
 }
 

@@ -3,6 +3,7 @@
 /** @import { SeatForm } from "../seats.js" */
 /** @import { Page } from "../types.js" */
 import { asPlayer, get, post } from "../api.js";
+import { clockFields, clockSettings, newClock } from "../clock.js";
 import { h } from "../dom.js";
 import { moduleOf } from "../modules.js";
 import { pace, recall, remember, SPEEDS } from "../prefs.js";
@@ -12,15 +13,6 @@ import { openGame, showRules, sitePage, styleChoice } from "../site.js";
 import { checkbox, seatMark, select, selectField, setter, textInput } from "../widgets.js";
 
 const COLOURS = ["#d55e00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#0072b2", "#e69f00"];
-/** @type {[number | null, string][]} */
-const CLOCKS = [
-  [null, "None"],
-  [30, "30 seconds"],
-  [60, "1 minute"],
-  [180, "3 minutes"],
-  [600, "10 minutes"],
-  [86400, "1 day"],
-];
 /** @type {[string, string][]} */
 const VISIBILITY = [
   ["public", "Anyone, from the lobby"],
@@ -63,7 +55,9 @@ export async function newGamePage({ params, query, signal }) {
     visibility: "public",
     // A solo player has nobody to ask, so "consent" would let them undo after seeing a card or a die.
     undo: ruleset.max_seats === 1 ? "safe" : "consent",
-    turn_seconds: CLOCKS[0][0],
+    clock: newClock(),
+    title: "",
+    advice: true,
     rated: false,
     seed: query.get("seed") ?? "",
     watch: false,
@@ -85,7 +79,7 @@ export async function newGamePage({ params, query, signal }) {
   document.title = `New game of ${ruleset.name} · Turnbook`;
 
   async function start() {
-    const { visibility, rated, turn_seconds } = form;
+    const { visibility, rated } = form;
     const seatRequests = seats.map((seat, index) => {
       if (index === 0 && form.watch)
         return seatRequest({ ...seat, who: `bot:${ruleset.stand_in}`, name: "" });
@@ -94,14 +88,15 @@ export async function newGamePage({ params, query, signal }) {
         name: seat.who === "me" ? seat.name.trim() || `${noun} ${index + 1}` : "",
       });
     });
-    const casual = rated ? {} : { undo: form.undo, seed: form.seed || null };
+    const casual = rated ? {} : { undo: form.undo, seed: form.seed || null, advice: form.advice };
     const game = {
       ruleset: ruleset.id,
       options: setup.options(seats.length),
       seats: seatRequests,
       visibility,
       rated,
-      turn_seconds,
+      title: form.title.trim() || null,
+      ...clockSettings(form.clock),
       pace_ms: pace(),
       ...casual,
     };
@@ -151,7 +146,7 @@ export async function newGamePage({ params, query, signal }) {
   /** @param {boolean} rated */
   function setRated(rated) {
     form.rated = rated;
-    if (rated) form.turn_seconds ??= 180;
+    if (rated) form.clock.turn_seconds ??= 180;
   }
 
   const more = () =>
@@ -160,16 +155,17 @@ export async function newGamePage({ params, query, signal }) {
       h("summary", "Clock, undo and spectators"),
       h(
         "div.stack",
-        selectField("Who can watch", VISIBILITY, form.visibility, setter(form, "visibility")),
-        selectField(
-          "Time for each decision",
-          CLOCKS.slice(form.rated ? 1 : 0),
-          form.turn_seconds,
-          setter(form, "turn_seconds"),
+        h(
+          "label.field",
+          "Title",
+          textInput("Title", form.title, setter(form, "title"), { placeholder: "Shown in lists" }),
         ),
+        selectField("Who can watch", VISIBILITY, form.visibility, setter(form, "visibility")),
+        clockFields(form.clock, form.rated),
         selectField("Speed of bots", SPEEDS, pace(), (ms) => remember("pace", ms)),
         !form.rated && [
           selectField("Undo", UNDO, form.undo, setter(form, "undo")),
+          checkbox("Allow hints", form.advice, setter(form, "advice")),
           h(
             "label.field",
             "Seed",

@@ -51,7 +51,12 @@ function playOn(game, ruleset, at, watch) {
     who: (mine.length ? mine : [0]).includes(seat) ? "me" : `bot:${bot ?? ruleset.stand_in}`,
   }));
   const start = async () => {
-    const body = { at, seats: seatForms.map(seatRequest), pace_ms: pace() };
+    const body = {
+      at,
+      seats: seatForms.map(seatRequest),
+      pace_ms: pace(),
+      visibility: game.visibility === "private" ? "private" : null,
+    };
     openGame(await asPlayer(recall("name", ""), () => post(`${gamePath(game.id)}/fork`, body, { watch })));
   };
   dialog("Play on from here", () =>
@@ -145,6 +150,8 @@ export async function replayPage({ params, query, signal }) {
         you: null,
         waiting_on: [],
         undo_request: null,
+        proposal: null,
+        paused: false,
         live: undefined,
         ...(ended ? {} : { status: "playing", outcome: null }),
       },
@@ -209,7 +216,11 @@ export async function replayPage({ params, query, signal }) {
 
   function auditVerdict() {
     const { audit } = now;
-    if (!mayHaveRecord(game)) return h("span.tag", "Audited once it is over");
+    if (!mayHaveRecord(game))
+      return h(
+        "span.tag",
+        game.status === "abandoned" ? "Abandoned, so not audited" : "Audited once it is finished",
+      );
     if (!audit) return h("span.tag", "Auditing…");
     if (audit instanceof Error) return h("span.tag.warning", { title: audit.message }, "Audit unavailable");
     return h(

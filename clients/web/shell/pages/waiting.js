@@ -1,13 +1,16 @@
 // A game that has not started: its seats, its invite link, and the form to join it.
 
 /** @import { Session } from "../session.js" */
-/** @import { Ruleset } from "../types.js" */
+/** @import { Ruleset, Seat } from "../types.js" */
 import { asPlayer, me, post } from "../api.js";
+import { clockInWords } from "../clock.js";
 import { h } from "../dom.js";
 import { recall, remember } from "../prefs.js";
+import { confirm, dialog } from "../screen.js";
 import { mySeats } from "../session.js";
 import { gameLink, showRules, sitePage } from "../site.js";
-import { counted, linkField, seatName, setter, textInput } from "../widgets.js";
+import { changeKeys } from "../ways-out.js";
+import { counted, labelOf, linkField, seatName, setter, textInput } from "../widgets.js";
 
 /** @param {Session} session @param {Ruleset} ruleset @param {string | null} invite @param {() => unknown} abandon */
 export function waitingRoom(session, ruleset, invite, abandon) {
@@ -27,10 +30,60 @@ export function waitingRoom(session, ruleset, invite, abandon) {
     dispatchEvent(new HashChangeEvent("hashchange"));
   }
 
-  /** @param {number} seat */
-  async function leave(seat) {
-    await post(`${session.path}/resign`, { seat });
+  /** @param {"resign" | "decline"} route @param {number} seat */
+  async function leave(route, seat) {
+    await post(`${session.path}/${route}`, { seat });
     location.hash = "#/";
+  }
+
+  /** @param {Seat} seat */
+  async function remove(seat) {
+    const text = ["The seat opens again. To keep ", h("bdi", labelOf(seat)), " out, also make new links."];
+    if (!seat.player || (await confirm("Remove this player?", text, "Remove"))) {
+      await session.act("remove", { seat: seat.seat });
+    }
+  }
+
+  /** @param {Seat} seat */
+  async function fill({ seat }) {
+    const last = session.game.seats.filter(({ open }) => open).length === 1;
+    const bot = await dialog("Which bot takes the seat?", (close) =>
+      h(
+        "div.stack",
+        last && h("p", "This is the last open seat, so the game starts at once."),
+        ruleset.bot_profiles.map(({ id, name, description }) =>
+          h(
+            "div.row.nowrap",
+            h("button", { onclick: () => close(id) }, name),
+            h("p.muted.grow", description),
+          ),
+        ),
+      ),
+    );
+    if (bot) await session.act("fill", { seat, bot });
+  }
+
+  /** @param {Seat} seat */
+  function seatRow(seat) {
+    const { game } = session;
+    const [mine, hosting] = [seat.player === me()?.id, game.host === me()?.id && game.status === "waiting"];
+    const unclaimed = seat.declined ? "Declined" : seat.kept_for ? "Invited" : "Open";
+    const free = seat.open && !seat.kept_for && !seat.declined;
+    /** @param {string} label @param {(seat: Seat) => unknown} act */
+    const button = (label, act) =>
+      h("button.quiet", { "aria-label": `${label}: seat ${seat.seat + 1}`, onclick: () => act(seat) }, label);
+    return h(
+      "li.with-actions",
+      seatName(seat),
+      h(
+        "span.row.end",
+        hosting && [
+          seat.open && button("Add a bot", fill),
+          !free && !mine && button(seat.open ? "Open up" : "Remove", remove),
+        ],
+        h("span.tag", seat.open ? unclaimed : seat.bot ? "Bot" : mine ? "You" : "Ready"),
+      ),
+    );
   }
 
   return () => {
@@ -41,14 +94,16 @@ export function waitingRoom(session, ruleset, invite, abandon) {
       game.status === "waiting",
     ];
     const host = game.host === me()?.id;
-    const welcome = open.some(({ kept_for }) =>
-      kept_for ? kept_for === me()?.id : invite || host || game.visibility === "public",
+    const welcome = open.some(({ kept_for, declined }) =>
+      kept_for ? kept_for === me()?.id : invite || host || (game.visibility === "public" && !declined),
     );
+    const kept = open.find(({ kept_for }) => kept_for === me()?.id);
     const watch = game.visibility === "private" ? game.watch_key : null;
     return sitePage(
       h(
         "div.card.narrow.stack",
-        h("h1", ruleset.name),
+        h("h1.game-title", h("bdi", game.title ?? ruleset.name)),
+        game.title && h("p.muted", ruleset.name),
         h(
           "p",
           { role: "status" },
@@ -56,24 +111,8 @@ export function waitingRoom(session, ruleset, invite, abandon) {
             ? `Waiting for ${counted(open.length, "more player")}. The game starts when every seat is taken.`
             : "This game was abandoned before it began.",
         ),
-        h(
-          "ul.seats",
-          game.seats.map((seat) =>
-            h(
-              "li",
-              seatName(seat),
-              h(
-                "span.tag",
-                seat.open ? "Open" : seat.bot ? "Bot" : mine.includes(seat.seat) ? "You" : "Ready",
-              ),
-            ),
-          ),
-        ),
-        game.turn_seconds &&
-          h(
-            "p.muted",
-            `${game.rated ? "Rated. " : ""}Each decision has ${counted(game.turn_seconds, "second")}.`,
-          ),
+        h("ul.seats", game.seats.map(seatRow)),
+        h("p.muted", game.rated ? "Rated. " : !game.advice && "No hints. ", clockInWords(game)),
         waiting && [
           !mine.length &&
             welcome &&
@@ -95,7 +134,9 @@ export function waitingRoom(session, ruleset, invite, abandon) {
           h(
             "div.row",
             h("button", { onclick: () => showRules(ruleset.id) }, "Rules"),
-            mine.length > 0 && !host && h("button", { onclick: () => leave(mine[0]) }, "Leave"),
+            mine.length > 0 && !host && h("button", { onclick: () => leave("resign", mine[0]) }, "Leave"),
+            kept && h("button", { onclick: () => leave("decline", kept.seat) }, "Decline the seat"),
+            host && h("button", { onclick: () => changeKeys(session) }, "Make new links"),
             host && h("button", { onclick: abandon }, "Abandon"),
           ),
         ],

@@ -4,6 +4,7 @@
 /** @import { Offer } from "../../../shell/types.js" */
 /** @import { Visit } from "./page.js" */
 import { me, request } from "../../../shell/api.js";
+import { clockFields, clockSettings, newClock } from "../../../shell/clock.js";
 import { h } from "../../../shell/dom.js";
 import { pace } from "../../../shell/prefs.js";
 import { isOver } from "../../../shell/session.js";
@@ -15,14 +16,6 @@ import { byId, nameOf } from "../words.js";
 import { joining } from "./management.js";
 import { siteOf } from "./records.js";
 
-/** @type {[number | null, string][]} */
-const CLOCKS = [
-  [null, "None"],
-  [60, "1 minute"],
-  [180, "3 minutes"],
-  [600, "10 minutes"],
-  [86400, "1 day"],
-];
 /** @type {[string, string][]} */
 const UNDO = [
   ["consent", "If the others agree"],
@@ -92,7 +85,7 @@ function starter({ campaign, draft, act }, upcoming) {
   const { state, seats, you } = campaign;
   draft.next ??= {
     undo: "consent",
-    turn_seconds: null,
+    clock: newClock(),
     first: null,
     omitted: new Set(),
     disabled: new Set(),
@@ -103,7 +96,7 @@ function starter({ campaign, draft, act }, upcoming) {
     const game = await act("games", {
       prompt: you?.prompt,
       undo: next.undo,
-      turn_seconds: next.turn_seconds,
+      ...clockSettings(next.clock),
       pace_ms: pace(),
       options: {
         first_player: first === null ? null : upcoming.lineup.indexOf(first),
@@ -125,14 +118,14 @@ function starter({ campaign, draft, act }, upcoming) {
       h("summary", "Options for this game"),
       h(
         "div.stack",
-        selectField("Time for each decision", CLOCKS, next.turn_seconds, setter(next, "turn_seconds")),
+        clockFields(next.clock),
         selectField("Undo", UNDO, next.undo, setter(next, "undo")),
         upcoming.first === null &&
           selectField(
             "First player",
             [
               [null, "By chance"],
-              ...upcoming.lineup.map((seat) => /** @type {[number, string]} */ ([seat, seats[seat].name])),
+              ...upcoming.lineup.map((seat) => /** @type {[number, string]} */ ([seat, seats[seat].label])),
             ],
             first,
             setter(next, "first"),

@@ -9,13 +9,15 @@ import { confirm } from "../../../shell/screen.js";
 import { checkbox, linkField, seatName, selectField, setter, textInput } from "../../../shell/widgets.js";
 import { nameOf } from "../words.js";
 import { campaignLink } from "./list.js";
+import { invitation, proposing, seatControls } from "./seats.js";
 
 /** @param {Visit} visit */
 export function joining({ campaign, query, draft, act }) {
   const { state, seats, visibility, you } = campaign;
   const invite = query.get("invite");
   const welcome = seats.some(
-    ({ open, kept_for }) => open && (kept_for ? kept_for === me()?.id : visibility === "public"),
+    ({ open, kept_for, declined }) =>
+      open && (kept_for ? kept_for === me()?.id : visibility === "public" && !declined),
   );
   if (you?.seats.length || !(invite || welcome) || !state.free_corporations.length) return null;
   draft.join ??= { name: recall("name", ""), corporation: null };
@@ -65,7 +67,7 @@ function lineup({ campaign, send }, offer) {
 export function management(visit) {
   const { campaign, ruleset, watch, send, act } = visit;
   const { id, you, invite, status, state } = campaign;
-  if (!you) return null;
+  if (!you) return invitation(visit);
 
   const room = status === "between_games" && state.free_corporations.length > 0;
   /** @param {Offer} offer */
@@ -80,9 +82,11 @@ export function management(visit) {
       "div.stack",
       room && invite && linkField("Invite link", campaignLink(id, { invite, watch })),
       linkField("Link for spectators", campaignLink(id, { watch })),
+      seatControls(visit),
       you.host_offers.map((offer) => offer.type === "set_lineup" && lineup(visit, offer)),
       h(
         "div.row",
+        proposing(visit),
         room &&
           campaign.host === me()?.id &&
           campaign.seats.length < ruleset.max_seats &&

@@ -16,6 +16,7 @@ import { interval } from "./interval.js";
 import { campaignLink, STATUS } from "./list.js";
 import { management } from "./management.js";
 import { games, megastructures, sections, standings, trackers } from "./records.js";
+import { questions } from "./seats.js";
 
 /**
  * @typedef {object} Visit
@@ -89,7 +90,7 @@ export async function campaignPage({ params, query, signal }) {
       const answer = await asPlayer(command?.name ?? "", () => post(`${path}/${route}`, body));
       // A stream that was opened before joining would go on sending the spectator's view.
       if (command?.type === "join") openStream();
-      if (answer.campaign) await accept(answer.campaign);
+      if (answer.campaign || route === "keys") await accept(answer.campaign ?? answer);
       return answer;
     } catch (error) {
       if (error instanceof Problem && error.status === 409) await refresh();
@@ -128,6 +129,7 @@ export async function campaignPage({ params, query, signal }) {
           h("span.tag", `In power: ${nameOf(state.parties, state.party)}`),
           state.stand_in && h("span.tag", "Stand-in map, cards and megastructures"),
         ),
+        questions(visit),
         stream.offline && h("p.notice", { role: "status" }, "Reconnecting… This page may be out of date."),
         stream.lost &&
           h("p.notice", { role: "alert" }, `This campaign can no longer be followed. ${stream.lost}`),

@@ -77,7 +77,7 @@ export function trackers({ state, seats }) {
       "li.so-tracker",
       h("h3", name),
       state.standings.map((own) => {
-        const label = `${seats[own.seat].name}: ${own.boxes[id]} of ${boxes}`;
+        const label = `${seats[own.seat].label}: ${own.boxes[id]} of ${boxes}`;
         return h(
           "div.so-boxes",
           { role: "img", "aria-label": label, title: label },

@@ -1,0 +1,63 @@
+"""How moves and undos change the seats' clocks."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from domain.evolving import evolve
+from domain.table.entry import Entry
+from domain.table.table import NO_TIME, Table
+
+
+def after_move(table: Table, entry: Entry, waiting_on: tuple[int, ...]) -> Table:
+    """Closes the decisions that this move ended, and charges their overtime to the seats' banks."""
+    ended = [seat for seat in table.waiting_on if seat == entry.seat or seat not in waiting_on]
+    banks, turn = list(table.banks), timedelta(seconds=table.settings.turn_seconds or 0)
+    for seat in ended:
+        if banks and table.seats[seat].human:
+            overtime = max(table.time_used(seat, entry.time, entry.downtime_ms) - turn, NO_TIME)
+            banks[seat] = max(banks[seat] - overtime, NO_TIME)
+    spent = {seat: used for seat, used in table.spent.items() if seat not in ended}
+    return evolve(table, banks=tuple(banks), spent=spent)
+
+
+def after_undo(table: Table, then: Table, moves: Sequence[Table], entry: Entry) -> Table:
+    """Gives each seat that `then` waited for the time that it had when it moved.
+
+    `moves` are the tables after each move that is taken back, oldest first.
+    """
+    since, spent = list(table.since), {}
+    for seat in table.ruleset.waiting_on(then.state):
+        ending = next((each for each in moves if _ends_decision(each, seat)), None)
+        if ending is None:
+            # The seat has been deciding all along, so its clock runs on.
+            spent[seat] = table.spent.get(seat, NO_TIME)
+        else:
+            since[seat], spent[seat] = entry.time, _time_used_before(ending, seat, table)
+    return evolve(table, since=tuple(since), spent=spent)
+
+
+def after_undo_in_version_1(table: Table, then: Table, entry: Entry, consented: bool) -> Table:
+    """Table version 1 brings back the old deadlines. With consent, one that has passed becomes the running one."""
+    since = then.since
+    if consented and (seconds := table.settings.turn_seconds):
+        running = min(table.since[seat] for seat in table.waiting_on)
+        expired = entry.time - timedelta(seconds=seconds)
+        since = tuple(began if began > expired else max(began, running) for began in since)
+    return evolve(table, since=since)
+
+
+def _ends_decision(after: Table, seat: int) -> bool:
+    assert after.decision is not None
+    return after.decision.seat == seat or seat not in after.waiting_on
+
+
+def _time_used_before(after: Table, seat: int, now: Table) -> timedelta:
+    before, move = after.previous, after.decision
+    assert before is not None
+    assert move is not None
+    if before.setup is not now.setup:
+        # The move was copied from another game, which had its own clock.
+        return NO_TIME
+    used = before.time_used(seat, move.time, move.downtime_ms)
+    # A seat whose time had run out would lose the move again at once, so it gets a new turn.
+    return NO_TIME if before.settings.turn_seconds and used >= before.time_allowed(seat) else used

@@ -1,0 +1,122 @@
+import pytest
+
+from domain.ruleset import Refusal
+from domain.table.proposals import AnswerProposal, Propose, Resume
+from domain.table.seating import MOST_RETURNS, Resign, Return
+from domain.table.undo import AnswerUndo, AskUndo, Undo, command_for
+from tests.support.http import OPEN_3, PASS, arranged
+from tests.support.offline import Offline
+from turnbook.codec import dump
+from turnbook.engine import Game
+
+REPLACE_ANA = Propose("replace", 0, 100)
+
+
+def table(**settings):
+    return Offline("solus-grid", 3, {"arranged": arranged(3)}, **settings)
+
+
+def refused(game, seat, command, **how):
+    with pytest.raises(Refusal) as caught:
+        game.play(seat, command, **how)
+    return caught.value.code
+
+
+def agree(game):
+    while proposal := game.table.proposal:
+        game.play(proposal.waiting_on[0], AnswerProposal(proposal.id, True))
+
+
+def test_a_pause_is_not_idle_time():
+    game = table()
+    game.play(1, Propose("pause"), after=58)
+    agree(game)
+    assert refused(game, 1, REPLACE_ANA, after=500) == "game_paused"
+    game.play(2, Resume(), after=1000)
+    assert refused(game, 1, REPLACE_ANA, after=39) == "seat_not_idle"
+    game.play(1, REPLACE_ANA, after=40)
+    assert game.table.proposal.waiting_on == (2,)
+
+
+def test_the_idle_player_keeps_the_seat_by_moving_and_in_no_other_way():
+    game = table()
+    id = game.play(1, REPLACE_ANA, after=100).version
+    assert refused(game, 0, AnswerProposal(id, False)) == "not_your_turn"
+    game.play(0, OPEN_3)
+    assert game.table.proposal is None
+    # Taking the move back brings the idle time back too.
+    game.play(0, Undo(1))
+    game.play(2, REPLACE_ANA)
+
+
+def test_a_second_absent_player_cannot_block_a_replacement():
+    game = table()
+    game.play(1, REPLACE_ANA, after=100)
+    assert refused(game, 1, REPLACE_ANA, after=99) == "proposal_pending"
+    game.play(1, REPLACE_ANA, after=100)
+    assert (game.table.resigned, game.table.can_return()) == ((0,), (0,))
+
+
+def test_replace_is_for_another_persons_seat_in_a_game_with_no_clock():
+    assert refused(table(turn_seconds=60), 1, REPLACE_ANA, after=100) == "game_has_clock"
+    assert refused(table(), 0, REPLACE_ANA, after=100) == "invalid_proposal"
+    assert refused(table(), 0, Propose("replace", 1, 100), after=100) == "seat_not_idle"
+    assert refused(table(), 0, Propose("replace", 7, 100)) == "unknown_seat"
+    assert refused(table(), 0, Propose("pause", 1)) == "invalid_proposal"
+
+
+def test_a_refused_proposal_waits_for_the_next_move_and_a_withdrawn_one_comes_three_times():
+    game = table()
+    game.play(2, AnswerProposal(game.play(0, Propose("abandon")).version, False))
+    assert refused(game, 0, Propose("abandon")) == "already_refused"
+    game.play(0, OPEN_3)
+    game.play(0, Undo(1))
+    assert refused(game, 0, Propose("abandon")) == "already_refused"
+    for _ in range(3):
+        game.play(0, AnswerProposal(game.play(0, Propose("pause")).version, False))
+    assert refused(game, 0, Propose("pause")) == "asked_too_often"
+    game.play(0, OPEN_3)
+    game.play(0, Propose("abandon"))
+    game.play(1, PASS)
+    agree(game)
+    assert game.table.status == "abandoned"
+
+
+def test_a_refused_replacement_can_be_proposed_again_after_the_idle_time():
+    game = table()
+    game.play(2, AnswerProposal(game.play(1, REPLACE_ANA, after=100).version, False))
+    assert refused(game, 1, REPLACE_ANA, after=99) == "already_refused"
+    game.play(1, REPLACE_ANA, after=100)
+
+
+def test_a_pause_ends_when_the_last_person_resigns_or_the_library_opens_it():
+    game = table()
+    game.play(0, Propose("pause"))
+    agree(game)
+    assert Game.from_record(dump(game.position.record())).waiting_on == (0,)
+    for seat in range(3):
+        assert game.table.paused
+        game.play(seat, Resign())
+    assert game.table.waiting_on == (0,)
+
+
+def test_a_seat_returns_only_after_a_timeout_and_a_limited_number_of_times():
+    game = table(turn_seconds=60, on_timeout="resign")
+    game.play(1, Resign())
+    assert refused(game, 1, Return()) == "cannot_return"
+    assert refused(game, 0, OPEN_3, by="clock", after=60) == "not_your_turn"
+    for _ in range(MOST_RETURNS):
+        game.play(0, Resign(), "clock", 60)
+        game.play(0, Return())
+    game.play(0, Resign(), "clock", 60)
+    assert refused(game, 0, Return()) == "cannot_return"
+
+
+def test_an_old_log_may_repeat_a_request_for_an_undo_but_a_player_may_not():
+    game = table(table_version=1)
+    game.play(0, OPEN_3)
+    game.play(1, PASS)
+    for _ in range(5):
+        game.play(1, AnswerUndo(game.play(0, AskUndo(1)).version, False))
+    with pytest.raises(Refusal, match="has been refused"):
+        command_for(game.table, 0, 1, ask=True)
