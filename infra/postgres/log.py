@@ -32,12 +32,11 @@ FROM jsonb_array_elements(%s::jsonb) AS append
 _APPEND_ONE: Final = "SELECT {function}(%s::uuid, %s::jsonb)"
 # The inner SELECT hides how many ids there are. For a long array, the planner would scan the whole table.
 _REVISIONS: Final = "SELECT id, revision FROM {table} WHERE id = ANY ((SELECT %s::uuid[])::uuid[])"
-# The last 20 idempotency keys are kept. A null one matches none of them.
-_SET_KEYS: Final = """
-UPDATE {table} SET invite = %(invite)s, watch_key = %(watch_key)s, {revision},
-    key_changes = (array_remove(ARRAY[%(key)s::bytea], NULL) || key_changes)[1:20]
-WHERE id = %(log)s AND array_position(key_changes, %(key)s::bytea) IS NULL
-"""
+_KEY_CHANGES_KEPT: Final = 20
+_KEY_CHANGES: Final = "SELECT key_changes FROM {table} WHERE id = %s FOR UPDATE"
+_SET_KEYS: Final = (
+    "UPDATE {table} SET invite = %s, watch_key = %s, key_changes = %s::bytea[], {revision} WHERE id = %s"
+)
 
 
 _ADD_ENTRIES: Final = """
@@ -103,8 +102,15 @@ class PostgresLog(ABC):
         return _appended(answer)
 
     async def set_keys(self, log: str, keys: Keys, request_key: bytes | None) -> None:
-        statement = _SET_KEYS.format(table=self.table, revision=NEXT_REVISION)
-        await self._database.rows(statement, {"log": log, "key": request_key, **asdict(keys)})
+        # The list is checked and trimmed here, because an UPDATE that does it with array expressions crashes Citus 14.
+        async with self._database.connection() as connection, connection.transaction():
+            (earlier,) = await anext(
+                aiter(await connection.execute(_KEY_CHANGES.format(table=self.table), (log,)))
+            )
+            if request_key not in earlier:
+                kept = [request_key, *earlier][:_KEY_CHANGES_KEPT] if request_key else earlier
+                statement = _SET_KEYS.format(table=self.table, revision=NEXT_REVISION)
+                await connection.execute(statement, (keys.invite, keys.watch_key, kept, log))
 
     async def revisions(self, logs: Collection[str]) -> dict[str, int]:
         return dict(await self._database.rows(_REVISIONS.format(table=self.table), (list(logs),)))
