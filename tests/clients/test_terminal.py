@@ -249,7 +249,7 @@ def test_a_player_pauses_resumes_and_claims_the_win(run, ana, ben):
         "answer the proposal",
         "The game is paused. Type `resume`",
         "Ana resumes",
-        "not waiting for",
+        "Nobody is waiting for",
         "?invite=",
     ):
         assert expected in output
