@@ -15,6 +15,9 @@ import { labelOf, listed, seatName } from "./widgets.js";
 
 const SEAT_CHANGES = new Set(["seat_resigned", "seat_returned"]);
 
+/** @param {Entry} entry */
+const changesPosition = (entry) => isMove(entry) || entry.command.type === "undo";
+
 /** The entries that still stand and that an undo could reach, if this screen may ask for one. @param {Session} session */
 function undoable({ game, entries }) {
   if (game.undo === "off" || game.status !== "playing" || game.paused || game.undo_request) return [];
@@ -68,7 +71,7 @@ function undoRequest(session) {
       label,
     );
   const first = entries.slice(request.to).find((entry) => isMove(entry) && !entry.undone_by)?.events[0]?.text;
-  const redoing = entries.slice(0, request.to).findLast(isMove)?.undone_by;
+  const redoing = entries.slice(0, request.to).findLast(changesPosition)?.undone_by;
   const revealed = entries[request.id - 1]?.events.some((event) => event.revealed);
   return h(
     "div.notice",
@@ -159,7 +162,7 @@ export function decisionBox(session, context, table, { decision, actions, busy }
   const { game, myTurn, draft } = context;
   const [standing, mine] = [undoable(session), mySeats(game)];
   const last = standing.findLast((entry) => isMove(entry) && mine.includes(entry.seat ?? -1));
-  const latest = standing.findLast((entry) => isMove(entry) || entry.command.type === "undo");
+  const latest = standing.findLast(changesPosition);
   const undone =
     game.undo === "consent" && latest?.events[0].type === "undone" && !latest.events[0].restored && latest;
   const body = [
