@@ -51,7 +51,13 @@ def test_an_undo_is_done_at_once_or_put_to_the_other_player(visit, ana, ben, axe
     open_auction()
     other.click(re.compile(r"^Bid \$"))
     asker.next_prompt()
-    for answer, stands in (("Refuse", True), ("Allow", False)):
+    bid = first.read(game)["state"]["auction"]["bid"]
+    for answer in ("Refuse", "Allow"):
+        if answer == "Allow":
+            # A refused undo cannot be asked for again before the next move.
+            for bidder, following in ((asker, other), (other, asker)):
+                bidder.click(re.compile(r"^Bid \$"))
+                following.next_prompt()
         asker.click("Undo")
         asker.click("Ask them")
         expect(other.page.get_by_role("alert")).to_contain_text("asks to undo")
@@ -59,7 +65,7 @@ def test_an_undo_is_done_at_once_or_put_to_the_other_player(visit, ana, ben, axe
         other.click(answer)
         for each in (other, asker):
             expect(each.page.get_by_role("alert")).to_have_count(0)
-        assert bool(first.read(game)["state"]["auction"]) is stands
+        assert first.read(game)["state"]["auction"]["bid"] == bid
 
 
 def test_a_shared_screen_hides_a_sealed_bid_from_the_next_player(visit, ana):
