@@ -10,6 +10,7 @@ from domain.table import clocks, founding, hosting, proposals, results, seating,
 from domain.table.entry import Action, Entry
 from domain.table.founding import Create, Fork, GameCopied, GameCreated, Import
 from domain.table.table import Decision, Table, TableCommand, TableEvent, require_playing
+from domain.turn import Emitted
 
 TABLE_COMMANDS: Final[tuple[type[TableCommand], ...]] = (
     *(Create, Import, Fork),
@@ -50,16 +51,31 @@ def copy(table: Table, action: Action, copied: GameCopied) -> Entry:
 
 def decide(table: Table, action: Action) -> Entry:
     """The entry that an action adds, or its `Refusal`. The caller checks who holds the seat."""
-    command, seat = action.command, action.seat
-    if isinstance(command, TableCommand):
+    if isinstance(action.command, TableCommand):
         return _decide_table_command(table, action)
+    return _entry(table.version, action, *_decide_move(table, action))
+
+
+def decide_and_fold(table: Table, action: Action) -> tuple[Entry, Table]:
+    """The same as `decide` and then `fold`, but it keeps the state that the rules reached while deciding."""
+    if isinstance(action.command, TableCommand):
+        entry = _decide_table_command(table, action)
+        return entry, fold(table, entry)
+    events, chance = _decide_move(table, action)
+    entry = _entry(table.version, action, events, chance)
+    if isinstance(events, Emitted):
+        return entry, _with_state(table, entry, events.state, action.seat, table)
+    return entry, fold(table, entry)
+
+
+def _decide_move(table: Table, action: Action) -> tuple[Sequence[Event], Chance]:
     seat = _require_actor(table, action)
     require_playing(table)
     chance = Chance(table.setup.chance_seed, table.draws)
-    events = table.ruleset.decide(table.state, seat, command, chance)
+    events = table.ruleset.decide(table.state, seat, action.command, chance)
     if table.resigned and table.setup.table_version > 1:
         events = results.as_logged(table, events)
-    return _entry(table.version, action, events, chance)
+    return events, chance
 
 
 def _decide_table_command(table: Table, action: Action) -> Entry:
@@ -115,7 +131,7 @@ def follow_up(table: Table) -> tuple[int, TableCommand] | None:
         return None
     if (request := table.undo_request) and not request.waiting_on:
         return request.seat, undo.Undo(request.to)
-    for seat in table.seats:
+    for seat in table.seats if any(table.timeouts) else ():
         if table.timeouts[seat.seat] >= seating.TIMEOUTS_TO_RESIGN and seat.human:
             return seat.seat, seating.Resign()
     if table.resigned and table.settings.rated and table.setup.table_version > 1:
@@ -149,8 +165,14 @@ def fold(table: Table, entry: Entry) -> Table:
             state, previous = table.state, table.previous
         else:
             state = ruleset.evolve(state, event)
+    return _with_state(table, entry, state, mover, previous)
 
-    status = table.status
+
+def _with_state(
+    table: Table, entry: Entry, state: object, mover: int | None, previous: Table | None
+) -> Table:
+    """Finishes a fold: who is waited for, their prompts and their clocks. `mover` is the seat that moved, if any."""
+    ruleset, status = table.ruleset, table.status
     if table.dealt and ruleset.outcome(state) is not None:
         status = "finished"
     waiting_on = ruleset.waiting_on(state) if status == "playing" and not table.paused else ()
@@ -159,11 +181,14 @@ def fold(table: Table, entry: Entry) -> Table:
     if table.proposal and proposals.has_lapsed(table.proposal, status != "playing", mover, waiting_on):
         table = evolve(table, proposal=None)
     prompts, since, timeouts = list(table.prompts), list(table.since), list(table.timeouts)
-    for seat in range(len(table.seats)):
-        if seat == mover or (seat in waiting_on and seat not in table.waiting_on):
+    for seat in waiting_on:
+        if seat not in table.waiting_on:
             prompts[seat], since[seat] = entry.version, entry.time
-    decision, decisions = None, list(table.decisions)
+    decision, decisions, last_change = None, list(table.decisions), None
+    if mover is None and previous and previous.version == entry.version - 1:
+        last_change = previous.last_change or previous
     if mover is not None:
+        prompts[mover], since[mover] = entry.version, entry.time
         revealed = any(event.reveals for event in entry.events)
         decision = Decision(mover, entry.by, revealed, entry.time, entry.downtime_ms)
         timeouts[mover] = timeouts[mover] + 1 if entry.by == "clock" else 0
@@ -181,6 +206,7 @@ def fold(table: Table, entry: Entry) -> Table:
         decision=decision,
         decisions=tuple(decisions),
         previous=previous,
+        last_change=last_change,
         undo_request=None if decision else table.undo_request,
     )
 

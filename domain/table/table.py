@@ -161,6 +161,9 @@ class Table:
     decision: Decision | None = None
     # The table before this one, skipping versions that were undone.
     previous: "Table | None" = field(default=None, repr=False)
+    # If this version is no move and no undo: the version before the run of such entries that it ends. A search for a
+    # move can jump there.
+    last_change: "Table | None" = field(default=None, repr=False)
     # The table just before the latest undo. Through it, a version that was undone can be brought back.
     before_undo: "Table | None" = field(default=None, repr=False)
     # By seat: the time that its open decision had taken before a pause or an undo restarted its clock.

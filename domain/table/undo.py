@@ -148,8 +148,8 @@ def route_to(table: Table, to: int) -> Route:
         later, moves = (here, taken_back) if here.version > there.version else (there, restored)
         if later.decision:
             moves.append(later)
-        assert later.previous is not None
-        here, there = (later.previous, there) if later is here else (here, later.previous)
+        earlier = _step_back(later, min(here.version, there.version))
+        here, there = (earlier, there) if later is here else (here, earlier)
     return Route(target, taken_back, restored, there is not target)
 
 
@@ -219,7 +219,17 @@ def _table_at(table: Table, version: int) -> Table:
     # Between two undos the versions follow one another, so first find the stretch that holds this one.
     while table.before_undo and table.before_undo.version >= version:
         table = table.before_undo
-    return next(earlier for earlier in table.standing() if earlier.version == version)
+    while table.version > version:
+        table = _step_back(table, version)
+    return table
+
+
+def _step_back(table: Table, floor: int) -> Table:
+    """An earlier standing version. It skips a run of entries with no move, such as requests, but not past `floor`."""
+    if table.last_change and table.last_change.version >= floor:
+        return table.last_change
+    assert table.previous is not None
+    return table.previous
 
 
 def _moves_at(table: Table, version: int) -> int:

@@ -7,7 +7,7 @@ import socket
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from time import monotonic
-from typing import Any, Final, LiteralString
+from typing import Any, Final, LiteralString, cast
 
 import msgspec
 import structlog
@@ -132,12 +132,17 @@ class Database:
     async def _take(self) -> _Connection:
         if self._down:
             raise Unavailable(_DOWN)
-        began = monotonic()
+        began, task = monotonic(), cast(asyncio.Task[Any], asyncio.current_task())
+        cancels = task.cancelling()
         try:
             connection = await self._pool.getconn()
         except (PoolTimeout, TooManyRequests) as error:
             self._pool_exhausted = True
             raise Unavailable(_DOWN) from error
+        if task.cancelling() > cancels:
+            # On Python 3.11, the pool's `wait_for` swallows a cancellation that comes just as a connection does.
+            await self._pool.putconn(connection)
+            raise asyncio.CancelledError
         connection.queued = monotonic() - began
         return connection
 

@@ -50,7 +50,7 @@ class Advancing:
         """Takes every step that is due."""
         while entry := await self._due(opened):
             with suppress(_AlreadyTaken):
-                await self._campaigns.append(opened, partial(_if_next, entry))
+                await self._campaigns.add(opened, partial(_if_next, entry))
 
     async def _due(self, opened: OpenCampaign) -> CampaignEntry | None:
         campaign = opened.state

@@ -129,7 +129,7 @@ class CampaignHosting:
             seat, command = choose(campaign, caller)
             return campaign_log.decide(campaign, Action(now(), seat, "player", command, caller.token.id))
 
-        version = await self._logs.append(opened, decide, scoped_key)
+        version = await self._logs.add(opened, decide, scoped_key)
         entry = self._queries.entry(opened, version)
         with suppress(NotFound):
             require_visible(opened, visitor)

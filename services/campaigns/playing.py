@@ -181,7 +181,7 @@ class Campaigns:
             return entry
 
         scoped_key = idempotency_key(caller, f"{id}/commands", key, encode(evolve(request, command=command)))
-        version = await self._logs.append(opened, decide, scoped_key)
+        version = await self._logs.add(opened, decide, scoped_key)
         return CampaignPlayed(self._queries.entry(opened, version), self._queries.shown(opened, visitor))
 
     @again_if_diverged
@@ -210,7 +210,7 @@ class Campaigns:
             )
 
         scoped_key = idempotency_key(caller, f"{id}/games", key, encode(evolve(request, options=choices)))
-        version = await self._logs.append(opened, decide, scoped_key)
+        version = await self._logs.add(opened, decide, scoped_key)
         await self._advancing.advance(opened)
         return await self._games.open(opened.history.at(version).games[-1].id)
 

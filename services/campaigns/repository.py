@@ -1,5 +1,6 @@
 """Campaigns on the shared log repository."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Protocol
 
@@ -9,7 +10,7 @@ from projections.history import CampaignStep, History
 from services.log.open_log import OpenLog
 from services.log.outbox import Work
 from services.log.repository import LogRepository
-from services.log.store import LogMetadata, LogStore
+from services.log.store import IdempotencyKey, LogMetadata, LogStore
 from turnbook.log.kinds import CAMPAIGN
 
 OpenCampaign = OpenLog[Campaign, CampaignEntry]
@@ -32,6 +33,15 @@ class CampaignStore(LogStore, Protocol):
 
 class CampaignRepository(LogRepository[OpenCampaign, Campaign, CampaignEntry, CampaignStore]):
     kind = CAMPAIGN
+
+    async def add(
+        self,
+        opened: OpenCampaign,
+        decide: Callable[[Campaign], CampaignEntry],
+        key: IdempotencyKey | None = None,
+    ) -> int:
+        """Appends the entry that `decide` makes of the newest state, with the bots' decisions that follow it."""
+        return await self.append(opened, lambda campaign: CAMPAIGN.advance(campaign, decide(campaign)), key)
 
     def _empty(self, id: str, metadata: LogMetadata) -> OpenCampaign:
         return OpenLog(id, metadata, History())

@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from domain.evolving import frozen
 from domain.ruleset import Outcome
-from domain.table import log as game_log
 from domain.table.entry import Action, Entry
 from domain.table.table import Table
 from projections.game import GameSummary
@@ -82,7 +81,7 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         if_orders: Mapping[str, Any] | None = None,
     ) -> int:
         """Decides the action and appends the resulting entry. `act` is called again after a lost race."""
-        return await self.append(game, lambda table: game_log.decide(table, act(table)), key, if_orders)
+        return await self.append(game, lambda table: GAME.play(table, act(table)), key, if_orders)
 
     async def create_copy(
         self,

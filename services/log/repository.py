@@ -165,13 +165,14 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
     async def append(
         self,
         log: Log,
-        decide: Callable[[State], LogEntry],
+        decide: Callable[[State], Iterable[tuple[LogEntry, State]]],
         key: IdempotencyKey | None = None,
         if_orders: Mapping[str, Any] | None = None,
     ) -> int:
         """Decides an entry from the newest state and appends it. Returns its version once it is on disk.
 
-        `decide` is called again after each lost race. With `if_orders`, the append needs those standing orders to be
+        `decide` gives the entry and its follow-ups, each with its state, and is called again after each lost race.
+        With `if_orders`, the append needs those standing orders to be
         still stored.
         """
         failed_before = log.failed_appends
@@ -194,7 +195,7 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
     async def _append_with_retries(
         self,
         log: Log,
-        decide: Callable[[State], LogEntry],
+        decide: Callable[[State], Iterable[tuple[LogEntry, State]]],
         key: IdempotencyKey | None,
         if_orders: Mapping[str, Any] | None,
     ) -> int:
@@ -205,14 +206,14 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
             if (version := log.version_made_by(key)) is not None:
                 return version
             try:
-                entry = decide(log.state)
+                entries = decide(log.state)
             except Refusal:
                 # The cached state may be stale, so a refusal counts only after catching up.
                 if fresh:
                     raise
             else:
                 version = log.history.version + 1
-                if await self._write(log, [], self.kind.advance(log.state, entry), key, if_orders=if_orders):
+                if await self._write(log, [], entries, key, if_orders=if_orders):
                     return version
             await self.catch_up(log)
             fresh = True

@@ -59,6 +59,10 @@ class _GameLog(LogKind[Table, Entry]):
     def fold(self, state: Table, entry: Entry) -> Table:
         return game_log.fold(state, entry)
 
+    def play(self, table: Table, action: Action) -> Iterator[tuple[Entry, Table]]:
+        """Decides the action, and gives what `advance` would for its entry. Raises `Refusal` at once."""
+        return self._with_follow_ups(*game_log.decide_and_fold(table, action))
+
     def follow_up(self, state: Table, after: Entry) -> Entry | None:
         if (due := game_log.follow_up(state)) is None:
             return None
@@ -80,5 +84,5 @@ class _CampaignLog(LogKind[Campaign, CampaignEntry]):
         return campaign_log.bots_entry(state, after.time)
 
 
-GAME: Final[LogKind[Table, Entry]] = _GameLog()
+GAME: Final = _GameLog()
 CAMPAIGN: Final[LogKind[Campaign, CampaignEntry]] = _CampaignLog()

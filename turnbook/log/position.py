@@ -74,7 +74,7 @@ class Position:
 
     def after(self, action: Action) -> "Position":
         """The position after the action and its follow-ups. Raises `Refusal`."""
-        return _linked(self, GAME.advance(self.table, log.decide(self.table, action)), self.key)
+        return _linked(self, GAME.play(self.table, action), self.key)
 
     def play(self, seat: int, command: Command) -> "Position":
         """Plays for whoever holds the seat, person or bot."""
