@@ -106,7 +106,7 @@ class Turnbook:
         self.slices = slices = Slices(admission.serving_others)
         cache_bytes, storage = limits.cache_mb * 10**6, Storage(PostgresStorage(database), limits)
         cache = LogCache(cache_bytes * 3 // 4, limits.cache_entries, garbage.exempt)
-        answers = HeavyAnswers(cache_bytes // 4)
+        self.answers = answers = HeavyAnswers(cache_bytes // 4)
 
         outbox_store = PostgresOutbox(database)
         self._outbox = Outbox(outbox_store, slices)

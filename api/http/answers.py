@@ -13,7 +13,7 @@ from services.sharing.slices import Slices
 Headers = list[tuple[bytes, bytes]]
 JSON: Final = "application/json"
 # A larger body is sent a chunk at a time, in its owner's turns.
-_SMALL_BYTES: Final = 64 * 1024
+SMALL_BYTES: Final = 64 * 1024
 
 
 class Sendable:
@@ -21,6 +21,8 @@ class Sendable:
 
     __slots__ = ()
     status: int
+    size = 0
+    """The bytes that it holds until it has been sent."""
 
     async def send(self, request: Incoming, send: Send, slices: Slices, added: Headers) -> None:
         """`added` are further headers."""
@@ -28,7 +30,7 @@ class Sendable:
 
 
 class Answer(Sendable):
-    __slots__ = ("_body", "_headers", "_media_type", "status")
+    __slots__ = ("_body", "_headers", "_media_type", "size", "status")
 
     def __init__(
         self,
@@ -39,6 +41,7 @@ class Answer(Sendable):
     ) -> None:
         self.status = status
         self._body = body
+        self.size = body.size if isinstance(body, Encoded) else len(body)
         self._media_type = f"{media_type}; charset=utf-8" if media_type.startswith("text/") else media_type
         self._headers = {b"cache-control": b"no-store", b"x-content-type-options": b"nosniff"}
         for name, value in headers.items() if headers else ():
@@ -49,12 +52,12 @@ class Answer(Sendable):
         tag = f'"{self._body.digest if isinstance(self._body, Encoded) else digest_of(self._body)}"'
         self._headers |= {b"etag": tag.encode(), b"cache-control": b"private, no-cache"}
         if {each.strip().removeprefix("W/") for each in if_none_match.split(",")} & {tag, "*"}:
-            self.status, self._body = 304, b""
+            self.status, self._body, self.size = 304, b"", 0
         return self
 
     async def send(self, request: Incoming, send: Send, slices: Slices, added: Headers) -> None:
         body = self._body
-        chunks, size = (body.chunks, body.size) if isinstance(body, Encoded) else ((body,), len(body))
+        chunks, size = body.chunks if isinstance(body, Encoded) else (body,), self.size
         headers = [*self._headers.items(), *added]
         if self.status not in (204, 304):
             headers += (b"content-type", self._media_type.encode()), (b"content-length", b"%d" % size)
@@ -63,7 +66,7 @@ class Answer(Sendable):
             "status": self.status,
             "headers": headers,
         }
-        if size <= _SMALL_BYTES:
+        if size <= SMALL_BYTES:
             with request.scope["state"][CORK]:
                 await send(head)
                 await send({"type": "http.response.body", "body": b"".join(chunks), "more_body": False})

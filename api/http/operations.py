@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext
 from functools import cached_property
 from time import perf_counter
 from typing import Any, Final, Literal, TypeVar, get_type_hints
@@ -12,7 +13,7 @@ from litestar.types import Send
 from prometheus_client import Histogram
 
 from api.http import inputs, metrics, problems
-from api.http.answers import JSON, Answer, Headers, Sendable
+from api.http.answers import JSON, SMALL_BYTES, Answer, Headers, Sendable
 from api.http.incoming import Incoming
 from api.http.policies import Policy
 from api.wiring import Turnbook
@@ -28,6 +29,7 @@ from turnbook.codec import encode
 log = structlog.get_logger()
 Method = Literal["GET", "POST", "PUT", "DELETE"]
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
+_NOTHING: Final = nullcontext()
 _UUID: Final = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -132,7 +134,8 @@ class Operation:
         except Exception as error:
             status, body, headers = problems.problem_of(error)
             answer = Answer(body, problems.MEDIA_TYPE, status, headers)
-        await answer.send(request, send, turnbook.slices, added)
+        with turnbook.answers.sending(answer.size) if answer.size > SMALL_BYTES else _NOTHING:
+            await answer.send(request, send, turnbook.slices, added)
 
     async def _answer_in_share(self, call: Call) -> Sendable:
         """Counts the request, and all the work that it causes, against its player or else its address."""
@@ -141,11 +144,11 @@ class Operation:
             call.turnbook.admission,
         )
         current_owner.set(owner)
-        admission.admit_owner(owner)
+        admission.admit(owner, call.request.address)
         try:
             return await self._answer(call)
         finally:
-            admission.release_owner(owner)
+            admission.release(owner, call.request.address)
 
     async def _answer(self, call: Call) -> Sendable:
         turnbook, request = call.turnbook, call.request

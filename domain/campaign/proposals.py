@@ -20,7 +20,7 @@ def propose(campaign: Campaign, seat: int, command: shared.ProposeInCampaign, ti
     excluded, idle_from = {player}, None
     if target is not None:
         idle, absent = timedelta(seconds=command.idle_seconds or 0), seat_numbered(campaign.seats, target)
-        waited = time - campaign.since if _waits_for(campaign, absent) else None
+        waited = time - campaign.since if _waits_for(campaign, absent, player) else None
         require_idle(campaign.seats[seat], absent, waited, idle)
         excluded.add(absent.player)
         idle_from = time - idle
@@ -67,9 +67,10 @@ def after_answer(campaign: Campaign, event: shared.CampaignProposalAnswered, tim
     return evolve(campaign, proposal=None, asks=asks)
 
 
-def _waits_for(campaign: Campaign, seat: Seat) -> bool:
-    """Only the host can start a game or decide for an absent player, so the campaign always waits for the host."""
-    return seat.seat in campaign.waiting_on or seat.player == campaign.host
+def _waits_for(campaign: Campaign, seat: Seat, proposer: str | None) -> bool:
+    """Only the host can start a game, so the host is waited for too, unless it is the proposer who must decide."""
+    proposer_is_late = any(campaign.seats[each].player == proposer for each in campaign.waiting_on)
+    return seat.seat in campaign.waiting_on or (seat.player == campaign.host and not proposer_is_late)
 
 
 def _effect(campaign: Campaign, target: int | None) -> Event:

@@ -20,7 +20,7 @@ def after_move(table: Table, entry: Entry, waiting_on: tuple[int, ...]) -> Table
     return evolve(table, banks=tuple(banks), spent=spent)
 
 
-def after_undo(table: Table, then: Table, moves: Sequence[Table], entry: Entry) -> Table:
+def after_undo(table: Table, then: Table, moves: Sequence[Table], entry: Entry, consented: bool) -> Table:
     """Gives each seat that `then` waited for the time that it had when it moved.
 
     `moves` are the tables after each move that is taken back, oldest first.
@@ -32,7 +32,7 @@ def after_undo(table: Table, then: Table, moves: Sequence[Table], entry: Entry) 
             # The seat has been deciding all along, so its clock runs on.
             spent[seat] = table.spent.get(seat, NO_TIME)
         else:
-            since[seat], spent[seat] = entry.time, _time_used_before(ending, seat, table)
+            since[seat], spent[seat] = entry.time, _time_used_before(ending, seat, table, consented)
     return evolve(table, since=tuple(since), spent=spent)
 
 
@@ -51,13 +51,13 @@ def _ends_decision(after: Table, seat: int) -> bool:
     return after.decision.seat == seat or seat not in after.waiting_on
 
 
-def _time_used_before(after: Table, seat: int, now: Table) -> timedelta:
+def _time_used_before(after: Table, seat: int, now: Table, consented: bool) -> timedelta:
     before, move = after.previous, after.decision
     assert before is not None
     assert move is not None
-    if before.setup is not now.setup:
-        # The move was copied from another game, which had its own clock.
+    if before.setup is not now.setup or not now.settings.turn_seconds:
+        # The move was copied from a game with its own clock, or there is no clock and the seat is not idle.
         return NO_TIME
     used = before.time_used(seat, move.time, move.downtime_ms)
-    # A seat whose time had run out would lose the move again at once, so it gets a new turn.
-    return NO_TIME if before.settings.turn_seconds and used >= before.time_allowed(seat) else used
+    # A seat whose time had run out would lose the move again at once, so with consent it gets a new turn.
+    return NO_TIME if consented and used >= before.time_allowed(seat) else used

@@ -1,8 +1,9 @@
 """A game's founding entry: creating a new game, or copying one by import or fork."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from hashlib import sha256
-from typing import Annotated, Any
+from typing import Annotated, Any, Final
 
 from domain.capabilities import WithContentFile
 from domain.evolving import evolve, frozen
@@ -20,6 +21,7 @@ from domain.table.table import (
     TableEvent,
 )
 
+_LONGEST_TURN_DAYS: Final = 120
 Seed = Annotated[str, Between(0, 1000), ByPlayer()]
 Seats = Annotated[tuple[Seat, ...], Between(0, 50)]
 
@@ -192,6 +194,12 @@ def require_clock(settings: Settings) -> None:
             raise Refusal("invalid_settings", f"{name} is part of a clock, so it needs turn_seconds.")
     if settings.night and settings.night.from_ == settings.night.to:
         raise Refusal("invalid_settings", "A night must end at another time than it begins.")
+    if settings.night and settings.turn_seconds:
+        running = timedelta(seconds=settings.turn_seconds + (settings.bank_seconds or 0))
+        # Otherwise a night of nearly 24 hours would let a player stall a game for years.
+        if running / settings.night.daytime > _LONGEST_TURN_DAYS:
+            detail = f"With that night, a turn and the bank could last over {_LONGEST_TURN_DAYS} days. Shorten one."
+            raise Refusal("invalid_settings", detail)
 
 
 def require_creatable(ruleset: AnyRuleset, created: GameCreated) -> None:

@@ -18,6 +18,11 @@ class Night:
     from_: TimeOfDay
     to: TimeOfDay
 
+    @property
+    def daytime(self) -> timedelta:
+        """How long clocks run each day."""
+        return _day_of(self)[1]
+
 
 def clock_time(night: Night | None, start: datetime, end: datetime) -> timedelta:
     """How long a clock runs between two times."""

@@ -111,8 +111,9 @@ class SeatResigned(TableEvent):
             resigned=(*table.resigned, self.seat),
             away=away,
             banks=_replacing(table.banks, self.seat, NO_TIME) if table.banks else (),
-            # With no person left, nobody could resume.
-            paused=table.paused and any(seat.human for seat in table.seats),
+            # With no person left nobody could resume, and in a rated game a lone person may not keep it paused.
+            paused=table.paused
+            and sum(seat.human for seat in table.seats) >= (2 if table.settings.rated else 1),
         )
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:

@@ -53,7 +53,7 @@ class Undone(TableEvent):
         if route.restored:
             table = evolve(table, since=(entry.time,) * len(table.seats), spent={})
         elif table.setup.table_version > 1 or table.ever_paused:
-            table = clocks.after_undo(table, then, route.taken_back[::-1], entry)
+            table = clocks.after_undo(table, then, route.taken_back[::-1], entry, self.consented)
         else:
             table = clocks.after_undo_in_version_1(table, then, entry, self.consented)
         # A position from before an import or a fork has the other game's clocks.

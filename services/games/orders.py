@@ -35,7 +35,9 @@ def standing(game: OpenGame) -> dict[str, Any]:
 
 def _still_applies(game: OpenGame, seat: int, held: Any) -> bool:
     history = game.history
-    for version in range(held["version"] + 1, history.version + 1):
+    # Every view of the seat asks this, so each version is checked only once.
+    known, checked = game.orders_checked.get(seat, (None, 0))
+    for version in range((checked if known == held else held["version"]) + 1, history.version + 1):
         table, entry = history.at(version), history.entry(version)
         moved_on = table.over or _scope_of(table, seat) != held["scope"]
         # The seat's own undo ends its order, which would otherwise make the same move again at once.
@@ -45,6 +47,7 @@ def _still_applies(game: OpenGame, seat: int, held: Any) -> bool:
             or not table.seats[seat].human
         ):
             return False
+        game.orders_checked[seat] = held, version
     return True
 
 

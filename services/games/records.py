@@ -66,9 +66,17 @@ class Records:
         """The verdict is kept under the digest of the stored bytes, so a change to those is still noticed."""
 
         async def check() -> Encoded:
-            return as_encoded(encode(await self._auditors.call(jobs.audit_stored, record.chunks, receipts)))
+            try:
+                return as_encoded(
+                    encode(await self._auditors.call(jobs.audit_stored, record.chunks, receipts))
+                )
+            except WorkFailed as failure:
+                log.warning("audit_failed", cause=str(failure))
+                raise Unavailable(
+                    "The audit could not be finished here. Run `turnbook audit` on the record."
+                ) from None
 
-        return await self._answers.kept(("audit", record.digest, *receipts), check)
+        return await self._answers.once(("audit", record.digest, *receipts), check)
 
     async def to_import(self, file: bytes) -> list[StoredEntry]:
         """The entries of a record's file. Raises `Refusal` unless it passes its audit."""

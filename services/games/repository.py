@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
+from functools import cached_property
 from typing import Any, Protocol
 
 from domain.evolving import frozen
@@ -25,6 +26,11 @@ class OpenGame(OpenLog[Table, Entry]):
     history: GameHistory
     # The summary in the last lobby row that this process wrote. The command's answer needs the same one.
     summary: GameSummary | None = None
+
+    @cached_property
+    def orders_checked(self) -> dict[int, tuple[object, int]]:
+        """For each seat, its standing order and the last version up to which that is known to stand."""
+        return {}
 
     @property
     def table(self) -> Table:

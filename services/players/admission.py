@@ -16,6 +16,7 @@ class Admission:
         self._most = most
         self._sending: Counter[str] = Counter()
         self._by_owner: dict[str, int] = {}
+        self._by_address: dict[str, int] = {}
 
     def __enter__(self) -> None:
         if self.under_way >= self._most:
@@ -27,33 +28,37 @@ class Admission:
     def __exit__(self, *_: object) -> None:
         self.under_way -= 1
 
-    def admit_owner(self, owner: str) -> None:
-        """Counts a request against its owner, once that is known. One owner may use at most half of the slots."""
-        if self._by_owner.get(owner, 0) > self._most // 2:
+    def admit(self, owner: str, address: str) -> None:
+        """Counts a request against its owner, who may use half of the slots, and its address, which may use more."""
+        if (
+            self._by_owner.get(owner, 0) > self._most // 2
+            or self._by_address.get(address, 0) > self._most * 3 // 4
+        ):
             raise Unavailable("You have too many requests under way. Wait for their answers first.")
-        self._count(owner, 1)
+        self._count(owner, address, 1)
 
-    def release_owner(self, owner: str) -> None:
-        self._count(owner, -1)
+    def release(self, owner: str, address: str) -> None:
+        self._count(owner, address, -1)
 
     def serving_others(self, owners: Iterable[str]) -> bool:
         return self.under_way > sum(self._by_owner.get(owner, 0) for owner in owners)
 
-    def _count(self, owner: str, change: int) -> None:
-        if count := self._by_owner.pop(owner, 0) + change:
-            self._by_owner[owner] = count
+    def _count(self, owner: str, address: str, change: int) -> None:
+        for counts, key in ((self._by_owner, owner), (self._by_address, address)):
+            if count := counts.pop(key, 0) + change:
+                counts[key] = count
 
     @contextmanager
-    def aside(self) -> Iterator[None]:
+    def aside(self, address: str) -> Iterator[None]:
         """Stops counting the request while a long poll waits, because the wait counts as a stream."""
         owner = current_owner.get()
         self.under_way -= 1
-        self._count(owner, -1)
+        self._count(owner, address, -1)
         try:
             yield
         finally:
             self.under_way += 1
-            self._count(owner, 1)
+            self._count(owner, address, 1)
 
     @contextmanager
     def receiving(self, address: str) -> Iterator[None]:

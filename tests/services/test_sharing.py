@@ -2,8 +2,14 @@
 
 import asyncio
 import json
+from collections import Counter
+from contextlib import suppress
 from time import perf_counter
 
+import pytest
+
+from services.errors import Unavailable
+from services.players.admission import Admission
 from services.sharing.answers import HeavyAnswers
 from services.sharing.encoded import as_encoded, with_items
 from services.sharing.queue import FairQueue
@@ -107,3 +113,39 @@ async def test_an_answer_is_built_once_and_the_least_recent_goes_when_the_bytes_
     await ask("L", 20_000)
     await ask("L", 20_000)
     assert "".join(built) == "abcdebLL"
+
+
+@in_a_loop
+async def test_an_owner_with_many_answers_waiting_or_unread_is_refused_and_no_other_is():
+    answers, gate = HeavyAnswers(0), asyncio.Event()
+
+    async def ask(owner, wait=False):
+        async def build():
+            await (gate.wait() if wait else asyncio.sleep(0))
+            return as_encoded(b"{}")
+
+        current_owner.set(owner)
+        return await answers.build(build)
+
+    waiting = [asyncio.create_task(ask("a", wait=True)) for _ in range(64)]
+    assert await asyncio.create_task(ask("b"))
+    with pytest.raises(Unavailable, match="waiting for 64"):
+        await ask("a")
+    gate.set()
+    await asyncio.gather(*waiting)
+    with answers.sending(300 * 10**6):
+        with pytest.raises(Unavailable, match="not read"):
+            await ask("a")
+        assert await asyncio.create_task(ask("b"))
+    assert await ask("a")
+
+
+def test_neither_a_player_nor_an_address_of_many_players_takes_every_slot():
+    admission, admitted = Admission(100), Counter()
+    for owner in "abc":
+        with suppress(Unavailable):
+            while admitted.total() < 100:
+                admission.admit(owner, "one address")
+                admitted[owner] += 1
+    assert admitted == {"a": 51, "b": 25}
+    admission.admit("d", "another address")

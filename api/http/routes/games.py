@@ -55,7 +55,7 @@ async def _awaited(call: Call, query: GameQuery | EntriesQuery) -> OpenGame:
     if query.wait and query.after is not None and game.history.version <= query.after:
         audience_for(game, call.visitor, query.seat, query.reveal)
         turnbook.connections.require_room(call.visitor)
-        with turnbook.admission.aside():
+        with turnbook.admission.aside(call.request.address):
             await turnbook.game_streams.wait_past(
                 game, call.visitor, query.after, min(query.wait, LONGEST_WAIT)
             )

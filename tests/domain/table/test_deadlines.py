@@ -156,3 +156,16 @@ def test_a_clock_ends_where_counting_its_half_hours_says(night):
         for count in range(20):
             assert clock_end(night, start, step * count) == daytime[count]
             assert clock_time(night, start, daytime[count]) == step * count
+
+
+def test_a_late_move_and_a_safe_undo_give_no_new_turn():
+    game = timed(bank_seconds=30)
+    game.play(0, OPEN_3, after=91)
+    game.play(0, Undo(1), after=1)
+    assert left(game)[0] <= 92
+
+
+def test_a_night_cannot_stretch_a_turn_for_years():
+    assert left(timed(night=Night("00:00", "23:59")))[0] < 2 * 86_400
+    with pytest.raises(Refusal, match="over 120 days"):
+        timed(night=Night("00:00", "23:59"), bank_seconds=86_400)

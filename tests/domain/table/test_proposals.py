@@ -1,4 +1,5 @@
 import pytest
+from attrs import evolve
 
 from domain.ruleset import Refusal
 from domain.table.proposals import AnswerProposal, Propose, Resume
@@ -120,3 +121,23 @@ def test_an_old_log_may_repeat_a_request_for_an_undo_but_a_player_may_not():
         game.play(1, AnswerUndo(game.play(0, AskUndo(1)).version, False))
     with pytest.raises(Refusal, match="has been refused"):
         command_for(game.table, 0, 1, ask=True)
+
+
+def test_a_player_who_moves_and_takes_it_back_is_not_idle():
+    game = table()
+    game.play(0, OPEN_3, after=400)
+    game.play(0, Undo(1))
+    assert refused(game, 1, REPLACE_ANA) == "seat_not_idle"
+
+
+def test_a_rated_pause_ends_when_one_person_is_left_among_bots():
+    game = Offline("solus-grid", 3, undo="off", turn_seconds=60, rated=True)
+    created = game.entries[0].events[0]
+    game.begin(
+        evolve(created, seats=(*created.seats[:2], evolve(created.seats[2], player=None, bot="steady")))
+    )
+    game.play(0, Propose("pause"))
+    agree(game)
+    assert game.table.paused
+    game.play(1, Resign())
+    assert (game.table.status, game.table.paused) == ("playing", False)
