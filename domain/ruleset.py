@@ -319,6 +319,14 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
         """The rules, in Markdown. By default the class's docstring."""
         return f"# {self.name}\n\n{inspect.cleandoc(type(self).__doc__ or '')}\n"
 
+    def rules_without_spoilers(self) -> str:
+        """The rules without what a campaign has to unlock."""
+        return self.rules_text()
+
+    def warnings(self, state: State) -> tuple[str, ...]:
+        """A sentence for each thing that the game's options allow, but that its host may not have meant."""
+        return ()
+
     def narrate(self, event: Event, names: Sequence[str], content: Content) -> str:
         """One sentence about a redacted event."""
         return f"{event.tag.replace('_', ' ').capitalize()}."

@@ -92,6 +92,8 @@ class GameSummary(Recurring):
     """The seat that won because all the others resigned. The game was not scored, so each `score` is 0."""
     played_by: Annotated[tuple[int, ...] | None, OnlyIfSet()] = None
     """In a finished rated game: the seats that made a move of their own. Only they are rated."""
+    warnings: Annotated[tuple[str, ...], OnlyIfSet()] = ()
+    """What the options allow but the host may not have meant, such as a map with cards that no ship can reach."""
 
 
 @frozen
@@ -198,6 +200,7 @@ def summary_of(table: Table, commitment: str, digest: str, time: datetime, revea
         banks_ms=tuple(bank // timedelta(milliseconds=1) for bank in table.banks) if table.banks else (),
         claimed_by=table.claimed_by,
         played_by=seats_that_played(table) if rated_by_play else None,
+        warnings=table.ruleset.warnings(table.state),
     )
 
 

@@ -68,6 +68,7 @@ def test_players_tokens_and_rulesets(connect, server):
     ruleset = next(client.list_rulesets())["id"]
     assert "oneOf" in client.get_ruleset(ruleset)["commands"]
     assert client.get_rules(ruleset).startswith("#")
+    assert len(client.get_rules("solar-175", spoilers=False)) < len(client.get_rules("solar-175"))
     assert client.get_ruleset_content(ruleset) == client.request("get", f"/v1/rulesets/{ruleset}/content")
     assert all(each["ruleset"] == ruleset for each in client.get_leaderboard(ruleset, page_size=1))
     assert client.get_health()["status"] == "ok"

@@ -34,11 +34,11 @@ def legacy(seats=2, powers=(), debts=(), party=UF):
 
 
 class Scene:
-    def __init__(self, seats=2, *sections, seed="seed", settled=None, **options):
+    def __init__(self, seats=2, *sections, seed="seed", settled=None, version=SOLAR.version, **options):
         given = {"first_player": 0, "sections": list(sections)} | options
-        self.options = settled or SOLAR.settle(load(given, SOLAR.shapes.options), seats, SOLAR.version)
+        self.options = settled or SOLAR.settle(load(given, SOLAR.shapes.options), seats, version)
         self.chance, self.seats = Chance(str(seed).encode()), seats
-        self.game = SOLAR.blank(self.options, seats, 1)
+        self.game = SOLAR.blank(self.options, seats, version)
         self.content = SOLAR.content(self.game)
         self._fold(SOLAR.setup(self.game, self.chance))
 
@@ -138,8 +138,8 @@ class Scene:
     def situation(self, seat):
         return Situation(seat, self.view(seat), SOLAR.offers(self.game, seat), self.content, self.chance)
 
-    def advice(self, seat):
-        return SOLAR.bots[SOLAR.stand_in].think(self.situation(seat))
+    def advice(self, seat, bot=SOLAR.stand_in):
+        return SOLAR.bots[bot].think(self.situation(seat))
 
     def finish(self, choose):
         """Plays `choose(scene, seat)` to the end, and gives the number of decisions."""

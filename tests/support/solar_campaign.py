@@ -15,8 +15,8 @@ NAMES = ["Ana", "Ben", "Cho", "Dev", "Eli"]
 
 
 class Chronicle:
-    def __init__(self, seats=2, seed="seed", **options):
-        self.saga = RULES.blank(RULES.settle(load(options, SHAPES.options), seats), 1)
+    def __init__(self, seats=2, seed="seed", version=SOLAR.version, **options):
+        self.saga = RULES.blank(RULES.settle(load(options, SHAPES.options), seats), version)
         self.chance, self.log = Chance(str(seed).encode()), []
         for seat in range(seats):
             self.join(seat)
@@ -49,7 +49,8 @@ class Chronicle:
     def start(self, **wishes):
         plan = RULES.next_game(self.saga, load(wishes, SHAPES.game_options), self.chance)
         self._fold(plan.events)
-        return Scene(len(plan.seats), settled=SOLAR.settle(plan.options, len(plan.seats), SOLAR.version))
+        seats, version = len(plan.seats), self.saga.rules_version
+        return Scene(seats, settled=SOLAR.settle(plan.options, seats, version), version=version)
 
     def end(self, scene, outcome=None):
         game = scene.game if scene.game.outcome else scene.count().game

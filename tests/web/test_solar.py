@@ -227,6 +227,18 @@ def test_a_shared_screen_hides_influence_cards_and_takes_the_keyboard(visit, ana
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
+def test_the_form_does_not_allow_a_zone_that_no_ship_can_reach(visit):
+    player = visit("#/new/solar-175", stored=PRIMED)
+    page = player.page
+    page.get_by_text("Sections and megastructure").click()
+    page.get_by_role("checkbox", name="3. Zone 4").click()
+    player.click("Start game")
+    expect(page.get_by_text("No ship could fly to Miranda")).to_have_count(2)
+    page.get_by_role("checkbox", name="1. Zone 3").click()
+    player.click("Start game")
+    expect(page.locator(".so-plaque")).to_have_count(4)
+
+
 def test_a_campaign_goes_from_its_creation_to_its_second_game(visit, axe):
     player = visit("#/solar-175/campaigns?seed=saga", stored=PRIMED)
     page = player.page
@@ -257,9 +269,18 @@ def test_a_campaign_goes_from_its_creation_to_its_second_game(visit, axe):
     ).to_be_visible()
     player.check_access()
     player.click("Found the city")
+    page.get_by_text("Options for this game").click()
+    page.get_by_role("checkbox", name="Titan").click()
+    expect(page.locator(".so-now .notice")).to_contain_text("must stay on the map")
+    expect(page.get_by_role("button", name="Start game 2")).to_be_disabled()
+    page.get_by_role("checkbox", name="Titan").click()
     player.click("Start game 2")
     expect(page.locator(".so-city")).to_have_text("<u>New Hope</u>")
     expect(page.locator(".so-plaque")).to_have_count(3)
+    player.click("Rules")
+    expect(page.get_by_role("dialog")).to_contain_text("2. NEDs")
+    expect(page.get_by_role("dialog")).not_to_contain_text("lease")
+    page.keyboard.press("Escape")
     player.go("#/solar-175/campaigns")
     expect(page.locator(".game-row")).to_contain_text("2 games")
 

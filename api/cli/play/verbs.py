@@ -201,7 +201,8 @@ def _content(session: Session, rest: str) -> None:
 @_verb("rules")
 def _rules(session: Session, _: str) -> None:
     """The rules"""
-    say(*session.client.get_rules(session.game["ruleset"]).splitlines())
+    in_campaign = any(tag.startswith("campaign:") for tag in session.game["tags"])
+    say(*session.client.get_rules(session.game["ruleset"], spoilers=not in_campaign).splitlines())
 
 
 @_verb("save [FILE]")

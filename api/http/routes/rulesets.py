@@ -1,6 +1,8 @@
 from functools import cache
 from typing import Annotated, Any
 
+from attrs import frozen
+
 from api.http import policies
 from api.http.answers import Answer
 from api.http.openapi.schemas import standalone
@@ -21,6 +23,12 @@ def _catalogue(ruleset: AnyRuleset) -> Encoded:
     return as_encoded(encode(ruleset.catalogue()))
 
 
+@frozen
+class RulesQuery:
+    spoilers: bool = True
+    """False leaves out the sections that a campaign has to unlock."""
+
+
 def _named(call: Call) -> AnyRuleset:
     return rulesets.find(call.turnbook.rulesets, call.name)
 
@@ -39,9 +47,11 @@ async def get_ruleset(call: Call) -> RulesetDetails:
 
 
 @route("GET", "/v1/rulesets/{id}/rules", policies.RULESET_READER, media={"text/markdown": None})
-async def get_rules(call: Call) -> Answer:
+async def get_rules(call: Call, query: RulesQuery) -> Answer:
     """The rules, in Markdown."""
-    return Answer(_named(call).rules_text().encode(), "text/markdown")
+    ruleset = _named(call)
+    text = ruleset.rules_text() if query.spoilers else ruleset.rules_without_spoilers()
+    return Answer(text.encode(), "text/markdown")
 
 
 @route("GET", "/v1/rulesets/{id}/content", policies.RULESET_READER, reply=Annotated[Any, Part("catalogue")])

@@ -203,6 +203,7 @@ class LobbyGame(TypedDict):
     banks_ms: NotRequired[list[int]]
     claimed_by: NotRequired[int]
     played_by: NotRequired[list[int]]
+    warnings: NotRequired[list[str]]
     live: NotRequired[Live]
     invite: NotRequired[str]
     watch_key: NotRequired[str]

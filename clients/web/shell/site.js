@@ -1,7 +1,7 @@
 // The layout around ordinary pages, and the actions that several pages offer.
 
 /** @import { Child } from "./dom.js" */
-/** @import { Game } from "./types.js" */
+/** @import { Game, ShownRules } from "./types.js" */
 import { asPlayer, gamePath, post, request, withQuery } from "./api.js";
 import { h } from "./dom.js";
 import { markdown } from "./markdown.js";
@@ -57,10 +57,11 @@ export function openGame(game) {
   location.hash = gameLink(game.id);
 }
 
-/** @param {string} ruleset */
-export async function showRules(ruleset) {
-  const rules = markdown(await (await request("GET", `/v1/rulesets/${ruleset}/rules`)).text());
-  dialog("Rules", () => h("div.prose", rules), "wide");
+/** By default without what a campaign has to unlock. @param {string} ruleset @param {ShownRules} [shown] */
+export async function showRules(ruleset, { spoilers = false, more } = {}) {
+  const response = await request("GET", `/v1/rulesets/${ruleset}/rules`, { query: { spoilers } });
+  const rules = markdown(await response.text());
+  dialog("Rules", () => h("div.prose", rules, more), "wide");
 }
 
 /** @param {Blob} blob @param {string} name */

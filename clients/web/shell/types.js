@@ -51,6 +51,7 @@
  * @property {{ id: number, seat: number, to: number, waiting_on: number[] } | null} undo_request
  * @property {{ ranking: Placing[] } | null} outcome
  * @property {string} visibility
+ * @property {string[]} [warnings]
  * @property {string} undo
  * @property {boolean} rated
  * @property {number | null} turn_seconds
@@ -131,6 +132,12 @@
  */
 
 /**
+ * @typedef {object} ShownRules
+ * @property {boolean} [spoilers] Whether to show all that a campaign unlocks.
+ * @property {Child} [more] Follows the rules.
+ */
+
+/**
  * @typedef {object} Chart
  * @property {string} title
  * @property {string} x What the horizontal axis counts.
@@ -153,6 +160,7 @@
  * @property {(given: { ruleset: Ruleset, catalogue: any, query: URLSearchParams }) => Setup} [setup]
  * @property {() => Table} [table] Called once for each visit to a game or a replay.
  * @property {(context: Context) => Child} [primer] Shown before this browser's first game, and from the menu.
+ * @property {(context: Context) => ShownRules} [rules] For a game that plays with a campaign's sections.
  * @property {(game: Game) => boolean} [secrets] Whether seats now hide something from each other. By default, yes.
  * @property {(event: GameEvent) => "heading" | "major" | "minor" | "hidden" | undefined} [weight] In the log.
  * @property {(placing: Placing, context: Context) => Child} [score]

@@ -92,7 +92,7 @@ class Outpost(Command):
     moves: Annotated[tuple[OutpostMove, ...], Between(0, 2)] = ()
     """For the side of `move` that moves outposts. Each is another outpost."""
     build: bool = True
-    """For `build`: false takes the credits alone."""
+    """For `build`, in a game of rules version 1: false takes the credits alone."""
 
 
 @frozen
@@ -183,7 +183,7 @@ class EndTurn(Command):
 
 @frozen
 class Borrow(Command):
-    """A campaign debt. It may be sent at any time before the count."""
+    """A campaign debt. It may be sent at any time until the seat is `ready` for the count."""
 
     tag = "borrow"
     power: Key

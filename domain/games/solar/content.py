@@ -76,6 +76,8 @@ class SolarContent:
     """Locations left off the map."""
     megastructure: Megastructure
     campaign: Legacy | None
+    rules_version: Annotated[int | None, OnlyIfSet()] = None
+    """Absent for version 1."""
 
 
 @frozen
@@ -119,7 +121,7 @@ def printed(active: tuple[int, ...]) -> Printed:
     )
 
 
-def content_of(options: SolarOptions) -> SolarContent:
+def content_of(options: SolarOptions, version: int) -> SolarContent:
     """From settled options."""
     parts = options.content
     assert parts is not None
@@ -133,6 +135,7 @@ def content_of(options: SolarOptions) -> SolarContent:
         omitted=options.omit_locations,
         megastructure=parts.megastructures[0],
         campaign=options.campaign,
+        rules_version=version if version > 1 else None,
     )
 
 
@@ -147,6 +150,8 @@ class Rules:
         parts = content.components
         self.content, self.counts, self.zones = content, parts.counts, content.zones
         self.seats = len(content.corporations)
+        # The one switch for the rules that version 2 corrected. docs/solar-175.md lists them.
+        self.corrected = content.rules_version is not None
         self.sections = frozenset(each.number for each in content.printed.sections)
         self.trade_row = tuple(each.id for each in content.printed.trade_row)
         self.locations: Mapping[str, Location] = {

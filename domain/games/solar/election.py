@@ -29,6 +29,20 @@ class EndTriggered(SolarEvent):
 
 
 @frozen
+class TokenPassed(SolarEvent):
+    """After the last Action phase. In earlier rounds `round_began` passes the token."""
+
+    tag = "token_passed"
+    first: int
+
+    def apply(self, game: Solar) -> Solar:
+        return evolve(game, first=self.first)
+
+    def tell(self, words: Words) -> str:
+        return f"The first player token passes to {words[self.first]}."
+
+
+@frozen
 class SeatReady(SolarEvent):
     tag = "seat_ready"
     seat: int

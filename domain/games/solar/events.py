@@ -36,5 +36,5 @@ EVENTS: Final[tuple[type[Event], ...]] = (
     *(trade.OreTraded, trade.BankVisited, trade.LoanTaken, trade.ProjectTaken),
     *(bases.BaseBuilt, bases.BaseBought, neds.NedPlaced, shipyard.ShipLeased, shipyard.ShipSold),
     *(election.EndTriggered, election.SeatReady, election.UnionVoted, election.VotesCounted),
-    *(election.InfluenceRevealed, election.GameEnded),
+    *(election.InfluenceRevealed, election.GameEnded, election.TokenPassed),
 )

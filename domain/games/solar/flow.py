@@ -21,10 +21,16 @@ def evolve(game: Solar, event: Event) -> Solar:
 def waiting_on(game: Solar) -> tuple[int, ...]:
     if game.phase == "action":
         return () if game.active is None else (game.active,)
+    if game.phase == "last_call" and game.rules.corrected:
+        # The extra vote opens the election, so it comes once nobody else can borrow.
+        others = tuple(seat for seat in game.pending if game.corporations[seat].power != "extra_vote")
+        return others or game.pending
     return game.pending[:1] if game.phase == "powers" else game.pending
 
 
-def may_borrow(game: Solar) -> bool:
+def may_borrow(game: Solar, seat: int) -> bool:
+    if game.phase == "last_call" and game.rules.corrected:
+        return seat in game.pending
     return game.phase in ("assign", "action", "last_call")
 
 
@@ -36,10 +42,14 @@ def expected(game: Solar, seat: int) -> list[str]:
         return [_ANSWERS[game.phase]]
     if game.steps:
         step = game.steps[0]
-        return [step.kind] * playable(game, seat, step) + ["skip"] * (step.kind != "place_drawn")
-    return ["take_job" if game.turn == "choosing" else "end_turn"] + ["use_project"] * bool(
-        jobs.one_offs(game, seat)
-    )
+        wanted: list[str] = [step.kind] if playable(game, seat, step) else []
+        if step.kind != "place_drawn":
+            wanted.append("skip")
+    else:
+        wanted = ["take_job" if game.turn == "choosing" else "end_turn"]
+    if jobs.one_offs(game, seat) and (game.rules.corrected or not game.steps):
+        wanted.append("use_project")
+    return wanted
 
 
 def playable(game: Solar, seat: int, step: Step) -> bool:
@@ -120,13 +130,13 @@ def obey(game: Solar, seat: int, command: Command, chance: Chance) -> SolarTurn:
 def _require_moment(game: Solar, seat: int, command: Command) -> None:
     if game.phase == "over":
         raise WrongMoment("game_over", "This game is finished.")
-    if isinstance(command, c.Borrow) and may_borrow(game):
+    if isinstance(command, c.Borrow) and may_borrow(game, seat):
         return
     wanted = expected(game, seat)
     if not wanted:
         raise WrongMoment("not_your_turn", "The game is not waiting for you.")
     if command.tag not in wanted:
-        stuck = f"You cannot {deed(game.steps[0])} as things stand. " if wanted == ["skip"] else ""
+        stuck = f"You cannot {deed(game.steps[0])} as things stand. " if wanted[0] == "skip" else ""
         raise WrongMoment("wrong_phase", f"{stuck}Send {listing(wanted, 'or')} now, not {command.tag}.")
 
 
@@ -165,7 +175,10 @@ def _go_on(turn: SolarTurn) -> bool:
             return True
     if game.ending is None:
         workers.begin_round(turn)
-    elif callers := election.last_callers(game):
+        return True
+    if game.rules.corrected:
+        turn.emit(election.TokenPassed((game.first + 1) % seats))
+    if callers := election.last_callers(game):
         turn.emit(PhaseBegan("last_call", callers))
     else:
         election.finish(turn)
@@ -181,7 +194,11 @@ def _settle_step(turn: SolarTurn, seat: int, step: Step) -> bool:
             return False
         turn.emit(workers.DrawnPlaced(seat, step.worker, spaces[0] if spaces else None))
         return True
-    if playable(game, seat, step) or _debt_would_help(turn, seat, step):
+    if (
+        playable(game, seat, step)
+        or _debt_would_help(turn, seat, step)
+        or _project_would_help(turn, seat, step)
+    ):
         return False
     turn.emit(StepSkipped(seat, step, forced=True))
     return True
@@ -192,5 +209,18 @@ def _debt_would_help(turn: SolarTurn, seat: int, step: Step) -> bool:
         trial = Turn(turn.state, evolve, turn.chance)
         jobs.borrow(trial, seat, debt.id)
         if playable(trial.state, seat, step):
+            return True
+    return False
+
+
+def _project_would_help(turn: SolarTurn, seat: int, step: Step) -> bool:
+    game = turn.state
+    for project in jobs.one_offs(game, seat) if game.rules.corrected else ():
+        trial = Turn(game, evolve, turn.chance)
+        jobs.use_project(trial, seat, project)
+        opened = trial.state.steps[0]
+        # Moving another of its ships may free a card for one that has nowhere to stop.
+        makes_room = step.kind == opened.kind == "move" and playable(trial.state, seat, opened)
+        if makes_room or playable(trial.state, seat, step):
             return True
     return False

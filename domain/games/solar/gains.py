@@ -74,6 +74,9 @@ class StepOpened(SolarEvent):
     step: Step
 
     def apply(self, game: Solar) -> Solar:
+        # A project interrupts the action under way, which goes on afterwards.
+        if self.step.source == "project":
+            return evolve(game, steps=(self.step, *game.steps))
         return evolve(game, steps=(*game.steps, self.step))
 
     def tell(self, words: Words) -> str:

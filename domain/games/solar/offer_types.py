@@ -115,6 +115,8 @@ class OutpostOffer(Offer):
     movable: tuple[Movable, ...]
     zones: tuple[int, ...]
     """Where outposts may be assigned or moved to."""
+    must_build: Annotated[bool, OnlyIfSet()] = False
+    """The command's `build` cannot be false."""
 
 
 @frozen
@@ -224,7 +226,7 @@ class EndTurnOffer(Offer):
 
 @frozen
 class BorrowOffer(Offer):
-    """Open at any time. Nobody waits for it."""
+    """Open on and off turn. Nobody waits for it."""
 
     tag = "borrow"
     text: str

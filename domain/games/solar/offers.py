@@ -17,8 +17,11 @@ from domain.ruleset import Offer
 
 def offers(game: Solar, seat: int) -> Iterator[Offer]:
     for kind in flow.expected(game, seat):
-        yield from _of_step(game, seat, game.steps[0], kind) if game.steps else _of_kind(game, seat, kind)
-    if flow.may_borrow(game):
+        if game.steps and kind != "use_project":
+            yield from _of_step(game, seat, game.steps[0], kind)
+        else:
+            yield from _of_kind(game, seat, kind)
+    if flow.may_borrow(game, seat):
         for debt, cost in jobs.open_debts(game, seat).items():
             text = f"{debt.name}, for {count(cost, 'campaign point')}"
             gain = yield_of(game, seat, debt.effect, debt.amount)
@@ -119,6 +122,7 @@ def _outpost_card(game: Solar, seat: int, card: OutpostCard) -> Offer:
         most_moves=min(face.moves, sum(each.outposts for each in movable)),
         movable=movable,
         zones=game.rules.zones if face.assigns or face.moves else (),
+        must_build=outposts.must_build(game, seat, face),
     )
 
 

@@ -79,6 +79,10 @@ def assignable(game: Solar, seat: int, step: Step) -> int:
     return min(step.amount, own.x_outposts if step.source == "hire" else own.reserve)
 
 
+def must_build(game: Solar, seat: int, face: OutpostFace) -> bool:
+    return game.rules.corrected and face.builds > 0 and game.corporations[seat].niven > 0
+
+
 def use_card(turn: SolarTurn, seat: int, command: Outpost) -> None:
     game, zones = turn.state, command.zones
     face = face_of(game, command.card)
@@ -89,6 +93,8 @@ def use_card(turn: SolarTurn, seat: int, command: Outpost) -> None:
     ):
         if given and not taken:
             raise Refusal("wrong_fields", f'That card now reads "{face.text}", so it takes no `{name}`.')
+    if not command.build and must_build(game, seat, face):
+        raise Refusal("wrong_fields", f'That card reads "{face.text}", and its credits do not come alone.')
     _require_zones(game, zones)
     _require_stock(len(zones), game.corporations[seat].reserve)
     if len(zones) == 2 and (zones[0] == zones[1]) != (face.assigns == "same_zone"):

@@ -6,7 +6,7 @@ from importlib.resources import files
 from domain.capabilities import Habit, WithContentFile, WithHabits
 from domain.chance import Chance
 from domain.evolving import evolve
-from domain.games.solar import flow, setup
+from domain.games.solar import flow, map_warnings, setup
 from domain.games.solar.bots import BOTS, haphazard
 from domain.games.solar.campaign.rules import SHAPES, SolarCampaign
 from domain.games.solar.commands import COMMANDS
@@ -30,7 +30,7 @@ class Solar175(Ruleset[SolarOptions, Solar, SolarView, SolarContent], WithConten
     id = "solar-175"
     name = "Solar 175"
     menu_order = 4
-    version = 1
+    version = 2
     min_seats, max_seats = 2, 5
     bots = BOTS
     stand_in = "director"
@@ -67,7 +67,7 @@ class Solar175(Ruleset[SolarOptions, Solar, SolarView, SolarContent], WithConten
         return has_own_content(options) or options.campaign is not None
 
     def blank(self, options: SolarOptions, seats: int, version: int) -> Solar:
-        return setup.blank(options)
+        return setup.blank(options, version)
 
     def setup(self, state: Solar, chance: Chance) -> Sequence[Event]:
         return flow.start(state, chance).events
@@ -120,6 +120,12 @@ class Solar175(Ruleset[SolarOptions, Solar, SolarView, SolarContent], WithConten
 
     def rules_text(self) -> str:
         return files(__package__).joinpath("rules.md").read_text("utf-8")
+
+    def rules_without_spoilers(self) -> str:
+        return self.rules_text().partition("\n## Unlockable sections\n")[0]
+
+    def warnings(self, state: Solar) -> tuple[str, ...]:
+        return map_warnings.warnings(state.rules)
 
     def stats(self, steps: Sequence[tuple[Sequence[Event], SolarView]], content: SolarContent) -> SolarStats:
         return stats(steps)

@@ -111,8 +111,8 @@ class InfluenceKept(SolarEvent):
         return f"{words[self.seat]} keeps {card}."
 
 
-def blank(options: SolarOptions) -> Solar:
-    rules, legacy = rules_of(content_of(options)), options.campaign
+def blank(options: SolarOptions, version: int) -> Solar:
+    rules, legacy = rules_of(content_of(options, version)), options.campaign
     parts, seats = rules.content.components, rules.seats
     mines = {each.id: 2 if seats > 2 else 1 for each in rules.locations.values() if each.mine}
     start = Corporation(0, pile(*filter(is_permanent, get_args(Worker))), {rules.starting_ship: parts.start})

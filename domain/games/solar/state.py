@@ -178,7 +178,7 @@ class Solar:
     active: int | None = None
     turn: Literal["choosing", "acted", "ended"] = "ended"
     steps: tuple[Step, ...] = ()
-    """Next first. A bonus is always the last thing that its action does, so a queue nests them rightly."""
+    """Next first. A bonus is always the last thing that its action does, so it joins the end of the queue."""
     ending: Ending | None = None
     open_votes: tuple[Party, ...] = ()
     election: Election | None = None

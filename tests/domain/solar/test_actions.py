@@ -68,9 +68,16 @@ def test_the_build_card_gives_outposts_and_credits_and_flips(side, outposts, cre
     assert scene.game.outpost_cards["build"] == flipped
 
 
-def test_the_building_of_the_build_card_may_be_skipped():
-    own = showing("build", "b").play(0, "outpost", card="build", build=False)[0]
-    assert (own.reserve, own.credits) == (0, 3)
+def test_the_build_cards_credits_do_not_come_without_its_outposts():
+    scene = showing("build", "b")
+    assert scene.offers(0, "outpost")[0].must_build
+    assert scene.refusal(0, "outpost", card="build", build=False) == "wrong_fields"
+
+
+def test_with_no_outpost_left_to_build_the_build_card_still_pays():
+    assert (
+        showing("build", "b").give(0, niven=0).play(0, "outpost", card="build", build=False)[0].credits == 3
+    )
 
 
 @pytest.mark.parametrize(("side", "right", "wrong"), [("a", [1, 2], [2, 2]), ("b", [2, 2], [1, 2])])

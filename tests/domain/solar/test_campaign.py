@@ -73,7 +73,7 @@ def test_a_games_options_hold_the_campaign_state_that_it_started_from():
         4,
         tuple(range(1, 10)),
     )
-    assert (legacy.trackers[0].ticked("wins"), legacy.trackers[0].power) == (4, "two_agendas")
+    assert (legacy.trackers[0].ticked("wins"), legacy.trackers[0].power) == (4, "free_funding")
 
 
 def test_leaders_tick_a_box_for_each_zone_funding_bases_military_ore_credits_and_the_win():

@@ -43,7 +43,7 @@ def played(seats, kind):
             )
         # Random assignments seldom fill a job, so the bot makes most of them and chance does the rest.
         planned = before.phase == "assign" and seat in scene.waiting and dice.random() < 0.7
-        command = scene.advice(seat).command if planned else SOLAR.random_move(situation)
+        command = scene.advice(seat, "manager").command if planned else SOLAR.random_move(situation)
         drawn = dict(scene.chance.advanced)
         steps.append(
             (before, seat, command, scene.play(seat, command).events, scene.chance.advanced != drawn)
@@ -90,7 +90,7 @@ def allows(offer, command):
             movable = Counter({(each.owner, each.zone): each.outposts for each in offer.movable})
             return (
                 command.card == offer.card
-                and (command.build or offer.card == "build")
+                and (command.build or (offer.card == "build" and not offer.must_build))
                 and len(command.zones) <= offer.most_zones
                 and (
                     len(command.zones) < 2
@@ -239,7 +239,8 @@ def test_nothing_that_a_seat_is_shown_depends_on_anothers_secrets_or_on_future_d
 
     def shown(game, seat, command, seed):
         view, offers = SOLAR.view(game, Viewer(seat)), SOLAR.offers(game, seat)
-        advice = SOLAR.bots["director"].think(Situation(seat, view, offers, end.content, Chance(seed)))
+        situation = Situation(seat, view, offers, end.content, Chance(b"the bot's own"))
+        advice = [bot.think(situation) for bot in SOLAR.bots.values()]
         events = SOLAR.decide(game, seat, command, Chance(seed))
         known = next((number for number, event in enumerate(events) if event.reveals), len(events))
         wrong = [refusal(game, seat, c.KeepInfluence(card)) for card in list(game.rules.influence)[:2]]

@@ -167,3 +167,9 @@ def test_a_further_tie_goes_to_whoever_is_nearest_to_receiving_the_first_player_
 def test_the_running_score_doubles_nothing_and_leaves_out_secret_cards():
     scene = Scene(2, 6).hubs(ufss=[A]).give(0, funding=2, influence=("principled",))
     assert (scene.view(0).corporations[0].score.total, scene.count().scores[0].total) == (4 + 5, 8 + 5 + 2)
+
+
+def test_the_token_is_passed_after_the_last_round_before_it_breaks_a_tie():
+    scene = Scene(3).give(0, niven=0).idle_round()
+    assert scene.game.first == 1
+    assert [each.seat for each in scene.game.outcome.ranking] == [2, 0, 1]

@@ -303,6 +303,16 @@ def test_the_last_call_is_for_just_those_with_a_free_box_or_the_extra_vote():
     assert scene.play(1, "borrow", power="ore").play(1, "ready").scores[1].ore == 4
 
 
+def test_nobody_can_borrow_once_the_extra_vote_is_known():
+    powers = ["extra_vote", "prestige", "capital"]
+    scene = Scene(3, 7, 8, campaign=legacy(3, powers)).give(0, niven=0).idle_round()
+    assert (scene.waiting, scene.refusal(0, "ready", extra_vote=BND)) == ((1, 2), "not_your_turn")
+    assert scene.play(1, "ready").offers(1) == []
+    assert scene.refusal(1, "borrow", power="ore") == "not_your_turn"
+    scene.play(2, "ready").play(0, "borrow", power="ore").play(0, "ready", extra_vote=BND)
+    assert scene.game.election.government == BND
+
+
 def test_section_12_lets_a_ballot_be_spoiled_and_adds_two_influence_cards():
     assert Scene().take("vote").refusal(0, "remove_worker", hub="ufss", spoil=True) == "section_not_in_play"
     assert Scene(2, 12).take("vote").play(0, "remove_worker", hub="ufss", spoil=True)[0].ballots == (
@@ -386,13 +396,32 @@ def test_section_19_gives_any_project_for_free_and_outpost_creation_builds_three
 def test_a_one_off_is_played_before_or_after_the_action_and_does_not_use_it():
     scene = Scene(2, 19).give(0, projects=("windfall", "slingshot")).fill(0, "trade").acting()
     assert scene.play(0, "use_project", project="windfall")[0].credits == 5
-    assert (
-        scene.play(0, "take_job", job="trade").refusal(0, "use_project", project="slingshot") == "wrong_phase"
-    )
+    scene.play(0, "take_job", job="trade")
     assert (
         scene.play(0, "skip").play(0, "end_turn").refusal(0, "use_project", project="slingshot")
         == "not_your_turn"
     )
+
+
+def test_a_one_off_may_interrupt_an_action_which_then_goes_on():
+    scene = Scene(2, 19).give(0, projects=("slingshot",), ore=2, credits=2).at(0, "mars")
+    scene.trade("hensler", "build", location="mars", slot=1).play(0, "use_project", project="slingshot")
+    assert [step.kind for step in scene.game.steps] == ["move", "trade"]
+    scene.play(0, "move", ship="xerxes", to="venus")
+    scene.play(0, "trade", card="hensler", option="build", location="venus", slot=3)
+    assert scene[0].bases == ("mars", "venus")
+
+
+def test_a_step_that_a_held_project_could_make_legal_is_not_skipped():
+    def sent_to_earth(project):
+        scene = Scene(2, 1, 19).give(0, projects=(project,)).table(bonuses={"earth": "assign"})
+        return scene.take("peacekeeping").play(0, "remove_worker", hub="earth")
+
+    assert sent_to_earth("windfall").offered() == ["end_turn", "use_project"]
+    scene = sent_to_earth("outpost_creation")
+    assert scene.offered() == ["skip", "use_project"]
+    scene.play(0, "use_project", project="outpost_creation").play(0, "assign_outposts", zones=[2])
+    assert scene[0].outposts == (2,)
 
 
 @pytest.mark.parametrize(
@@ -418,6 +447,12 @@ def test_with_the_project_deck_empty_there_is_no_action():
     scene.give(1, projects=tuple(scene.game.rules.projects))
     assert scene.trade_refusal("wotherbys", "take", project="windfall") == "sold_out"
     assert "wotherbys" not in [offer.card for offer in scene.offers(0, "trade")]
+
+
+def test_the_rules_without_spoilers_keep_the_campaign_and_name_nothing_that_it_unlocks():
+    text = SOLAR.rules_without_spoilers()
+    assert "## The campaign" in text
+    assert [word for word in ("NED", "Rebellion", "loan", "project", "lease", "borrow") if word in text] == []
 
 
 def test_the_rules_text_lists_every_section():

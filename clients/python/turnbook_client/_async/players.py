@@ -92,9 +92,10 @@ class AsyncPlayerRoutes(AsyncTransport):
         """A ruleset, with its bots and JSON Schemas of its options and commands."""
         return await self._get(path_to("rulesets", ruleset))
 
-    async def get_rules(self, ruleset: str) -> str:
-        """A ruleset's rules, in Markdown."""
-        return await self._send("GET", path_to("rulesets", ruleset, "/rules"), allow_text=True)
+    async def get_rules(self, ruleset: str, *, spoilers: bool = True) -> str:
+        """A ruleset's rules, in Markdown. Without `spoilers`, they leave out what a campaign has to unlock."""
+        query = None if spoilers else {"spoilers": False}
+        return await self._send("GET", path_to("rulesets", ruleset, "/rules"), query, allow_text=True)
 
     async def get_ruleset_content(self, ruleset: str) -> Json:
         """All of a ruleset's maps, cards, tables and labels."""

@@ -91,9 +91,10 @@ class SyncPlayerRoutes(SyncTransport):
         """A ruleset, with its bots and JSON Schemas of its options and commands."""
         return self._get(path_to("rulesets", ruleset))
 
-    def get_rules(self, ruleset: str) -> str:
-        """A ruleset's rules, in Markdown."""
-        return self._send("GET", path_to("rulesets", ruleset, "/rules"), allow_text=True)
+    def get_rules(self, ruleset: str, *, spoilers: bool = True) -> str:
+        """A ruleset's rules, in Markdown. Without `spoilers`, they leave out what a campaign has to unlock."""
+        query = None if spoilers else {"spoilers": False}
+        return self._send("GET", path_to("rulesets", ruleset, "/rules"), query, allow_text=True)
 
     def get_ruleset_content(self, ruleset: str) -> Json:
         """All of a ruleset's maps, cards, tables and labels."""

@@ -1,4 +1,4 @@
-// The primer. It tells only of the first game, so that it gives away nothing of a campaign.
+// The primer and the rules. Neither gives away what a campaign has yet to unlock.
 
 /** @import { Child } from "../../shell/dom.js" */
 /** @import { Solar } from "./types.js" */
@@ -19,6 +19,17 @@ const KEY = {
 
 /** @param {string} title @param {...Child} text */
 const step = (title, ...text) => h("li", h("h3", title), h("p", text));
+
+/** A campaign's game adds its own sections to the first game's rules. @param {Solar} context */
+export function rules({ content }) {
+  const { sections } = content.printed;
+  if (!sections.length) return {};
+  if (!content.campaign) return { spoilers: true };
+  const items = sections.map(({ number, title, text }) =>
+    h("li", h("b", `${number}. ${title}.`), ` ${text}`),
+  );
+  return { more: [h("h2", "Unlocked sections"), h("ul", items)] };
+}
 
 /** @param {Solar} context */
 export const primer = ({ content, state }) =>

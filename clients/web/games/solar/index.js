@@ -7,7 +7,7 @@ import { counted } from "../../shell/widgets.js";
 import { cover } from "./art.js";
 import { listPage } from "./campaign/list.js";
 import { campaignPage } from "./campaign/page.js";
-import { primer } from "./guide.js";
+import { primer, rules } from "./guide.js";
 import { setup } from "./setup.js";
 import { linkToCampaign, table } from "./table.js";
 import { breakdown, placeName } from "./words.js";
@@ -25,6 +25,7 @@ const WEIGHTS = {
   bag_refilled: "minor",
   workers_drawn: "minor",
   step_skipped: "minor",
+  token_passed: "minor",
   step_opened: "hidden",
   turn_began: "hidden",
   turn_ended: "hidden",
@@ -53,6 +54,7 @@ export default {
   setup,
   table,
   primer,
+  rules,
   secrets({ options, state }) {
     const { ballots = 0, steps = [] } = /** @type {State | null} */ (state) ?? {};
     return (

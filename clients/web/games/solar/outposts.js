@@ -97,6 +97,7 @@ export function outpost(context, offers) {
     offer?.zone_rule && zonePicker(context, offer.zones, offer.most_zones, offer.zone_rule),
     offer?.most_moves > 0 && offer && mover(context, offer),
     offer?.builds > 0 &&
+      !offer?.must_build &&
       checkbox(
         `Build ${counted(offer?.builds, "outpost")} as well as taking the credits`,
         build,

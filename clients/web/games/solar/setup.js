@@ -6,6 +6,7 @@ import { h } from "../../shell/dom.js";
 import { checkbox, counted, selectField, setter } from "../../shell/widgets.js";
 
 import { campaignLink } from "./campaign/list.js";
+import { mapFault } from "./map-check.js";
 
 /** A checkbox for one member of a set. @template T @param {Set<T>} chosen @param {T} item @param {import("../../shell/dom.js").Child} label */
 export const member = (chosen, item, label) =>
@@ -22,6 +23,12 @@ export function setup({ catalogue }) {
   };
   const first = (/** @type {number} */ seats) =>
     form.first !== null && form.first < seats ? form.first : null;
+  const fault = () =>
+    mapFault({
+      locations: components.locations,
+      sections: [...form.sections],
+      structures: components.megastructures.filter(({ id }) => id === form.megastructure),
+    });
   /** @param {string} label @param {number[]} numbers */
   const preset = (label, numbers) =>
     h("button", { type: "button", onclick: () => setter(form, "sections")(new Set(numbers)) }, label);
@@ -76,12 +83,13 @@ export function setup({ catalogue }) {
           ),
         ),
       ),
+      fault() && h("p.notice", { role: "status" }, fault()),
       components.stand_in && h("p.muted", components.about),
     ],
-    options: (seats) => ({
-      sections: [...form.sections],
-      megastructure: form.megastructure,
-      first_player: first(seats),
-    }),
+    options(seats) {
+      const why = fault();
+      if (why) throw new Error(why);
+      return { sections: [...form.sections], megastructure: form.megastructure, first_player: first(seats) };
+    },
   };
 }

@@ -49,12 +49,13 @@ function status(context) {
 function afterwards(context) {
   const href = linkToCampaign(context);
   if (context.game.status === "playing") {
-    return (
+    return [
+      context.state.round <= 1 && context.game.warnings?.map((warning) => h("p.notice", warning)),
       !context.myTurn &&
-      tip(
-        "Running scores leave out the election and secret cards. The marks on your board turn it to a rival's.",
-      )
-    );
+        tip(
+          "Running scores leave out the election and secret cards. The marks on your board turn it to a rival's.",
+        ),
+    ];
   }
   return [
     context.state.election && election(context),

@@ -238,7 +238,7 @@ export async function gamePage({ params, query, signal }) {
       tools: [
         { name: "Save", act: () => save(session), bar: true },
         { name: "Load", act: loadGame, bar: true },
-        { name: "Rules", act: () => showRules(ruleset.id), bar: true },
+        { name: "Rules", act: () => showRules(ruleset.id, module.rules?.(current())), bar: true },
         { name: "New game", act: go(`#/new/${ruleset.id}`), bar: true },
         Boolean(module.primer) && { name: "How to play", act: showPrimer },
         { name: "Share", act: () => share(session) },

@@ -321,7 +321,7 @@ export async function replayPage({ params, query, signal }) {
         },
         mayHaveRecord(game) && { name: "Save", act: () => saveGame(game, watch), bar: true },
         { name: "Load", act: loadGame },
-        { name: "Rules", act: () => showRules(ruleset.id), bar: true },
+        { name: "Rules", act: () => showRules(ruleset.id, module.rules?.(context)), bar: true },
         { name: "New game", act: () => location.assign(`#/new/${ruleset.id}`), bar: true },
         {
           name: "Share",

@@ -45,7 +45,8 @@ def random_move(offers: Sequence[Offer], chance: Chance) -> Command:
                 )
                 for each in some(every, offer.most_moves)
             )
-            return c.Outpost(offer.card, tuple(zones), moves, build=not (declines and offer.builds))
+            credits_alone = declines and offer.builds > 0 and not offer.must_build
+            return c.Outpost(offer.card, tuple(zones), moves, build=not credits_alone)
         case o.TradeOffer():
             return _trade(offer, chance)
         case o.RemoveWorkerOffer():

@@ -5,7 +5,6 @@ from typing import Final
 
 from domain.evolving import evolve, frozen
 from domain.games.solar import sections, tables
-from domain.games.solar.bots.director import pick_power
 from domain.games.solar.campaign import commands as c
 from domain.games.solar.campaign.results import SectionUnlocked, end_if_complete
 from domain.games.solar.campaign.state import Saga, SagaEvent, SagaTurn
@@ -134,11 +133,6 @@ def offers(saga: Saga, seat: int | None) -> Iterator[Offer]:
     if saga.structure_picker(saga.lineup) == seat:
         ids = tuple(each.id for each in saga.buildable)
         yield c.PickMegastructureOffer("Pick the next megastructure", c.PickMegastructure(ids[0]), ids)
-
-
-def bot_move(saga: Saga, seat: int) -> Command:
-    offer = next(offers(saga, seat))
-    return pick_power(offer.powers).command if isinstance(offer, PickPowerOffer) else offer.example
 
 
 def decide(turn: SagaTurn, seat: int | None, command: Command) -> None:

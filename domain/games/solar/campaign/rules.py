@@ -7,7 +7,7 @@ from domain.campaign.events import Joining
 from domain.campaign.rules import CampaignRules, CampaignShapes, NextGame
 from domain.chance import Chance
 from domain.evolving import evolve
-from domain.games.solar.campaign import interval, next_game, results
+from domain.games.solar.campaign import bot, interval, next_game, results
 from domain.games.solar.campaign.commands import COMMANDS, OFFERS, Join, NextGameOptions
 from domain.games.solar.campaign.state import LAST_TYPE, CampaignOptions, Saga, SagaEvent, evolve_saga
 from domain.games.solar.campaign.view import CampaignView, view_of
@@ -48,7 +48,7 @@ class SolarCampaign(CampaignRules[CampaignOptions, Saga]):
 
     def blank(self, options: CampaignOptions, version: int) -> Saga:
         assert options.content is not None
-        return Saga(options.content, options.corporations or ())
+        return Saga(options.content, options.corporations or (), version)
 
     def admit(self, state: Saga, seat: int, command: Joining | None) -> Sequence[Event]:
         return [interval.admit(state, seat, command.corporation if isinstance(command, Join) else None)]
@@ -79,7 +79,7 @@ class SolarCampaign(CampaignRules[CampaignOptions, Saga]):
         return tuple(interval.offers(state, seat))
 
     def bot_move(self, state: Saga, seat: int) -> Command:
-        return interval.bot_move(state, seat)
+        return bot.move(state, seat)
 
     def view(self, state: Saga) -> CampaignView:
         return view_of(state)

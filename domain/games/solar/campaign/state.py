@@ -63,6 +63,7 @@ class Saga:
     parts: Components = field(repr=False)
     # By seat: the corporation that it gets unless it asks for another.
     intended: tuple[str, ...]
+    rules_version: int
     trackers: Mapping[int, Tracker] = field(factory=dict)
     debt_points: Mapping[int, int] = field(factory=dict)
     results: tuple[Result, ...] = ()

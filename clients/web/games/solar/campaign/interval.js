@@ -11,6 +11,7 @@ import { isOver } from "../../../shell/session.js";
 import { download, gameLink, openGame } from "../../../shell/site.js";
 import { listed, seatName, selectField, setter, textInput } from "../../../shell/widgets.js";
 import { oneCard } from "../controls.js";
+import { mapFault } from "../map-check.js";
 import { member } from "../setup.js";
 import { byId, nameOf } from "../words.js";
 import { joining } from "./management.js";
@@ -92,7 +93,18 @@ function starter({ campaign, draft, act }, upcoming) {
   };
   const { next } = draft;
   const first = upcoming.first === null && upcoming.lineup.includes(next.first) ? next.first : null;
+  const fault = mapFault({
+    locations: state.locations,
+    sections: upcoming.sections.filter((number) => !next.disabled.has(number)),
+    omitted: [...next.omitted],
+    structures: state.megastructures.filter(({ id }) =>
+      upcoming.megastructure ? id === upcoming.megastructure : upcoming.choices.includes(id),
+    ),
+  });
+  // With nothing left out, the map is the content's own, and the form has no way to mend it.
+  const refused = next.omitted.size + next.disabled.size > 0 && fault;
   async function start() {
+    if (refused) return;
     const game = await act("games", {
       prompt: you?.prompt,
       undo: next.undo,
@@ -112,7 +124,15 @@ function starter({ campaign, draft, act }, upcoming) {
   /** @param {string} legend @param {Child[]} boxes */
   const several = (legend, boxes) => boxes.length > 0 && h("fieldset.so-several", h("legend", legend), boxes);
   return [
-    h("div.row", h("button.primary.big", { onclick: start }, `Start game ${upcoming.game}`)),
+    h(
+      "div.row",
+      h(
+        "button.primary.big",
+        { onclick: start, "aria-disabled": Boolean(refused) },
+        `Start game ${upcoming.game}`,
+      ),
+    ),
+    h("div", { role: "status" }, refused && h("p.notice", refused)),
     h(
       "details",
       h("summary", "Options for this game"),

@@ -1,4 +1,4 @@
-"""The Director: prices each choice in points and takes the best. It never runs up a campaign debt."""
+"""Picks the Manager's command. It never runs up a campaign debt."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -6,13 +6,13 @@ from typing import Final
 from domain.games.solar import commands as c
 from domain.games.solar import offer_types as o
 from domain.games.solar import tables
-from domain.games.solar.bots import rota
-from domain.games.solar.bots.actions import NOTHING, Actions, Idea, best
-from domain.games.solar.content import SolarContent
+from domain.games.solar.bots.hints import NOTHING, Idea, SolarSituation, best
+from domain.games.solar.bots.manager import rota
+from domain.games.solar.bots.manager.actions import Actions
 from domain.games.solar.pieces import Power, Space
-from domain.games.solar.view import SolarView, imagine
-from domain.games.solar.words import job_name, party_name
-from domain.ruleset import Advice, Offer, Situation
+from domain.games.solar.state import Solar
+from domain.games.solar.words import party_name
+from domain.ruleset import Advice, Offer
 
 _POWERS: Final[tuple[Power, ...]] = (
     "two_agendas",
@@ -41,11 +41,11 @@ def pick_power(spare: Sequence[Power]) -> Advice:
     )
 
 
-def think(situation: Situation[SolarView, SolarContent]) -> Advice:
-    plan = Actions(imagine(situation.view, situation.content), situation.seat)
+def choose(game: Solar, situation: SolarSituation) -> Advice:
+    plan = Actions(game, situation.seat)
     offers = situation.offers
     for offer in offers:
-        if isinstance(offer, o.UseProjectOffer) and _ripe(plan, offer.project):
+        if isinstance(offer, o.UseProjectOffer) and not game.steps and _ripe(plan, offer.project):
             return Advice(offer.example, "A project does not use up your action, and this one pays off now.")
     match first := offers[0]:
         case o.PickPowerOffer():
@@ -55,7 +55,7 @@ def think(situation: Situation[SolarView, SolarContent]) -> Advice:
             reason = f"This card is the likelier to pay well: {plan.rules.influence[card].text}"
             return Advice(c.KeepInfluence(card), reason)
         case o.AssignOffer() if first.recall:
-            return Advice(first.example, "All your workers are stuck on unfinished jobs, so call them back.")
+            return Advice(first.example, "All your workers are stuck on unfinished jobs.")
         case o.AssignOffer():
             return rota.plan_round(plan)
         case o.TakeJobOffer():
@@ -112,7 +112,7 @@ def _next_job(plan: Actions, offers: Sequence[Offer]) -> Advice:
         if len(full) == 1
         else "gains the most now, and rivals act before your next turn"
     )
-    return Advice(offer.example, f"{job_name(plan.rules, offer.job, offer.ship)} {why}. {card.text}")
+    return Advice(offer.example, f"It {why}. {card.text}")
 
 
 def _place(plan: Actions, offer: o.PlaceDrawnOffer) -> Idea:
@@ -121,7 +121,7 @@ def _place(plan: Actions, offer: o.PlaceDrawnOffer) -> Idea:
 
     space = max(offer.spaces, key=lambda at: plan.job(at.job, at.ship, offer.worker) / (1 + 2 * missing(at)))
     gain = "is a start on it for next round" if missing(space) else "fills it, so you can take it this round"
-    reason = f"{job_name(plan.rules, space.job, space.ship)} is the best job open to this worker, who {gain}."
+    reason = f"It is the best job open to this worker, who {gain}."
     return Idea(1, c.PlaceDrawn(space.job, space.space, space.ship), reason)
 
 

@@ -1,8 +1,9 @@
 """What things are worth to one seat, in points, as far as it can tell."""
 
 from collections import Counter
-from functools import cached_property
-from math import tanh
+from decimal import Context, Decimal
+from functools import cached_property, lru_cache
+from math import fsum
 
 from domain.games.solar import bases, scoring, tables
 from domain.games.solar.bases import Site
@@ -18,6 +19,13 @@ _HIRES: dict[Profession, float] = {
 }
 # How much a point to the best-placed rival hurts, against one of our own.
 _ENVY = 0.7
+
+
+@lru_cache(maxsize=4096)
+def _tanh(x: float) -> float:
+    # `math.tanh` depends on the platform's C library, and `decimal` rounds the same everywhere.
+    power = float(Context(prec=20).exp(Decimal(2 * x)))
+    return (power - 1) / (power + 1)
 
 
 class Outlook:
@@ -62,7 +70,7 @@ class Outlook:
         """The chance that a seat leads a zone at the end."""
         standing = [each[zone] + changes.get(number, 0) for number, each in enumerate(self.presence)]
         ours = standing.pop(seat)
-        return 0.5 + 0.5 * tanh((ours - max(standing) + 0.4) / (0.6 + 3 * self.time)) if ours > 0 else 0.0
+        return 0.5 + 0.5 * _tanh((ours - max(standing) + 0.4) / (0.6 + 3 * self.time)) if ours > 0 else 0.0
 
     def shift(self, zone: int, presence: int, seat: int | None = None, already: int = 0) -> float:
         """The worth of a change in someone's presence (ours, by default), after `already` of the same."""
@@ -108,7 +116,7 @@ class Outlook:
     def outposts(self, number: int) -> float:
         """In reserve. Long games put a premium on them, since building the last is what ends one."""
         idle = self.own.reserve
-        useful = sum(
+        useful = fsum(
             0.75 * self.time if idle + each < 3 else 0.1 for each in range(min(number, self.own.niven))
         )
         return useful + number * 0.35 * max(0, self.game.round - 9)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from domain.evolving import frozen
 from domain.games.solar import tables
-from domain.games.solar.bots.actions import Actions
+from domain.games.solar.bots.manager.actions import Actions
 from domain.games.solar.commands import Assign, Placement
 from domain.games.solar.pieces import Space, Worker, is_permanent, less
-from domain.games.solar.words import count, job_name, listing
+from domain.games.solar.words import count
 from domain.ruleset import Advice
 
 _CONSIDERED = 8
@@ -69,13 +69,9 @@ def plan_round(plan: Actions) -> Advice:
     leave = [plan.outposts(number) for number in range(tables.OUTPOSTS_BY_LEAVE + 1)]
     filled = _search(openings(plan), own.track, {}, leave)[1]
     resting = less(own.track, *filled.values())
-    jobs = dict.fromkeys(job_name(plan.rules, at.job, at.ship) for at in filled)
     built = min(len(resting), tables.OUTPOSTS_BY_LEAVE, own.niven)
-    sentences = [f"Fill {listing(jobs)}: no other use of these workers gains as much this round."] * bool(
-        jobs
-    )
-    if resting:
-        builds = f", which builds {count(built, 'outpost')}" * bool(built)
-        sentences.append(f"Send {'the rest' if jobs else 'them all'} to city leave{builds}.")
+    reason = "No other use of these workers gains as much this round."
+    if built:
+        reason += f" City leave builds {count(built, 'outpost')}."
     placements = tuple(Placement(worker, at.job, at.space, at.ship) for at, worker in filled.items())
-    return Advice(Assign(placements, resting), " ".join(sentences))
+    return Advice(Assign(placements, resting), reason)

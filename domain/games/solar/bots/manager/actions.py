@@ -3,36 +3,23 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
+from math import fsum
 
-from domain.evolving import frozen
 from domain.games.solar import commands as c
 from domain.games.solar import hubs, outposts, ships, tables
-from domain.games.solar.bots.outlook import Outlook
+from domain.games.solar.bots.hints import NOTHING, Idea, best
+from domain.games.solar.bots.manager.outlook import Outlook
 from domain.games.solar.offer_types import TradeOffer
 from domain.games.solar.pieces import PARTIES, JobId, Party, Worker
 from domain.games.solar.trade_offers import trade_offers
-from domain.games.solar.words import listing, party_name
-from domain.ruleset import Command
+from domain.games.solar.words import listing
 
-
-@frozen
-class Idea:
-    worth: float
-    command: Command
-    reason: str
-
-
-NOTHING = Idea(0.0, c.Skip(), "Nothing here would improve your position.")
 _RAISES = {
     "ufss": "every funding token",
     "hensler": "every base",
     "military": "every military token, by half as much",
 }
 _NED_JOBS = ("hire_algorithm", "hire_lobbyist", "trade", "outpost")
-
-
-def best(ideas: Iterator[Idea]) -> Idea:
-    return max((NOTHING, *ideas), key=lambda idea: idea.worth)
 
 
 class Actions(Outlook):
@@ -86,7 +73,7 @@ class Actions(Outlook):
         yield Idea(self.outposts(face.builds) + face.credits * self.credit, c.Outpost("build"), reason)
         same = outposts.face_of(self.game, "assign").assigns == "same_zone"
         for chosen in [(zone,) * number for zone in zones] if same else combinations(zones, number):
-            worth = sum(self.shift(zone, chosen.count(zone)) for zone in dict.fromkeys(chosen))
+            worth = fsum(self.shift(zone, chosen.count(zone)) for zone in dict.fromkeys(chosen))
             yield Idea(worth, c.Outpost("assign", chosen), self.assigning(chosen))
         if not outposts.face_of(self.game, "move").moves:
             reason = "This shifts a HUB worker in your favour, and then draws you one more worker."
@@ -148,7 +135,7 @@ class Actions(Outlook):
             cast = sum(len(self.game.corporations[rival].ballots) for rival in self.rivals)
             doubt = cast >= len(self.own.ballots) and (cast > 0 or party != self.likely_party)
             token = max(0.0, self.stake(party)) * (0.3 if doubt else 0.03)
-            also = f"Vote {party_name(party)}: its doubling would help you most."
+            also = "That party's doubling would help you most."
 
         def worth(hub: str) -> float:
             bonus = self.rules.bonuses.get(self.game.bonuses.get(hub, ""))
