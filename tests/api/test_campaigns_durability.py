@@ -9,7 +9,7 @@ import httpx
 import psycopg
 import pytest
 
-from tests.support.campaigns import DIRECTOR, at, between_games, events_of, found, log_of, rush
+from tests.support.campaigns import MANAGER, at, between_games, events_of, found, log_of, rush
 from tests.support.http import ME, Person, at_once, ok, path, refusal
 from tests.support.server import Server, turnbook, until
 from tests.support.solar import SOLAR
@@ -22,7 +22,7 @@ def test_bots_play_a_whole_campaign_to_its_end_with_a_crash_in_the_middle(own_se
     content["counts"].update(hires=3, algorithms=[2] * 4)
     with own_server() as server:
         host = Person.sign_up(server)
-        campaign = found(host, DIRECTOR, DIRECTOR, seed="whole", options={"content": content})
+        campaign = found(host, MANAGER, MANAGER, seed="whole", options={"content": content})
         while (now := between_games(host, campaign))["status"] != "finished":
             crash = len(now["games"]) == 4
             game = host.post(at(campaign, "games"), pace_ms=250 * crash)

@@ -1,14 +1,7 @@
-"""What Solar 175 adds to the routes, and one whole campaign."""
+"""What Solar 175 adds to the routes."""
 
-import json
-
-import pytest
-
-from tests.support.campaigns import DIRECTOR, at, between_games, found, order, rush
+from tests.support.campaigns import at, found, order, rush
 from tests.support.http import ME, ok
-from tests.support.rulesets import RULESETS
-from turnbook.records.campaign_audit import audit_campaign
-from turnbook.records.file import read_any_record
 
 
 def test_a_game_with_cards_cut_off_is_created_with_a_warning(ana):
@@ -36,21 +29,3 @@ def test_the_rules_may_leave_out_what_a_campaign_unlocks(anyone):
     assert whole.startswith(safe)
     assert ("Rebellion" in whole, "Rebellion" in safe, "## The campaign" in safe) == (True, False, True)
     assert rules("solus-grid", spoilers=False) == rules("solus-grid")
-
-
-@pytest.mark.long
-def test_a_whole_campaign_with_the_full_content_ends_and_passes_its_audit(ana):
-    campaign = found(ana, DIRECTOR, DIRECTOR, {"kind": "bot", "bot": "manager"}, seed="the long haul")
-    while campaign["status"] == "between_games":
-        if len(campaign["games"]) == 4:
-            ok(order(ana, campaign, "unlock_wotherbys"))
-        ana.post(at(campaign, "games"), pace_ms=0)
-        campaign = between_games(ana, campaign)
-
-    assert campaign["status"] == "finished"
-    assert len(campaign["games"]) >= 15
-    assert {*range(1, 13), 19, 33} <= {each["section"]["number"] for each in campaign["state"]["unlocked"]}
-    record = ana.get(at(campaign, "record"))
-    assert len(record["games"]) == len(campaign["games"])
-    verdict, _ = audit_campaign(read_any_record(json.dumps(record).encode()), RULESETS)
-    assert verdict.valid, verdict.problems

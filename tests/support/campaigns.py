@@ -3,6 +3,7 @@
 from tests.support.server import until
 
 DIRECTOR = {"kind": "bot", "bot": "director"}
+MANAGER = {"kind": "bot", "bot": "manager"}
 
 
 def at(campaign, *rest):

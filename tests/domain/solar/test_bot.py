@@ -87,7 +87,9 @@ def test_a_bot_plays_the_same_game_on_every_python(bot, digest):
 def test_a_bot_copes_with_one_zone_and_no_ore_or_funding(bot):
     content = tomllib.loads(SOLAR.content_file())
     content["locations"] = [
-        each | {"zone": 1, "mine": False} for each in content["locations"] if each["zone"] <= 2 and each["id"] != "jupiter"
+        each | {"zone": 1, "mine": False}
+        for each in content["locations"]
+        if each["zone"] <= 2 and each["id"] != "jupiter"
     ]
     content["megastructures"] = content["megastructures"][:1]
     content["counts"] |= {"ore": 0, "funding_tokens": 0, "hires": 2}
