@@ -8,7 +8,7 @@ from tests.web.solar_clicks import click_command
 from tests.web.visitor import PHONE
 
 PRIMED = {"primed.solar-175": True}
-DIRECTOR = {"kind": "bot", "bot": "director"}
+MANAGER = {"kind": "bot", "bot": "manager"}
 
 
 def person_at(player):
@@ -16,8 +16,8 @@ def person_at(player):
     return Person(player.server, kept["token"], kept["id"])
 
 
-def advice(person, game):
-    return person.get(path(game, "advice"))["command"]
+def advice(person, game, **query):
+    return person.get(path(game, "advice"), **query)["command"]
 
 
 def play_by_clicks(player, person, game, command, content):
@@ -123,7 +123,7 @@ def onto_the_outpost_job(offer):
 
 
 def towards(wanted, person, game):
-    """The bot's advice, but with more use of the outpost cards than it would make."""
+    """The manager's advice, but with more use of the outpost cards than it would make."""
     offers = game["you"]["offers"]
     if any(kind.startswith(("outpost", "hub_move")) for kind in wanted):
         if offers[0]["type"] == "outpost":
@@ -134,13 +134,13 @@ def towards(wanted, person, game):
             command = onto_the_outpost_job(offers[0])
             if command["placements"]:
                 return command
-    return advice(person, game)
+    return advice(person, game, bot="manager")
 
 
 def test_each_kind_of_offer_has_working_controls(visit, ana, axe):
     """One game with every section. Each kind of command is clicked when it first comes up."""
     options = {"sections": list(range(1, 20)), "first_player": 0}
-    game = ana.my_turn(ana.create(ME, DIRECTOR, ruleset="solar-175", options=options, seed="offers"))
+    game = ana.my_turn(ana.create(ME, MANAGER, ruleset="solar-175", options=options, seed="offers"))
     content = ana.get(path(game, "content"))
     player = visit(f"#/games/{game['id']}", person=ana, stored=PRIMED | {"style": "classic"})
     player.expect_error("409")  # a preview of a decision that the API has made meanwhile

@@ -86,11 +86,8 @@ def test_a_bot_plays_the_same_game_on_every_python(bot, digest):
 @each_bot
 def test_a_bot_copes_with_one_zone_and_no_ore_or_funding(bot):
     content = tomllib.loads(SOLAR.content_file())
-    content["locations"] = [
-        each | {"zone": 1, "mine": False}
-        for each in content["locations"]
-        if each["zone"] <= 2 and each["id"] != "jupiter"
-    ]
+    inner = [each for each in content["locations"] if each["zone"] <= 2 and each["id"] != "jupiter"]
+    content["locations"] = [each | {"zone": 1, "mine": False} for each in inner]
     content["megastructures"] = content["megastructures"][:1]
     content["counts"] |= {"ore": 0, "funding_tokens": 0, "hires": 2}
     scene = Scene(2, *EVERY_SECTION, content=content)
