@@ -1,6 +1,6 @@
 """A log in memory, with the state at every version."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
 from domain.campaign.campaign import Campaign, CampaignEntry
@@ -65,7 +65,11 @@ CampaignHistory = History[Campaign, CampaignEntry]
 
 
 class GameHistory(History[Table, Entry]):
-    def __init__(self, steps: Iterable[GameStep] = ()) -> None:
+    def __init__(
+        self, steps: Iterable[GameStep] = (), on_content: Callable[[object], None] | None = None
+    ) -> None:
+        """`on_content` is given the game's content when that is first made."""
+        self._on_content = on_content
         self._contents: dict[bool, Any] = {}
         # For each version that was undone, the version of the undo.
         self.undone_by: dict[int, int] = {}
@@ -106,6 +110,8 @@ class GameHistory(History[Table, Entry]):
     def content(self, table: Table) -> Any:
         if table.dealt not in self._contents:
             self._contents[table.dealt] = table.ruleset.content(table.state)
+            if self._on_content:
+                self._on_content(self._contents[table.dealt])
         return self._contents[table.dealt]
 
 

@@ -130,7 +130,7 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         await self.catch_up(game)
 
     def _empty(self, id: str, metadata: LogMetadata) -> OpenGame:
-        return OpenGame(id, metadata, GameHistory())
+        return OpenGame(id, metadata, GameHistory(on_content=self._parts.cache.note_value))
 
     def _follow_on(self, log: OpenGame, last: GameStep) -> tuple[LobbyRow, list[Work], str]:
         # The store adds what depends on metadata that our copy may lack: the bots' pace, and standing orders.

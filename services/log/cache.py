@@ -6,7 +6,7 @@ from typing import Final
 
 from services.log.open_log import AnyLog
 
-# New steps are handed to `exempt` in batches of this many, which takes about a millisecond.
+# New values are handed to `exempt` in batches of this many, which takes about a millisecond.
 _EXEMPT_BATCH: Final = 32
 
 
@@ -35,9 +35,9 @@ class LogCache:
         self._bytes_left += size
         self._entries_left += entries
 
-    def note_step(self, step: object) -> None:
-        """Says that a log has gained a step. Without this, each full collection would walk every cached state."""
-        self._new.append(step)
+    def note_value(self, value: object) -> None:
+        """Says that a log has gained an immutable value. Without this, each full collection would walk every cached state."""
+        self._new.append(value)
         if len(self._new) >= _EXEMPT_BATCH:
             new, self._new = self._new, []
             self._exempt(new)

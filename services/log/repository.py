@@ -325,7 +325,7 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
 
     def _extend(self, log: Log, step: Step[State, LogEntry], stored: StoredEntry) -> None:
         log.extend(step, stored)
-        self._parts.cache.note_step(step)
+        self._parts.cache.note_value(step)
 
     def _unreadable(self, cause: str) -> Unreadable:
         return Unreadable(f"This {self.kind.name} cannot be opened on this server. {cause}")

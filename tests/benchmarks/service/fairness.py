@@ -64,7 +64,7 @@ async def lateness(bystander):
 async def heavy_callers(rig, heavy, hog):
     """For each name, a context in which that caller is at work."""
     site = heavy.connection.site
-    solar, _ = await heavy.create([{"kind": "bot", "bot": "director"}] * 3, "solar-175", seed="fair")
+    solar, _ = await heavy.create([{"kind": "bot", "bot": "manager"}] * 3, "solar-175", seed="fair")
     for _ in range(20):
         if (game := await heavy.get(f"{solar}?after=99999&wait=25"))["status"] == "finished":
             break
