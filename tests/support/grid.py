@@ -63,21 +63,22 @@ def position(
 ):
     """Round 2 in seat order, on the whole map unless `options` name a zone.
 
-    `ana=has(...)` states a company, and any other keyword a field of the state. Fuel that is nowhere else
+    `ana=has(...)` states a company, `special` the map's own state, and any other keyword a field of the state. Fuel that is nowhere else
     is in the supply.
     """
     game = blank(edition, seats, **(options or {}))
     if not game.board.cities:
-        game = evolve(game, board=board_of(tuple(game.rules.city_names), game.board.links))
+        game = evolve(game, board=board_of(tuple(game.rules.city_names), game.board.links, game.rules.fees))
     companies = [changes.pop(name.lower(), has()) for name in NAMES[:seats]]
     companies = tuple(
         evolve(each, cities=game.board.cities[: each.cities] if type(each.cities) is int else (*each.cities,))
         for each in companies
     )
     defaults = {"round": 2, "order": tuple(range(seats)), "consortium": game.consortium and consortium_has()}
+    game = game.with_special(**changes.pop("special", {}))
     plants = PlantMarket(tuple(market), tuple(deck), rebate, stage3)
     game = evolve(game, phase=phase, companies=companies, market=plants, **defaults | changes)
-    supply = Fuel(24, 24, 24, 12) - game.fuel_market
+    supply = game.rules.fuel_total - game.fuel_market - off_market(game)
     for occupant, holder in [("consortium", game.consortium), *enumerate(companies)]:
         if holder:
             supply -= holder.fuel
@@ -85,6 +86,11 @@ def position(
                 game = game.with_occupant(city, occupant)
     assert min(supply) >= 0, "the position holds more fuel than the game has"
     return evolve(game, supply=supply)
+
+
+def off_market(game):
+    """The fuel in a map's second market and in its storage."""
+    return (game.special.north_market or Fuel()) + Fuel(game.special.coal_storage or 0)
 
 
 def closing(phase, edition="solus", *, seats=3, **changes):
@@ -201,14 +207,21 @@ def _amount(offer, rng):
 
 def _fuel(offer, rng):
     if rng.random() < 0.5:
-        return {"fuel": offer["example"]["fuel"]}
+        return {key: value for key, value in offer["example"].items() if key != "type"}
     fuel, money, shared = {}, offer["money"], offer["coal_and_oil_room"]
+    command, listed, most = {"fuel": fuel}, offer["prices"], offer.get("most_units", 99)
+    if "north_prices" in offer and rng.random() < 0.5:
+        command["market"], listed = "north", offer["north_prices"]
+    from_storage = "storage_prices" in offer and rng.random() < 0.3
+    if from_storage:
+        listed = listed | {"coal": offer["storage_prices"]}
     for kind in rng.sample(FUELS, len(FUELS)):
-        prices = offer["prices"][kind][: shared if kind in ("coal", "oil") else None]
+        prices = listed[kind][: shared if kind in ("coal", "oil") else None][:most]
         units = rng.choice([n for n in range(len(prices) + 1) if sum(prices[:n]) <= money])
         fuel[kind], money = units, money - sum(prices[:units])
         shared -= units * (kind in ("coal", "oil"))
-    return {"fuel": fuel}
+        most -= units
+    return command | ({"from_storage": fuel["coal"]} if from_storage else {})
 
 
 def _cities(offer, rng):
@@ -216,10 +229,15 @@ def _cities(offer, rng):
     if rng.random() < 0.25:
         rng.shuffle(listed)
     most = min(1 if offer["first_district"] else offer["max"], rng.choice([0, 1, 2, 3, 5, 21]))
+    if "free_jumps" in offer and rng.random() < 0.2:
+        jump = rng.choice(offer["free_jumps"])["city"]
+        return {"cities": [jump], "free_jump": jump}
     for each in listed:
         if len(cities) < most and each["cost"] <= money:
             cities.append(each["city"])
             money -= each["cost"]
+            if "leap" in each:
+                break
     return {"cities": cities}
 
 

@@ -8,6 +8,7 @@ import pytest
 
 _BESIDE_CHECKOUT = Path(__file__).resolve().parents[3] / "shared" / "grid" / "games"
 FOLDER = Path(os.environ.get("TURNBOOK_TEST_REFERENCE_GAMES", _BESIDE_CHECKOUT))
+EXPANSIONS = FOLDER.parent / "expansions" / "games"
 PHASES = {
     "auction": "bidding",
     "fuel": "supply",
@@ -17,9 +18,9 @@ PHASES = {
 }
 
 
-def each(pattern="*"):
-    paths = sorted(FOLDER.glob(f"{pattern}.json"))
-    absent = pytest.mark.skip(reason=f"no reference games in {FOLDER}; set TURNBOOK_TEST_REFERENCE_GAMES")
+def each(pattern="*", folder=FOLDER):
+    paths = sorted(folder.glob(f"{pattern}.json"))
+    absent = pytest.mark.skip(reason=f"no reference games in {folder}; set TURNBOOK_TEST_REFERENCE_GAMES")
     return [pytest.param(path, id=path.stem) for path in paths] or [pytest.param(None, marks=absent)]
 
 
@@ -29,7 +30,8 @@ def read(path):
 
 
 def options_of(game):
-    arranged = {"order": game["turn_order"], **{key: game[key] for key in ("market", "deck", "reshuffle")}}
+    keys = ("market", "deck", "reshuffle", "later_shuffles", "blocked")
+    arranged = {"order": game["turn_order"], **{key: game[key] for key in keys if key in game}}
     return {**{key: game[key] for key in ("edition", "map", "fast_bid", "regions")}, "arranged": arranged}
 
 
@@ -69,7 +71,11 @@ def _compare_holdings(checkpoint, state):
 
 
 def _as_checkpoint(state):
-    market = state["plant_market"]
+    market, special = state["plant_market"], state.get("special", {})
+    seats = [{key: c[key] for key in ("money", "plants", "fuel", "cities")} for c in state["companies"]]
+    if "jumps_used" in special:
+        seats = [each | {"jump_used": seat in special["jumps_used"]} for seat, each in enumerate(seats)]
+    north = special.get("north_market", {})
     return {
         "round": state["round"],
         "phase": state["phase"],
@@ -79,5 +85,9 @@ def _as_checkpoint(state):
         "discount": market["rebate"],
         "deck_size": market["deck_size"],
         "fuel_market": state["fuel_market"],
-        "seats": [{key: c[key] for key in ("money", "plants", "fuel", "cities")} for c in state["companies"]],
+        "seats": seats,
+        "for_sale": len(market["current"]),
+        "pile": special.get("pile", []),
+        "fuel_market_north": {kind: units for kind, units in north.items() if kind != "uranium"},
+        **{key: special.get(key) for key in ("deck_stage", "coal_storage", "mine_market", "oil_shift")},
     }

@@ -1,6 +1,10 @@
 """Bidding: opening an auction, raising, dropping out, and the sale."""
 
-from domain.evolving import evolve, frozen
+from typing import Annotated
+
+from attrs import frozen
+
+from domain.evolving import evolve
 from domain.games.grid import market
 from domain.games.grid.state import (
     Auction,
@@ -12,7 +16,9 @@ from domain.games.grid.state import (
     require_money,
     without,
 )
+from domain.games.grid.words import listing
 from domain.ruleset import Refusal
+from domain.shapes import OnlyIfSet
 
 
 @frozen
@@ -46,7 +52,9 @@ class DroppedOut(GridEvent):
     tag = "dropped_out"
     seat: int
     forced: bool
-    """True when the seat could not afford to raise, and so was not asked."""
+    """True when the seat could not raise, and so was not asked."""
+    barred: Annotated[bool, OnlyIfSet()] = False
+    """It was forced because the map bars the seat from uranium plants."""
 
     def apply(self, game: Grid) -> Grid:
         assert game.auction is not None
@@ -60,7 +68,7 @@ class Passed(GridEvent):
     tag = "passed"
     seat: int
     forced: bool
-    """True when it could afford no plant, and so was not asked."""
+    """True when it could open no auction, and so was not asked."""
 
     def apply(self, game: Grid) -> Grid:
         return game.with_done(self.seat)
@@ -103,7 +111,20 @@ class UraniumPhasedOut(GridEvent):
 
 
 def affordable(game: Grid, seat: int) -> list[int]:
-    return [plant for plant in game.for_sale if game.minimum_bid(plant) <= game.companies[seat].money]
+    money = game.companies[seat].money
+    return [
+        plant for plant in game.for_sale if game.minimum_bid(plant) <= money and not barred(game, seat, plant)
+    ]
+
+
+def barred(game: Grid, seat: int, plant: int) -> bool:
+    """Whether the map keeps this seat from bidding on the plant."""
+    allowed = game.rules.uranium_cities
+    return (
+        allowed is not None
+        and game.rules.plants[plant].fuel == "uranium"
+        and allowed.isdisjoint(game.companies[seat].cities)
+    )
 
 
 def bidders_from(game: Grid, opener: int) -> tuple[int, ...]:
@@ -116,6 +137,10 @@ def open_auction(game: Grid, seat: int, plant: int, bid: int) -> AuctionOpened |
     if plant not in game.for_sale:
         on_sale = ", ".join(map(str, game.for_sale))
         raise Refusal("plant_not_for_sale", f"Plant {plant} is not for sale. Choose from {on_sale}.")
+    if barred(game, seat, plant):
+        regions = listing([region.name for region in game.rules.map.regions if region.no_uranium])
+        detail = f"Plant {plant} burns uranium. To bid on it you need a {game.rules.labels.district} outside {regions}."
+        raise Refusal("uranium_barred", detail)
     minimum = game.minimum_bid(plant)
     if bid < minimum:
         raise Refusal("bid_too_low", f"A first bid on plant {plant} is at least ${minimum}.")
@@ -139,8 +164,12 @@ def raise_bid(game: Grid, auction: Auction, seat: int, amount: int) -> BidRaised
     return BidRaised(seat, amount)
 
 
+def must_buy(game: Grid, seat: int) -> bool:
+    return game.round == 1 and seat != game.special.second_purchase
+
+
 def leave_phase(game: Grid, seat: int) -> Passed:
-    if game.round == 1:
+    if must_buy(game, seat):
         raise Refusal("must_buy_plant", "Nobody may go without a plant in round 1. Open an auction.")
     return Passed(seat, forced=False)
 
@@ -150,10 +179,10 @@ def after_sale(turn: GridTurn, sale: PlantSold) -> None:
     if sale.plant == game.rules.special.phase_out_plant:
         turn.emit(UraniumPhasedOut())
     # The buyer scraps before seeing the replacement.
-    if len(game.companies[sale.seat].plants) > game.rules.plant_limit:
+    if len(game.plants_of(sale.seat)) > game.rules.plant_limit:
         turn.emit(ScrapRequired(sale.seat, sale.plant))
     else:
-        market.draw(turn)
+        game.rules.hooks.replace_sold(turn)
 
 
 def sell(turn: GridTurn, sale: PlantSold) -> None:
@@ -166,6 +195,8 @@ def go_on(turn: GridTurn, auction: Auction) -> bool:
     (seat,) = auction.awaited
     if seat == auction.leader:
         sell(turn, PlantSold(seat, auction.plant, auction.bid))
+    elif barred(turn.state, seat, auction.plant):
+        turn.emit(DroppedOut(seat, forced=True, barred=True))
     elif turn.state.companies[seat].money <= auction.bid:
         turn.emit(DroppedOut(seat, forced=True))
     else:
@@ -178,5 +209,5 @@ def clear_unsold(turn: GridTurn) -> None:
     if game.market.rebate is not None:
         turn.emit(market.PlantDiscarded(game.market.rebate, "rebate_unsold"))
         market.draw(turn)
-    elif not game.rules.edition.rebate and not game.plant_sold:
-        market.replace_lowest(turn, "nobody_bought")
+    elif not game.rules.rebate and not game.plant_sold:
+        game.rules.hooks.nobody_bought(turn)

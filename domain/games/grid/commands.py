@@ -2,10 +2,11 @@
 
 from typing import Annotated, Final
 
-from domain.evolving import frozen
-from domain.games.grid.fuel import FuelOrder
+from attrs import frozen
+
+from domain.games.grid.fuel import FuelOrder, Market
 from domain.ruleset import Command
-from domain.shapes import Between
+from domain.shapes import Between, Count
 
 CityId = Annotated[str, Between(1, 60)]
 
@@ -52,6 +53,10 @@ class BuyFuel(Command):
 
     tag = "buy_fuel"
     fuel: FuelOrder
+    market: Market | None = None
+    """On a map with two markets, the one to buy from. By default the south."""
+    from_storage: Count = 0
+    """On a map whose storage sells beside the market, how much of the coal comes from it."""
 
 
 @frozen
@@ -60,6 +65,8 @@ class Build(Command):
 
     tag = "build"
     cities: Annotated[tuple[CityId, ...], Between(0, 100)]
+    free_jump: CityId | None = None
+    """On a map with a free jump, the one of `cities` to reach with it."""
 
 
 @frozen

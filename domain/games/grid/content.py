@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
+from typing import Annotated
 
-from attrs import asdict, fields_dict
+from attrs import asdict, evolve, fields_dict, frozen
 
 from domain.evolving import frozen
 from domain.games.grid.atlas import maps_of
@@ -17,11 +18,13 @@ from domain.games.grid.editions import (
     Edition,
     Labels,
 )
-from domain.games.grid.fuel import ALL_FUEL, KINDS, TRACKS, Fuel
-from domain.games.grid.map_types import City, Map, MapRules, Region
-from domain.games.grid.options import Rules, Variant, rules_of
+from domain.games.grid.fuel import ALL_FUEL, KINDS, TRACKS, Fuel, Kind
+from domain.games.grid.lookup import rules_of
+from domain.games.grid.map_types import City, Map, MapRules, Region, by_seats
 from domain.games.grid.plants import Plant, deck_of
 from domain.games.grid.state import Grid
+from domain.games.grid.variant import Rules, Variant
+from domain.shapes import OnlyIfSet
 
 
 @frozen
@@ -40,20 +43,26 @@ class Tables:
     space_costs: tuple[int, ...]
     regions: int
     stage2_at: int
+    """Above `most_districts` on a map where districts never start Stage 2."""
     ends_at: int
     plant_limit: int
     most_districts: int
     last_round: int
     rebate: bool
     consortium: bool
+    north_slots: Annotated[Mapping[str, tuple[int, ...]] | None, OnlyIfSet()] = None
+    """As `fuel_slots`, for a map's northern market."""
+    north_resupply: Annotated[tuple[Fuel, ...], OnlyIfSet()] = ()
+    mine_slots: Annotated[tuple[int, ...], OnlyIfSet()] = ()
+    """The price of each slot of a map's mine market, cheapest first. Tokens fill the cheap end last."""
 
 
-@frozen
+@frozen(kw_only=True)
 class ZoneRegion(Region):
     in_zone: bool
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, cache_hash=True)
 class ZoneCity(City):
     in_zone: bool
 
@@ -74,6 +83,8 @@ class Drawing:
     outline: tuple[tuple[int, ...], ...]
     """A border to draw, as [x, y] points. It may be empty."""
     rules: MapRules
+    more_outlines: Annotated[tuple[tuple[tuple[int, ...], ...], ...], OnlyIfSet()] = ()
+    """The borders of further islands."""
 
 
 @frozen
@@ -90,7 +101,7 @@ class GridContent:
     tables: Tables
 
 
-@frozen
+@frozen(kw_only=True)
 class CatalogueMap(Drawing):
     edition: str
     stand_in: bool
@@ -99,7 +110,7 @@ class CatalogueMap(Drawing):
     cities: tuple[City, ...]
     links: tuple[Link, ...]
     zones: tuple[tuple[str, ...], ...]
-    """Every legal `regions` option. The tables give the size for each number of seats."""
+    """Every legal `regions` option. The tables, or `rules.regions_in_play`, give the size for each number of seats."""
 
 
 @frozen
@@ -125,6 +136,7 @@ class GridCatalogue:
     decks: tuple[CatalogueDeck, ...]
 
 
+_REGION_FIELDS = attrgetter(*fields_dict(Region))
 _CITY_FIELDS = attrgetter(*fields_dict(City))
 _DECK_NAMES = {"base": "Base set", "hydro-geothermal": "Hydro & Geothermal", "power-grid": "Power Grid"}
 _STAND_INS = ("base", "hydro-geothermal")
@@ -138,15 +150,18 @@ def content_of(game: Grid) -> GridContent:
         labels=rules.labels,
         map=_drawing(rules.map),
         regions=tuple(
-            ZoneRegion(region.id, region.name, region.id in regions) for region in rules.map.regions
+            ZoneRegion(**asdict(region, recurse=False), in_zone=region.id in regions)
+            for region in rules.map.regions
         ),
-        cities=tuple(ZoneCity(**asdict(city), in_zone=city.id in zone) for city in rules.map.cities),
+        cities=tuple(
+            ZoneCity(**asdict(city, recurse=False), in_zone=city.id in zone) for city in rules.map.cities
+        ),
         links=tuple(
             ZoneLink(link.a, link.b, link.cost, link.a in zone and link.b in zone)
             for link in game.board.links
         ),
         plants=tuple(rules.plants.values()),
-        tables=_tables(rules.edition, rules.variant.seats),
+        tables=_map_tables(rules),
     )
 
 
@@ -165,11 +180,12 @@ def _rebuilt(
 ) -> tuple[Rules, Board]:
     board = Map(
         **asdict(drawing, recurse=False),
-        regions=tuple(Region(region.id, region.name) for region in regions),
+        regions=tuple(Region(*_REGION_FIELDS(region)) for region in regions),
         cities=tuple(City(*_CITY_FIELDS(city)) for city in cities),
         links=tuple(Link(link.a, link.b, link.cost) for link in links),
     )
-    return rules_of(variant, board), board_of(tuple(city.id for city in cities if city.in_zone), board.links)
+    rules = rules_of(variant, board).in_zone(tuple(sorted(region.id for region in regions if region.in_zone)))
+    return rules, board_of(tuple(city.id for city in cities if city.in_zone), board.links, rules.fees)
 
 
 def catalogue_of(editions: Sequence[Edition], decks: Sequence[str]) -> GridCatalogue:
@@ -189,10 +205,20 @@ def catalogue_of(editions: Sequence[Edition], decks: Sequence[str]) -> GridCatal
 
 
 def _drawing(board: Map) -> Drawing:
-    return Drawing(board.id, board.name, board.about, board.width, board.height, board.outline, board.rules)
+    return Drawing(
+        board.id,
+        board.name,
+        board.about,
+        board.width,
+        board.height,
+        board.outline,
+        board.rules,
+        board.more_outlines,
+    )
 
 
 def _listed(board: Map, edition: Edition) -> CatalogueMap:
+    sizes = sorted(set(by_seats(board.rules.regions_in_play, edition.regions).values()))
     return CatalogueMap(
         **asdict(_drawing(board), recurse=False),
         edition=edition.id,
@@ -200,7 +226,7 @@ def _listed(board: Map, edition: Edition) -> CatalogueMap:
         regions=board.regions,
         cities=board.cities,
         links=board.links,
-        zones=tuple(zone for size in sorted(set(edition.regions.values())) for zone in board.zones(size)),
+        zones=tuple(zone for size in sizes for zone in board.zones(size, board.rules)),
     )
 
 
@@ -210,7 +236,7 @@ def _tables(edition: Edition, seats: int) -> Tables:
         starting_money=STARTING_MONEY,
         income=edition.income,
         resupply=edition.resupply[seats],
-        fuel_slots={kind: TRACKS[kind][::-1] for kind in KINDS},
+        fuel_slots=_slots(TRACKS),
         fuel_total=ALL_FUEL,
         space_costs=SPACE_COSTS,
         regions=edition.regions[seats],
@@ -222,3 +248,23 @@ def _tables(edition: Edition, seats: int) -> Tables:
         rebate=edition.rebate,
         consortium=edition.consortium and seats == 2,
     )
+
+
+def _map_tables(rules: Rules) -> Tables:
+    return evolve(
+        _tables(rules.edition, rules.variant.seats),
+        resupply=rules.fuel.resupply,
+        fuel_slots=_slots(rules.fuel.tracks),
+        fuel_total=rules.fuel_total,
+        regions=rules.regions,
+        stage2_at=rules.stage2_at,
+        ends_at=rules.ends_at,
+        rebate=rules.rebate,
+        north_slots=_slots(rules.north.tracks) if rules.north else None,
+        north_resupply=rules.north.resupply if rules.north else (),
+        mine_slots=rules.hooks.mine_prices,
+    )
+
+
+def _slots(tracks: Mapping[Kind, tuple[int, ...]]) -> dict[str, tuple[int, ...]]:
+    return {kind: tracks[kind][::-1] for kind in KINDS}

@@ -33,6 +33,11 @@ from domain.games.grid.market import (
 from domain.games.grid.rounds import OrderSet, PhaseBegan, RoundBegan, StageBegan
 from domain.games.grid.scrapping import PlantScrapped
 from domain.games.grid.setup import BoardLaid, MarketDealt
+from domain.games.grid.special.australia import MineMarketCleared, UraniumSold
+from domain.games.grid.special.india import LastIncomePaid, OutageBegan
+from domain.games.grid.special.manhattan import CitiesBlocked, DeckStageBegan, PlantPiled
+from domain.games.grid.special.middle_east import OilShifted, Stage2CardDrawn, Stage2CardReturned
+from domain.games.grid.special.spain_portugal import HeldPlantsAdded
 from domain.games.grid.state import GridEvent
 from domain.games.grid.supply import FuelBought, FuelRestocked
 
@@ -43,4 +48,6 @@ EVENTS: Final[tuple[type[GridEvent], ...]] = (
     *(PlantDrawn, PlantDiscarded, PlantBuried, RebatePlaced, RebateRemoved, Stage3Drawn, DeckShuffled),
     *(FuelBought, FuelRestocked, DistrictBuilt, BuildEnded, DistrictsPowered, GameEnded),
     *(ConsortiumPlaced, ConsortiumTookPlant, ConsortiumPassed, ConsortiumTookFuel, ConsortiumReturnedFuel),
+    *(UraniumSold, MineMarketCleared, OutageBegan, LastIncomePaid, CitiesBlocked, PlantPiled, DeckStageBegan),
+    *(Stage2CardDrawn, Stage2CardReturned, OilShifted, HeldPlantsAdded),
 )

@@ -1,11 +1,15 @@
 """Fast bid: one sealed bid each, all at once, and the winner pays the second price."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from domain.evolving import evolve, frozen
-from domain.games.grid.bidding import PlantSold, sell
+from attrs import frozen
+
+from domain.evolving import evolve
+from domain.games.grid.bidding import PlantSold, barred, sell
 from domain.games.grid.state import Auction, Grid, GridEvent, GridTurn, require_money
 from domain.ruleset import Refusal
+from domain.shapes import OnlyIfSet
 
 
 @frozen
@@ -24,7 +28,9 @@ class BidSealed(GridEvent):
     answer: SealedAnswer | None
     """Secret."""
     forced: bool
-    """True when the seat's money, which all can see, is below the minimum."""
+    """True when the seat cannot bid the minimum, and so was not asked."""
+    barred: Annotated[bool, OnlyIfSet()] = False
+    """It was forced because the map bars the seat from uranium plants."""
 
     def apply(self, game: Grid) -> Grid:
         assert game.auction is not None
@@ -65,10 +71,12 @@ def go_on(turn: GridTurn, auction: Auction) -> bool:
         winner, price = second_price(answers, auction.bid)
         sell(turn, PlantSold(winner, auction.plant, price))
         return True
-    too_poor = [seat for seat in auction.awaited if turn.state.companies[seat].money < auction.bid]
-    for seat in too_poor:
-        turn.emit(BidSealed(seat, SealedAnswer(seat, None), forced=True))
-    return bool(too_poor)
+    game = turn.state
+    for seat in auction.awaited:
+        is_barred = barred(game, seat, auction.plant)
+        if is_barred or game.companies[seat].money < auction.bid:
+            turn.emit(BidSealed(seat, SealedAnswer(seat, None), forced=True, barred=is_barred))
+    return turn.state is not game
 
 
 def second_price(answers: Sequence[SealedAnswer], minimum: int) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """Whose turn it is, which rule judges a command, and all that then happens by itself."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, cast
 
 from domain.chance import Chance
@@ -29,12 +29,12 @@ from domain.games.grid.commands import (
 from domain.games.grid.rounds import PhaseBegan, RoundBegan, StageBegan, standing_order
 from domain.games.grid.state import Grid, GridEvent, GridTurn, Phase
 from domain.games.grid.words import listing
-from domain.ruleset import Command, Event, WrongMoment
+from domain.ruleset import Command, Event, Refusal, WrongMoment
 from domain.turn import Turn
 
 
 def evolve(game: Grid, event: Event) -> Grid:
-    return cast(GridEvent, event).apply(game)
+    return game.rules.hooks.apply(game, cast(GridEvent, event))
 
 
 def waiting_on(game: Grid) -> tuple[int, ...]:
@@ -56,14 +56,21 @@ def start(game: Grid, chance: Chance) -> GridTurn:
 
 
 def play(game: Grid, seat: int, command: Command, chance: Chance) -> GridTurn:
-    turn = Turn(game, evolve, chance)
-    for event in judge(game, seat, command):
+    turn, hooks = Turn(game, evolve, chance), game.rules.hooks
+    events: Iterable[GridEvent]
+    try:
+        events = judge(game, seat, command)
+    except Refusal as refusal:
+        events = hooks.reconsider(turn, seat, command, refusal)
+    for event in events:
         turn.emit(event)
         match event:
             case bidding.PlantSold():
                 bidding.after_sale(turn, event)
+            case bidding.Passed():
+                hooks.after_pass(turn)
             case scrapping.PlantScrapped():
-                market.draw(turn)
+                hooks.replace_sold(turn)
             case building.DistrictBuilt():
                 consortium.follow_into(turn, event.city)
                 market.clear_outgrown(turn)
@@ -95,10 +102,10 @@ def judge(game: Grid, seat: int, command: Command) -> Sequence[GridEvent]:
             return [bidding.DroppedOut(seat, forced=False) if auction else bidding.leave_phase(game, seat)]
         case ScrapPlant(plant, keep_fuel) if game.scrapping:
             return [scrapping.scrap(game, game.scrapping, plant, keep_fuel)]
-        case BuyFuel(fuel):
-            return [supply.buy(game, seat, fuel)]
-        case Build(cities):
-            built = building.price_districts(game, seat, cities)
+        case BuyFuel():
+            return [supply.buy(game, seat, command)]
+        case Build(cities, free_jump):
+            built = building.price_districts(game, seat, cities, free_jump)
             return [*built, building.BuildEnded(seat, len(built), sum(district.cost for district in built))]
         case Power(plants, fuel):
             return [administration.power(game, seat, plants, fuel)]
@@ -129,14 +136,21 @@ def _go_on(turn: GridTurn) -> None:
 
 def _begin_round(turn: GridTurn) -> None:
     turn.emit(RoundBegan(turn.state.round + 1))
-    if turn.state.round > 1:
+    if turn.state.round > 1 and not turn.state.rules.hooks.orders_after_bidding:
         turn.emit(standing_order(turn.state))
     if not turn.state.market.plants:
-        turn.emit(PhaseBegan("supply"))
+        _begin_supply(turn)
         return
     turn.emit(PhaseBegan("bidding"))
-    if turn.state.rules.edition.rebate:
+    if turn.state.rules.rebate:
         turn.emit(market.RebatePlaced(turn.state.market.plants[0]))
+
+
+def _begin_supply(turn: GridTurn) -> None:
+    # The random first order lasts only until everyone has a plant to be ranked by.
+    if turn.state.round == 1 or turn.state.rules.hooks.orders_after_bidding:
+        turn.emit(standing_order(turn.state))
+    turn.emit(PhaseBegan("supply"))
 
 
 # Each step function does the next automatic thing in its phase, or returns False to wait for a seat.
@@ -159,15 +173,14 @@ def _bidding_step(turn: GridTurn) -> bool:
         consortium.take_plant(turn)
     elif (opener := game.next_in_phase) is None:
         bidding.clear_unsold(turn)
+        game.rules.hooks.after_bidding(turn)
         market.begin_stage3_if_drawn(turn)
-        if game.round == 1:
-            # The random first order lasts only until everyone has a plant to be ranked by.
-            turn.emit(standing_order(turn.state))
-        turn.emit(PhaseBegan("supply"))
+        _begin_supply(turn)
     elif bidding.affordable(game, opener):
         return False
     else:
         turn.emit(bidding.Passed(opener, forced=True))
+        game.rules.hooks.after_pass(turn)
     return True
 
 
@@ -185,13 +198,17 @@ def _build_step(turn: GridTurn) -> bool:
     game = turn.state
     if game.next_in_phase is not None:
         return False
-    if ending := administration.final_count(game):
-        turn.emit(ending)
+    hooks = game.rules.hooks
+    hooks.after_building(turn)
+    if reason := hooks.ending(game):
+        hooks.before_ranking(turn)
+        turn.emit(administration.final_count(turn.state, reason))
         return True
     turn.emit(PhaseBegan("administration"))
-    if game.stage == 1 and game.most_districts >= game.rules.stage2_at:
+    if game.stage == 1 and hooks.stage2_is_due(game):
         turn.emit(StageBegan(2))
-        market.replace_lowest(turn, "stage2")
+        hooks.open_stage2(turn)
+    hooks.before_powering(turn)
     market.begin_stage3_if_drawn(turn)
     return True
 
@@ -200,8 +217,8 @@ def _administration_step(turn: GridTurn) -> bool:
     if turn.state.next_in_phase is not None:
         return False
     consortium.return_fuel(turn)
-    turn.emit(supply.restock(turn.state))
-    market.refresh(turn)
+    turn.state.rules.hooks.restock(turn)
+    turn.state.rules.hooks.refresh(turn)
     market.begin_stage3_if_drawn(turn)
     _begin_round(turn)
     return True

@@ -1,12 +1,13 @@
 """The four fuels and their price tracks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Final, Literal
 
 from domain.evolving import frozen
 from domain.shapes import Count, Sparse
 
 Kind = Literal["coal", "oil", "biomass", "uranium"]
+Market = Literal["north", "south"]
 KINDS: Final[tuple[Kind, ...]] = ("coal", "oil", "biomass", "uranium")
 
 
@@ -69,6 +70,20 @@ TRACKS: Final[dict[Kind, tuple[int, ...]]] = {
 ALL_FUEL: Final = Fuel(*(len(TRACKS[kind]) for kind in KINDS))
 
 
-def market_prices(kind: Kind, on_market: int) -> tuple[int, ...]:
-    """The price of each unit for sale, in the order that they sell."""
-    return TRACKS[kind][:on_market][::-1]
+@frozen(eq=False)
+class FuelTables:
+    """The figures of one fuel market."""
+
+    tracks: Mapping[Kind, tuple[int, ...]]
+    """Dearest first, as in `TRACKS`."""
+    opening: Fuel
+    resupply: tuple[Fuel, ...]
+    """For Stages 1, 2 and 3."""
+
+    @property
+    def slots(self) -> Fuel:
+        return Fuel(*(len(self.tracks[kind]) for kind in KINDS))
+
+    def prices(self, kind: Kind, on_market: int) -> tuple[int, ...]:
+        """The price of each unit for sale, in the order that they sell."""
+        return self.tracks[kind][:on_market][::-1]

@@ -64,12 +64,12 @@ def _link_tables(rows: list[Any]) -> Iterator[dict[str, Any]]:
 def _explained(fault: Fault, data: dict[str, Any]) -> str:
     steps = [step.replace("~1", "/").replace("~0", "~") for step in fault.pointer.split("/")[1:]]
     where, kind = _owner(steps, data)
-    keys = steps if kind is MapFile else steps[2:]
+    keys = steps if kind is MapFile else steps[1 if steps[0] == "rules" else 2 :]
     if kind is None or not keys:
         return f"{where}: {fault.detail}"
     if keys[0] not in fields_dict(kind):
         return f"{where} has the unknown key {quoted(keys[0])}.{hint(keys[0], fields_dict(kind))}"
-    return f"{where}, key {quoted(keys[0])}: {fault.detail}"
+    return f"{where}, key {quoted('.'.join(keys))}: {fault.detail}"
 
 
 def _owner(steps: list[str], data: dict[str, Any]) -> tuple[str, type | None]:
@@ -88,6 +88,8 @@ def _owner(steps: list[str], data: dict[str, Any]) -> tuple[str, type | None]:
             return f"The cost of the {name}" if key == "cost" else f"The {name}", None
         case ["outline", index, *_]:
             return f"Outline point {int(index) + 1}", None
+        case ["rules", *_]:
+            return "The table [rules]", MapRules
         case ["editions", edition, *_]:
             return f"Edition {quoted(edition)}", MapRules
     return "The map", MapFile

@@ -1,13 +1,26 @@
 """The plant market and its deck: draws, discards, the rebate token and the Stage 3 card."""
 
+from collections.abc import Callable, Iterable
 from typing import Literal
 
-from domain.evolving import frozen
-from domain.games.grid.plants import STAGE3
+from attrs import frozen
+
+from domain.games.grid.plants import STAGE3, Card
 from domain.games.grid.rounds import StageBegan
 from domain.games.grid.state import Grid, GridEvent, GridTurn, including
 
-Reason = Literal["rebate_unsold", "below_rebate", "nobody_bought", "outgrown", "stage2", "stage3", "refresh"]
+Reason = Literal[
+    "rebate_unsold",
+    "below_rebate",
+    "nobody_bought",
+    "outgrown",
+    "stage2",
+    "stage3",
+    "refresh",
+    "first_pass",
+    "swept",
+    "surplus",
+]
 
 
 @frozen
@@ -34,7 +47,7 @@ class PlantDiscarded(GridEvent):
 
 @frozen
 class PlantBuried(GridEvent):
-    """The market's highest plant goes under the deck."""
+    """A plant goes from the market under the deck: on most maps the highest."""
 
     tag = "plant_buried"
     plant: int
@@ -83,17 +96,22 @@ class DeckShuffled(GridEvent):
     """Top first. Secret."""
 
     def apply(self, game: Grid) -> Grid:
-        return game.with_market(deck=self.deck, buried=())
+        return game.with_market(deck=self.deck, buried=(), shuffles=game.market.shuffles + 1)
 
 
 def draw(turn: GridTurn) -> None:
     """Replaces one plant. With an empty deck the market just shrinks."""
+    turn.state.rules.hooks.draw(turn)
+
+
+def draw_card(turn: GridTurn, on_stage3: Callable[[GridTurn], None]) -> bool:
+    """Draws until a card stays. False if the deck ran out first."""
     while turn.state.market.deck:
         game = turn.state
         card, rebate = game.market.deck[0], game.market.rebate
         if card == STAGE3:
-            _draw_stage3(turn)
-            return
+            on_stage3(turn)
+            return True
         turn.emit(PlantDrawn(card))
         if _is_outgrown(game, card):
             turn.emit(PlantDiscarded(card, "outgrown"))
@@ -101,7 +119,8 @@ def draw(turn: GridTurn) -> None:
             turn.emit(PlantDiscarded(card, "below_rebate"))
             turn.emit(RebateRemoved(rebate))
         else:
-            return
+            return True
+    return False
 
 
 def discard_lowest(turn: GridTurn, reason: Reason) -> None:
@@ -123,29 +142,37 @@ def refresh(turn: GridTurn) -> None:
     if turn.state.stage == 3:
         replace_lowest(turn, "refresh")
     else:
-        turn.emit(PlantBuried(turn.state.market.plants[-1]))
-        draw(turn)
+        bury_highest(turn)
+
+
+def bury_highest(turn: GridTurn) -> None:
+    if plants := turn.state.market.plants:
+        turn.emit(PlantBuried(plants[-1]))
+    draw(turn)
 
 
 def begin_stage3_if_drawn(turn: GridTurn) -> None:
     if turn.state.market.stage3 == "waiting":
-        discard_lowest(turn, "stage3")
+        turn.state.rules.hooks.remove_stage3_card(turn)
     if turn.state.market.stage3 is not None:
         turn.emit(StageBegan(3))
 
 
+def take_stage3_card(turn: GridTurn) -> None:
+    turn.emit(Stage3Drawn(waits=turn.state.phase == "bidding"))
+    shuffle(turn, turn.state.market.deck)
+
+
+def shuffle(turn: GridTurn, cards: Iterable[Card]) -> None:
+    """These plants become the deck."""
+    plants = sorted(card for card in cards if card != STAGE3)
+    arranged, number = turn.state.wishes.arranged, turn.state.market.shuffles
+    orders = (arranged.reshuffle, *arranged.later_shuffles) if arranged else ()
+    order = orders[number] if number < len(orders) else None
+    if order is None or sorted(order) != plants:
+        order = tuple(turn.chance.shuffled("deck", plants))
+    turn.emit(DeckShuffled(order))
+
+
 def _is_outgrown(game: Grid, plant: int) -> bool:
-    return game.rules.edition.outgrown_plants_leave and plant <= game.most_districts
-
-
-def _draw_stage3(turn: GridTurn) -> None:
-    waits = turn.state.phase == "bidding"
-    turn.emit(Stage3Drawn(waits))
-    plants = sorted(card for card in turn.state.market.deck if card != STAGE3)
-    arranged = turn.state.wishes.arranged
-    if arranged and arranged.reshuffle is not None and sorted(arranged.reshuffle) == plants:
-        turn.emit(DeckShuffled(arranged.reshuffle))
-    else:
-        turn.emit(DeckShuffled(tuple(turn.chance.shuffled("deck", plants))))
-    if not waits:
-        discard_lowest(turn, "stage3")
+    return game.rules.outgrown_plants_leave and plant <= game.most_districts

@@ -1,4 +1,4 @@
-"""One sentence for each event, and the table as lines of text."""
+"""One sentence for each event."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,8 @@ from domain.games.grid.content import GridContent
 from domain.games.grid.editions import Labels
 from domain.games.grid.scrapping import PlantScrapped
 from domain.games.grid.setup import BoardLaid, MarketDealt
+from domain.games.grid.special import australia, india, manhattan, middle_east, spain_portugal
 from domain.games.grid.supply import FuelBought, FuelRestocked
-from domain.games.grid.view import GridView
 from domain.games.grid.words import district_words, fuel_words, listing, plant_words
 from domain.ruleset import Event
 
@@ -19,6 +19,7 @@ def narrate(event: Event, names: Sequence[str], content: GridContent) -> str:
         or _about_the_market(event, content.labels)
         or _about_a_turn(event, names, content)
         or _about_the_game(event, names, content)
+        or _about_the_map(event, names, content)
     )
     assert sentence is not None, event
     return sentence
@@ -32,6 +33,8 @@ def _about_bidding(event: Event, names: Sequence[str], labels: Labels) -> str | 
             return f"{names[seat]} opens the bidding on plant {plant} at ${bid}."
         case bidding.BidRaised(seat, amount):
             return f"{names[seat]} bids ${amount}."
+        case bidding.DroppedOut(seat, barred=True) | fast_bid.BidSealed(seat, barred=True):
+            return f"{names[seat]} may not bid on a uranium plant and drops out."
         case bidding.DroppedOut(seat, forced):
             return f"{names[seat]} {'cannot afford to raise and ' * forced}drops out."
         case bidding.Passed(seat, forced):
@@ -76,6 +79,9 @@ def _about_the_market(event: Event, labels: Labels) -> str | None:
                 "stage2": f"{labels.stage} 2 removes the lowest plant",
                 "stage3": f"the {labels.stage} 3 card takes the lowest plant with it",
                 "refresh": "it is the lowest at the end of the round",
+                "first_pass": "it is the lowest at the round's first pass",
+                "swept": f"no {labels.biomass} or uranium plant is sold in {labels.stage} 1",
+                "surplus": "the market has too many plants",
             }
             return f"Plant {plant} leaves the game: {why[reason]}."
         case market.PlantBuried(plant):
@@ -88,8 +94,10 @@ def _about_the_market(event: Event, labels: Labels) -> str | None:
             return f"The {labels.stage} 3 card is drawn{' and waits until the auctions are over' * waits}."
         case market.DeckShuffled():
             return "The deck is shuffled."
-        case FuelRestocked(fuel):
-            return f"The market is restocked with {fuel_words(fuel, labels)}."
+        case FuelRestocked(fuel, where):
+            return (
+                f"The {f'{where}ern ' if where else ''}market is restocked with {fuel_words(fuel, labels)}."
+            )
     return None
 
 
@@ -100,9 +108,16 @@ def _about_a_turn(event: Event, names: Sequence[str], content: GridContent) -> s
         return next(city.name for city in content.cities if city.id == id)
 
     match event:
-        case FuelBought(seat, fuel, cost, from_storage=stored):
+        case FuelBought(seat, fuel, cost, from_storage=stored, market=where):
             paid = f" for ${cost}" * any(fuel) + f", {stored} of the coal from storage" * bool(stored)
-            return f"{names[seat]} buys {fuel_words(fuel, labels)}{paid}."
+            return (
+                f"{names[seat]} buys {fuel_words(fuel, labels)}{f' in the {where}' if where else ''}{paid}."
+            )
+        case building.DistrictBuilt(seat, city, cost=cost, leap="free_jump"):
+            return f"{names[seat]} spends the free jump to build in {city_name(city)} for ${cost}."
+        case building.DistrictBuilt(seat, city, (_,), toll, _, cost, leap) if toll:
+            way = "the crossing" if leap else "a direct connection"
+            return f"{names[seat]} builds in {city_name(city)} for ${cost}, ${toll} of it for {way}."
         case building.DistrictBuilt(seat, city, route, toll, _, cost):
             way = f", ${toll} of it for the route from {city_name(route[0])}" * bool(toll)
             return f"{names[seat]} builds in {city_name(city)} for ${cost}{way}."
@@ -110,9 +125,9 @@ def _about_a_turn(event: Event, names: Sequence[str], content: GridContent) -> s
             return f"{names[seat]} builds nothing."
         case building.BuildEnded(seat, built, cost):
             return f"{names[seat]} has added {district_words(built, labels)} for ${cost}."
-        case administration.DistrictsPowered(seat, plants, _, powered, income):
+        case administration.DistrictsPowered(seat, plants, _, powered, income, fine):
             using = f" with {plant_words(plants)}" * bool(plants)
-            return f"{names[seat]} powers {district_words(powered, labels)}{using} and earns ${income}."
+            return f"{names[seat]} powers {district_words(powered, labels)}{using} and earns ${income}{_after(fine)}."
         case consortium.ConsortiumPlaced(city, None):
             return f"The Consortium takes the second space in {city_name(city)}."
         case consortium.ConsortiumPlaced(city, int(seat)):
@@ -144,39 +159,56 @@ def _about_the_game(event: Event, names: Sequence[str], content: GridContent) ->
             return f"{labels.stage} {stage} begins."
         case administration.GameEnded(reason, ranking):
             first = [names[placing.seat] for placing in ranking if placing.won]
-            why = "The last round is over" if reason == "last_round" else "The game is over"
+            why = {
+                "target_reached": "The game is over",
+                "last_round": "The last round is over",
+                "nowhere_to_build": "Nobody has anywhere left to build",
+            }[reason]
             most = district_words(ranking[0].score, labels)
             return f"{why}: {listing(first)} {'finish' if first[1:] else 'finishes'} first, powering {most}."
     return None
 
 
-def describe(view: GridView, names: Sequence[str], content: GridContent) -> list[str]:
-    labels, plants = content.labels, {plant.number: plant for plant in content.plants}
+def _after(fine: int) -> str:
+    return f" after the outage takes ${fine}" if fine else ""
 
-    def cards(numbers: Sequence[int]) -> str:
-        texts = []
-        for plant in (plants[number] for number in numbers):
-            fuel = labels.biomass if plant.fuel == "biomass" else plant.fuel
-            texts.append(
-                f"[{plant.number}: {f'{plant.demand} ' * bool(plant.demand)}{fuel} > {plant.powers}]"
+
+def _about_the_map(event: Event, names: Sequence[str], content: GridContent) -> str | None:
+    labels = content.labels
+    match event:
+        case australia.UraniumSold(seat, price=0):
+            return f"{names[seat]} gets nothing for uranium, as the mine market is full."
+        case australia.UraniumSold(seat, units, price, income):
+            return f"{names[seat]} sells {units} uranium at ${price} each and earns ${income}."
+        case australia.MineMarketCleared(tokens):
+            return f"Buyers abroad take {tokens} uranium off the mine market."
+        case india.OutageBegan(built, fine):
+            added = district_words(built, labels)
+            return (
+                f"With {added} built this round there is an outage, which costs ${fine} for each one owned."
             )
-        return " ".join(texts) or "none"
-
-    lines = [f"Round {view.round}, {labels.stage} {view.stage}, {getattr(labels, view.phase, view.phase)}"]
-    for company in (view.companies[seat] for seat in view.order):
-        holdings = f"{district_words(len(company.cities), labels)}, {fuel_words(company.fuel, labels)}"
-        lines.append(f"{names[company.seat]}: ${company.money}, {holdings}; plants {cards(company.plants)}")
-    if view.consortium:
-        lines.append(
-            f"The Consortium: {len(view.consortium.cities)} markers; plants {cards(view.consortium.plants)}"
-        )
-    rebate = view.plant_market.rebate
-    lines.append(
-        f"For sale: {cards(view.plant_market.current)}" + f", {labels.rebate} on {rebate}" * bool(rebate)
-    )
-    lines.append(f"Coming: {cards(view.plant_market.future)}; {view.plant_market.deck_size} in the deck")
-    lines.append(f"Fuel market: {fuel_words(view.fuel_market, labels)}")
-    if lot := view.auction:
-        stands = f"sealed bids from ${lot.bid}" if lot.sealed else f"${lot.bid} from {names[lot.leader]}"
-        lines.append(f"Auction of plant {lot.plant}: {stands}")
-    return lines
+        case india.LastIncomePaid(seat, powered, income, fine):
+            return (
+                f"{names[seat]} earns a last ${income} for {district_words(powered, labels)}{_after(fine)}."
+            )
+        case manhattan.CitiesBlocked(cities):
+            return (
+                f"Nobody can build in {listing([city.name for city in content.cities if city.id in cities])}."
+            )
+        case manhattan.PlantPiled(plant):
+            return f"Plant {plant} is put aside for the second deck."
+        case manhattan.DeckStageBegan(2):
+            return "The first deck is used up, and the plants put aside become the second."
+        case manhattan.DeckStageBegan():
+            return "The second deck is used up, and the whole market is now for sale."
+        case middle_east.Stage2CardDrawn():
+            return f"The {labels.stage} 3 card is drawn for the first time, which brings {labels.stage} 2."
+        case middle_east.Stage2CardReturned():
+            return f"The {labels.stage} 3 card goes back under the deck."
+        case middle_east.OilShifted(0):
+            return "The glut of oil is over, and its prices are as usual."
+        case middle_east.OilShifted(shift):
+            return f"The glut has moved the oil {shift} {'slot' if shift == 1 else 'slots'} towards the cheap end."
+        case spain_portugal.HeldPlantsAdded(plants):
+            return f"Plants {listing(plants)} go on top of the deck."
+    return None

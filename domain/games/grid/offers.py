@@ -1,10 +1,11 @@
 """Exactly what a seat may do, with prices, so that a client needs no copy of the rules."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Annotated, Final
 
-from domain.evolving import frozen
-from domain.games.grid import bidding, building, consortium, scrapping, supply
+from attrs import frozen
+
+from domain.games.grid import administration, bidding, building, consortium, scrapping, supply
 from domain.games.grid.commands import (
     Bid,
     Build,
@@ -16,13 +17,13 @@ from domain.games.grid.commands import (
     ScrapPlant,
     SealedBid,
 )
-from domain.games.grid.editions import MOST_DISTRICTS
 from domain.games.grid.flow import waiting_on
-from domain.games.grid.fuel import KINDS, Fuel, FuelOrder
-from domain.games.grid.state import Auction, Grid, Scrapping, without
+from domain.games.grid.fuel import KINDS, Fuel, FuelOrder, Market
+from domain.games.grid.state import Auction, Grid, Scrapping
 from domain.games.grid.storage import output_of, room_of, selections, ways_to_run
 from domain.games.grid.words import fuel_words
 from domain.ruleset import Offer
+from domain.shapes import OnlyIfSet
 
 
 @frozen
@@ -100,12 +101,20 @@ class BuyFuelOffer(Offer):
     text: str
     example: BuyFuel
     """The cheapest purchase that powers the seat's districts, or its first."""
+    north_prices: Annotated[FuelPrices | None, OnlyIfSet()] = None
+    """On a map with two markets: used in place of `prices` if `market` is "north"."""
+    storage_prices: Annotated[tuple[int, ...], OnlyIfSet()] = ()
+    """The price of each unit of coal that can be named in `from_storage`. All the coal must fit in `room`."""
+    most_units: Annotated[int | None, OnlyIfSet()] = None
+    """The limit on one command, if the map has one. The seat is asked again until it buys nothing."""
 
 
 @frozen
 class CityCost:
     city: str
     cost: int
+    leap: Annotated[building.Leap | None, OnlyIfSet()] = None
+    """Set if the city is reached without links. Cities after a crossing pay routes, and so can cost more."""
 
 
 @frozen
@@ -121,6 +130,8 @@ class BuildOffer(Offer):
     money: int
     text: str
     example: Build
+    free_jumps: Annotated[tuple[CityCost, ...], OnlyIfSet()] = ()
+    """Every city that the seat can afford if it names it in `free_jump`."""
 
 
 @frozen
@@ -130,6 +141,8 @@ class PowerChoice:
     """Each mix that would do. The first is the default."""
     powered: int
     income: int
+    fine: Annotated[int, OnlyIfSet()] = 0
+    """What an outage has taken off `income`."""
 
 
 @frozen
@@ -184,9 +197,23 @@ def offers(game: Grid, seat: int) -> Sequence[Offer]:
 
 
 def affordable_cities(game: Grid, seat: int) -> tuple[CityCost, ...]:
-    costs, money = building.open_cities(game, seat), game.companies[seat].money
+    return _affordable(game, seat, game.rules.hooks.open_cities(game, seat), jump=False)
+
+
+def affordable_jumps(game: Grid, seat: int) -> tuple[CityCost, ...]:
+    if game.special.jumps_used is None:
+        return ()
+    return _affordable(game, seat, building.connected_cities(game, seat, jump=True), jump=True)
+
+
+def _affordable(game: Grid, seat: int, costs: dict[str, int], jump: bool) -> tuple[CityCost, ...]:
+    company, hooks = game.companies[seat], game.rules.hooks
+    cities = [city for city in sorted(costs, key=costs.__getitem__) if costs[city] <= company.money]
+    if not hooks.has_leaps:
+        return tuple(CityCost(city, costs[city]) for city in cities)
     return tuple(
-        CityCost(city, costs[city]) for city in sorted(costs, key=costs.__getitem__) if costs[city] <= money
+        CityCost(city, costs[city], hooks.connect(game, seat, company.cities, city, jump).leap)
+        for city in cities
     )
 
 
@@ -197,8 +224,10 @@ def _open(game: Grid, seat: int) -> list[Offer]:
         least = game.minimum_bid(plant)
         most = least if game.rules.variant.fast_bid else game.companies[seat].money
         text = f"Buy plant {plant} for ${least}" if unopposed else f"Put plant {plant} up for auction"
+        if game.rules.plants[plant].mine:
+            text += " (a mine)"
         found.append(OpenAuctionOffer(plant, least, most, unopposed, text, OpenAuction(plant, least)))
-    if game.round > 1:
+    if not bidding.must_buy(game, seat):
         found.append(PassOffer("Buy no plant this round", Pass()))
     return found
 
@@ -217,7 +246,7 @@ def _bid(game: Grid, auction: Auction, seat: int) -> list[Offer]:
 def _scrap(game: Grid, due: Scrapping) -> list[Offer]:
     company = game.companies[due.seat]
     found: list[Offer] = []
-    for plant in without(company.plants, due.new_plant):
+    for plant in scrapping.scrappable(game, due):
         holdings = scrapping.holdings_without(game, due.seat, plant)
         lost = company.fuel - holdings[0]
         text = f"Scrap plant {plant}" + (
@@ -229,32 +258,51 @@ def _scrap(game: Grid, due: Scrapping) -> list[Offer]:
 
 def _buy(game: Grid, seat: int) -> BuyFuelOffer:
     company, room = game.companies[seat], room_of(game.plants_of(seat))
-    left = room.left(company.fuel)
+    left, hooks = room.left(company.fuel), game.rules.hooks
+    most = left if hooks.units_a_turn is None else Fuel(*(min(units, hooks.units_a_turn) for units in left))
+
+    def prices(market: Market | None) -> FuelPrices:
+        return FuelPrices(*(hooks.unit_prices(game, seat, kind, market)[: most[kind]] for kind in KINDS))
+
     return BuyFuelOffer(
-        prices=FuelPrices(*(supply.unit_prices(game, kind)[: left[kind]] for kind in KINDS)),
+        prices=prices(None),
         room=left,
         coal_and_oil_room=room.left_for_coal_and_oil(company.fuel),
         money=company.money,
-        text="Buy fuel for your plants",
-        example=BuyFuel(FuelOrder(*supply.suggest(game, seat))),
+        text="Buy one unit of fuel, or none to stop" if hooks.units_a_turn else "Buy fuel for your plants",
+        example=hooks.suggest(game, seat),
+        north_prices=prices("north") if game.rules.north else None,
+        storage_prices=supply.storage_prices(game)[: left.coal],
+        most_units=hooks.units_a_turn,
     )
 
 
 def _build(game: Grid, seat: int) -> BuildOffer:
     company, cities = game.companies[seat], affordable_cities(game, seat)
     example = Build(tuple(cheapest.city for cheapest in cities[:1]))
-    most = MOST_DISTRICTS - len(company.cities)
-    return BuildOffer(cities, not company.cities, most, company.money, "Choose cities to build in", example)
+    most = game.rules.hooks.most_districts(game) - len(company.cities)
+    return BuildOffer(
+        cities,
+        not company.cities,
+        most,
+        company.money,
+        "Choose cities to build in",
+        example,
+        affordable_jumps(game, seat),
+    )
 
 
 def _power(game: Grid, seat: int) -> PowerOffer:
     company = game.companies[seat]
-    choices = []
+    choices, least = [], administration.least_powered(game, seat)
     for run in selections(game.plants_of(seat)):
-        if ways := ways_to_run(run, company.fuel):
-            powered = min(len(company.cities), output_of(run))
+        powered = min(len(company.cities), output_of(run))
+        if powered >= least and (ways := ways_to_run(run, company.fuel)):
+            income = game.rules.hooks.income(game, seat, powered)
             numbers = tuple(plant.number for plant in run)
-            choices.append(PowerChoice(numbers, tuple(ways), powered, game.rules.income(powered)))
+            choices.append(
+                PowerChoice(numbers, tuple(ways), powered, income, game.rules.income(powered) - income)
+            )
     choices.sort(key=lambda choice: (-choice.powered, sum(choice.fuel[0])))
     example = Power(choices[0].plants, FuelOrder(*choices[0].fuel[0]))
     return PowerOffer(tuple(choices), "Choose the plants to run", example)

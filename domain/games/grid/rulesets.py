@@ -10,26 +10,23 @@ from domain.chance import Chance
 from domain.evolving import evolve, frozen
 from domain.games.grid import flow, narration, setup
 from domain.games.grid.atlas import check_map, map_files
+from domain.games.grid.bidding import barred
 from domain.games.grid.bots import BOTS
 from domain.games.grid.bots.habits import habits_of
 from domain.games.grid.commands import COMMANDS, Bid, Pass, PlaceConsortium, SealedBid
 from domain.games.grid.content import GridCatalogue, GridContent, catalogue_of, content_of
+from domain.games.grid.description import describe
 from domain.games.grid.editions import ORIGINAL, RECHARGED, SOLUS
 from domain.games.grid.events import EVENTS
 from domain.games.grid.fast_bid import BidSealed
+from domain.games.grid.lookup import map_to_keep, require_arrangement, require_zone, rules_of
 from domain.games.grid.offers import OFFERS, BidOffer, PassOffer, PlaceConsortiumOffer, SealedBidOffer, offers
-from domain.games.grid.options import (
-    PowerGridOptions,
-    SolusGridOptions,
-    Variant,
-    map_to_keep,
-    require_arrangement,
-    require_zone,
-    rules_of,
-)
+from domain.games.grid.options import PowerGridOptions, SolusGridOptions
 from domain.games.grid.preview import GridPreview, preview
+from domain.games.grid.rules_page import maps_section
 from domain.games.grid.state import Grid, Wishes
 from domain.games.grid.stats import GridStats, stats
+from domain.games.grid.variant import Variant
 from domain.games.grid.view import GridView, imagine, redact, view_of
 from domain.ruleset import Command, Event, Offer, Outcome, Ruleset, Shapes, Viewer
 from domain.shapes import Count, Tagged
@@ -130,7 +127,7 @@ class GridRuleset(
         return narration.narrate(event, names, content)
 
     def describe(self, view: GridView, names: Sequence[str], content: GridContent) -> list[str]:
-        return narration.describe(view, names, content)
+        return describe(view, names, content)
 
     def outcome(self, state: Grid) -> Outcome | None:
         return state.outcome
@@ -153,6 +150,8 @@ class GridRuleset(
     def order_scope(self, state: Grid, seat: int) -> str | None:
         auction = state.auction
         if auction is None or auction.sealed is not None or seat not in auction.bidders:
+            return None
+        if barred(state, seat, auction.plant):
             return None
         return f"plant {auction.plant}"
 
@@ -184,8 +183,13 @@ class PowerGrid(GridRuleset[PowerGridOptions]):
     shapes = _shapes(PowerGridOptions, PlaceConsortium, PlaceConsortiumOffer)
 
     def choices(self, options: PowerGridOptions, seats: int, version: int) -> tuple[Variant, Wishes]:
-        variant = Variant(options.edition, options.map, "power-grid", options.fast_bid, seats, version)
+        variant = Variant(
+            options.edition, options.map, "power-grid", options.fast_bid, seats, version, options.hidden_money
+        )
         return variant, Wishes(options.regions, False, options.arranged)
 
     def catalogue(self) -> GridCatalogue:
         return catalogue_of([ORIGINAL, RECHARGED], ORIGINAL.decks)
+
+    def rules_text(self) -> str:
+        return super().rules_text() + maps_section([ORIGINAL, RECHARGED])

@@ -27,6 +27,10 @@ class PlantScrapped(GridEvent):
         )
 
 
+def scrappable(game: Grid, due: Scrapping) -> list[int]:
+    return [plant.number for plant in game.plants_of(due.seat) if plant.number != due.new_plant]
+
+
 def holdings_without(game: Grid, seat: int, plant: int) -> list[Fuel]:
     company = game.companies[seat]
     return ways_to_keep(game.rules.cards(without(company.plants, plant)), company.fuel)
@@ -36,6 +40,8 @@ def scrap(game: Grid, due: Scrapping, plant: int, keep_fuel: Fuel | None) -> Pla
     company = game.companies[due.seat]
     if plant not in company.plants:
         raise Refusal("plant_not_owned", f"You do not own plant {plant}.")
+    if game.rules.plants[plant].mine:
+        raise Refusal("plant_is_a_mine", f"Plant {plant} is a mine, and a mine is never scrapped.")
     if plant == due.new_plant:
         raise Refusal("cannot_scrap_new_plant", f"You have just bought plant {plant}. Scrap an older one.")
     holdings = holdings_without(game, due.seat, plant)

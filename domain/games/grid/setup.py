@@ -4,14 +4,10 @@ from domain.chance import Chance
 from domain.evolving import evolve, frozen
 from domain.games.grid.board import Link, board_of
 from domain.games.grid.consortium import MARKERS
-from domain.games.grid.editions import MARKET_SIZE
-from domain.games.grid.fuel import ALL_FUEL
-from domain.games.grid.options import Rules
-from domain.games.grid.plants import HIGHEST_LOW_PLANT, STAGE3, Card
+from domain.games.grid.plants import Card
 from domain.games.grid.rounds import OrderSet
 from domain.games.grid.state import Company, Consortium, Grid, GridEvent, GridTurn, Wishes
-
-_FIXED_TOP_CARD = 13
+from domain.games.grid.variant import Rules
 
 
 @frozen
@@ -25,7 +21,8 @@ class BoardLaid(GridEvent):
     """The whole map's, at this game's costs."""
 
     def apply(self, game: Grid) -> Grid:
-        return evolve(game, board=board_of(self.cities, self.links))
+        board = board_of(self.cities, self.links, game.rules.fees)
+        return evolve(game, board=board, rules=game.rules.in_zone(self.regions))
 
 
 @frozen
@@ -42,30 +39,34 @@ class MarketDealt(GridEvent):
 
 
 def blank(rules: Rules, wishes: Wishes) -> Grid:
-    return Grid(
+    regions = tuple(sorted(wishes.regions or ()))
+    game = Grid(
         rules=rules,
         wishes=wishes,
-        board=board_of(_cities_in(rules, wishes.regions or ()), rules.map.links),
+        board=board_of(_cities_in(rules, regions), rules.map.links, rules.fees),
         companies=(Company(),) * rules.variant.seats,
         consortium=Consortium(MARKERS) if rules.consortium else None,
         occupants={},
-        fuel_market=rules.edition.opening_fuel,
-        supply=ALL_FUEL - rules.edition.opening_fuel,
+        fuel_market=rules.fuel.opening,
+        supply=rules.fuel_total - rules.fuel.opening,
     )
+    return rules.hooks.blank(evolve(game, rules=rules.in_zone(regions)))
 
 
 def lay_out(turn: GridTurn) -> None:
     rules, wishes, chance = turn.state.rules, turn.state.wishes, turn.chance
-    regions = tuple(sorted(wishes.regions or chance.pick("zone", rules.map.zones(rules.regions))))
+    zone = wishes.regions or chance.pick("zone", rules.map.zones(rules.regions, rules.special))
+    regions = tuple(sorted(zone))
     links = tuple(_scaled(link, chance) if wishes.random_costs else link for link in rules.map.links)
     turn.emit(BoardLaid(regions, _cities_in(rules, regions), links))
     if arranged := wishes.arranged:
         market, deck, order = arranged.market, arranged.deck, arranged.order
     else:
-        market, deck = _deal(rules, chance)
+        market, deck = rules.hooks.deal(rules, chance)
         order = tuple(chance.shuffled("order", range(rules.variant.seats)))
     turn.emit(MarketDealt(tuple(sorted(market)), len(deck), deck))
     turn.emit(OrderSet(order))
+    rules.hooks.set_up(turn)
 
 
 def _cities_in(rules: Rules, regions: tuple[str, ...]) -> tuple[str, ...]:
@@ -75,17 +76,3 @@ def _cities_in(rules: Rules, regions: tuple[str, ...]) -> tuple[str, ...]:
 def _scaled(link: Link, chance: Chance) -> Link:
     thousandths = 500 + chance.below("costs", 1001)
     return evolve(link, cost=(link.cost * thousandths + 500) // 1000)
-
-
-def _deal(rules: Rules, chance: Chance) -> tuple[tuple[int, ...], tuple[Card, ...]]:
-    numbers = list(rules.plants)
-    low_removed, others_removed = rules.edition.removed[rules.variant.seats]
-    if rules.edition.fixed_opening:
-        market, top, low = numbers[:MARKET_SIZE], _FIXED_TOP_CARD, []
-        others = [number for number in numbers[MARKET_SIZE:] if number != top]
-    else:
-        low = chance.shuffled("deck", (number for number in numbers if number <= HIGHEST_LOW_PLANT))
-        market, top, low = low[:MARKET_SIZE], low[MARKET_SIZE], low[MARKET_SIZE + 1 :]
-        others = [number for number in numbers if number > HIGHEST_LOW_PLANT]
-    rest = low[low_removed:] + chance.shuffled("deck", others)[others_removed:]
-    return tuple(market), (top, *chance.shuffled("deck", rest), STAGE3)

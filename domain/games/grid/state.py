@@ -6,11 +6,12 @@ from typing import Any, Final, Literal
 
 from domain.evolving import evolve, frozen
 from domain.games.grid.board import Board
-from domain.games.grid.editions import FOR_SALE, STARTING_MONEY
+from domain.games.grid.editions import STARTING_MONEY
 from domain.games.grid.fuel import NO_FUEL, Fuel
-from domain.games.grid.options import Arrangement, Rules
 from domain.games.grid.plants import Card, Plant
+from domain.games.grid.variant import Arrangement, Rules
 from domain.ruleset import Event, Outcome, Refusal
+from domain.shapes import Sparse
 from domain.turn import Turn
 
 Phase = Literal["setup", "bidding", "supply", "build", "administration", "over"]
@@ -71,6 +72,54 @@ class PlantMarket:
     # What everyone saw go under the deck since it was last shuffled, and saw leave the game.
     buried: tuple[int, ...] = ()
     discarded: tuple[int, ...] = ()
+    shuffles: int = 0
+
+
+@frozen
+class MapState(Sparse):
+    """What a map's own rules keep track of. All of it is public, and a field that the map lacks is left out."""
+
+    north_market: Fuel | None = None
+    """Korea: units for sale in the north. `fuel_market` is the south."""
+    coal_storage: int | None = None
+    """South Africa: coal in the storage."""
+    mine_market: int | None = None
+    """Australia: tokens on the mine market."""
+    mine_price: int | None = None
+    """Australia: what the next seller gets for each unit."""
+    surcharge: int = 0
+    """Australia: added to the price of every fuel slot."""
+    price_cap: int | None = None
+    """India: dearer units are not for sale."""
+    next_buyer: int | None = None
+    """India: the seat that buys the next unit, once the first has had its turn."""
+    built_this_round: int = 0
+    """India: districts built by all companies together."""
+    outage: bool = False
+    """India: this round's income is cut."""
+    oil_shift: int | None = None
+    """Middle East: how many slots towards the cheap end the oil has moved."""
+    stage2_card: Literal["in_deck", "waiting", "returned"] | None = None
+    """Middle East: where the Stage 3 card is, whose first draw starts Stage 2."""
+    jumps_used: tuple[int, ...] | None = None
+    """Japan: the seats that have spent their free jump."""
+    blocked: tuple[str, ...] = ()
+    """Manhattan: cities that nobody can build in."""
+    deck_stage: int | None = None
+    """Manhattan: 1 for the first deck, 2 for the second, and 3 once both are used up."""
+    pile: tuple[int, ...] = ()
+    """Manhattan: the plants that will be the second deck."""
+    second_purchase: int | None = None
+    """Manhattan: the seat that won the rebate plant this round, and so may buy another."""
+    held_plants: tuple[int, ...] = ()
+    """Spain & Portugal: set aside until Stage 2."""
+    known_top: tuple[int, ...] = ()
+    """Spain & Portugal: the plants that everyone saw go on top of the deck, top first."""
+    lowest_left: bool = False
+    """Benelux and Russia: the lowest plant has already left in this round's Bidding."""
+
+
+NO_MAP_STATE: Final = MapState()
 
 
 @frozen
@@ -103,10 +152,11 @@ class Grid:
     plant_sold: bool = False
     phased_out: bool = False
     outcome: Outcome | None = None
+    special: MapState = NO_MAP_STATE
 
     @property
     def for_sale(self) -> tuple[int, ...]:
-        return self.market.plants if self.stage == 3 else self.market.plants[:FOR_SALE]
+        return self.rules.hooks.for_sale(self)
 
     @property
     def most_districts(self) -> int:
@@ -114,6 +164,8 @@ class Grid:
 
     @property
     def next_in_phase(self) -> int | None:
+        if self.special.next_buyer is not None:
+            return self.special.next_buyer
         order = reversed(self.order) if self.phase in ("supply", "build") else self.order
         return next((seat for seat in order if seat not in self.done), None)
 
@@ -133,6 +185,9 @@ class Grid:
 
     def with_market(self, **changes: Any) -> "Grid":
         return evolve(self, market=evolve(self.market, **changes))
+
+    def with_special(self, **changes: Any) -> "Grid":
+        return evolve(self, special=evolve(self.special, **changes))
 
     def with_done(self, seat: int, **changes: Any) -> "Grid":
         return evolve(self, done=(*self.done, seat), **changes)

@@ -31,15 +31,15 @@ class Room:
         return self.single.coal + self.single.oil + self.hybrid - held.coal - held.oil
 
 
-def demand_of(plants: Sequence[Plant], rounds: int = 1) -> Room:
+def demand_of(plants: Sequence[Plant], *, stored: bool = False) -> Room:
     units = dict.fromkeys((*KINDS, "hybrid", "renewable", "fusion"), 0)
     for plant in plants:
-        units[plant.fuel] += plant.demand * rounds
+        units[plant.fuel] += plant.stores if stored else plant.demand
     return Room(Fuel(*(units[kind] for kind in KINDS)), units["hybrid"])
 
 
 def room_of(plants: Sequence[Plant]) -> Room:
-    return demand_of(plants, rounds=2)
+    return demand_of(plants, stored=True)
 
 
 def mixes(plants: Sequence[Plant]) -> list[Fuel]:

@@ -1,11 +1,17 @@
 """Supply: buying fuel, and restocking the market."""
 
-from domain.evolving import evolve, frozen
-from domain.games.grid.fuel import ALL_FUEL, KINDS, NO_FUEL, Fuel, Kind, market_prices
+from typing import Annotated
+
+from attrs import frozen
+
+from domain.evolving import evolve
+from domain.games.grid.commands import BuyFuel
+from domain.games.grid.fuel import KINDS, NO_FUEL, Fuel, FuelOrder, FuelTables, Kind, Market
 from domain.games.grid.state import Grid, GridEvent, require_money
 from domain.games.grid.storage import mixes, output_of, room_of, selections
 from domain.games.grid.words import fuel_words, kind_word
 from domain.ruleset import Refusal
+from domain.shapes import OnlyIfSet
 
 
 @frozen
@@ -18,6 +24,8 @@ class FuelBought(GridEvent):
     """The money paid for each fuel."""
     from_storage: int
     """How much of the coal came from the map's storage."""
+    market: Annotated[Market | None, OnlyIfSet()] = None
+    """Only on a map with two markets."""
 
     def apply(self, game: Grid) -> Grid:
         company, stored = game.companies[self.seat], Fuel(self.from_storage)
@@ -30,6 +38,8 @@ class FuelBought(GridEvent):
 class FuelRestocked(GridEvent):
     tag = "fuel_restocked"
     fuel: Fuel
+    market: Annotated[Market | None, OnlyIfSet()] = None
+    """Only on a map with two markets."""
 
     def apply(self, game: Grid) -> Grid:
         return evolve(game, fuel_market=game.fuel_market + self.fuel, supply=game.supply - self.fuel)
@@ -37,14 +47,35 @@ class FuelRestocked(GridEvent):
 
 def unit_prices(game: Grid, kind: Kind) -> tuple[int, ...]:
     """The price of each unit that can be had, in the order that they sell."""
-    prices, storage = market_prices(kind, game.fuel_market[kind]), game.rules.special.coal_storage_price
+    prices, storage = (
+        game.rules.fuel.prices(kind, game.fuel_market[kind]),
+        game.rules.special.coal_storage_price,
+    )
     # The storage is the coal supply itself, so the restock draws on the same pile.
     return prices + (storage,) * game.supply.coal if kind == "coal" and storage is not None else prices
 
 
-def buy(game: Grid, seat: int, order: Fuel) -> FuelBought:
-    fuel, company, labels = Fuel(*order), game.companies[seat], game.rules.labels
-    room = room_of(game.plants_of(seat))
+def storage_prices(game: Grid) -> tuple[int, ...]:
+    """The price of each unit of coal that is bought by naming it in `from_storage`."""
+    return (game.rules.hooks.storage_price,) * (game.special.coal_storage or 0)
+
+
+def buy(game: Grid, seat: int, order: BuyFuel) -> FuelBought:
+    rules = game.rules
+    if order.market and not rules.north:
+        raise Refusal("no_such_market", f"{rules.map.name} has one market. Leave `market` out.")
+    bought = rules.hooks.buy(game, seat, order)
+    if order.from_storage and order.from_storage != bought.from_storage:
+        detail = (
+            f"That purchase takes {bought.from_storage or 'no'} coal from storage, not {order.from_storage}."
+        )
+        raise Refusal("invalid_from_storage", detail)
+    require_money(game, seat, bought.cost, f"pay ${bought.cost} for {fuel_words(bought.fuel, rules.labels)}")
+    return bought
+
+
+def require_room(game: Grid, seat: int, fuel: Fuel) -> None:
+    company, room, labels = game.companies[seat], room_of(game.plants_of(seat)), game.rules.labels
     if min(fuel) < 0 or not room.fits(company.fuel + fuel):
         left = room.left(company.fuel)
         shared = room.left_for_coal_and_oil(company.fuel)
@@ -52,37 +83,52 @@ def buy(game: Grid, seat: int, order: Fuel) -> FuelBought:
         if shared < left.coal + left.oil:
             detail += f", but for only {shared} of coal and oil together"
         raise Refusal("no_room", f"{detail}.")
+
+
+def priced(game: Grid, seat: int, order: Fuel, market: Market | None = None) -> FuelBought:
+    """The purchase, if it fits and is for sale. The seat's money is not checked."""
+    fuel, labels = Fuel(*order), game.rules.labels
+    require_room(game, seat, fuel)
     paid = []
     for kind in KINDS:
-        prices = unit_prices(game, kind)
+        prices = game.rules.hooks.unit_prices(game, seat, kind, market)
         if fuel[kind] > len(prices):
             amount = f"only {len(prices)}" if prices else "no"
             raise Refusal("fuel_unavailable", f"There is {amount} {kind_word(kind, labels)} for sale.")
         paid.append(sum(prices[: fuel[kind]]))
-    require_money(game, seat, sum(paid), f"pay ${sum(paid)} for {fuel_words(fuel, labels)}")
-    return FuelBought(seat, fuel, sum(paid), Fuel(*paid), max(0, fuel.coal - game.fuel_market.coal))
+    stored = 0 if market else max(0, fuel.coal - game.fuel_market.coal)
+    return FuelBought(seat, fuel, sum(paid), Fuel(*paid), stored, market)
 
 
-def suggest(game: Grid, seat: int) -> Fuel:
-    """The cheapest purchase that powers as many of the seat's districts as it can afford to."""
+def suggest(
+    game: Grid, seat: int, markets: tuple[Market | None, ...] = (None,), coal: tuple[int, ...] | None = None
+) -> BuyFuel:
+    """The cheapest purchase that powers as many of the seat's districts as it can afford to.
+
+    `coal` replaces the market's prices for coal.
+    """
     company, plants = game.companies[seat], game.plants_of(seat)
     # Fuel is bought before building, so a company with no district yet is fuelled for its first.
     districts = max(1, len(company.cities))
-    room, prices = room_of(plants), [unit_prices(game, kind) for kind in KINDS]
-    best, best_worth = NO_FUEL, (-1, 0)
-    for run in selections(plants):
-        for mix in mixes(run):
-            lacking = Fuel(*(max(0, units) for units in mix - company.fuel))
-            if all(map(int.__le__, lacking, map(len, prices))) and room.fits(company.fuel + lacking):
-                cost = sum(sum(track[:units]) for track, units in zip(prices, lacking, strict=True))
-                worth = min(districts, output_of(run)), -cost
-                if cost <= company.money and worth > best_worth:
-                    best, best_worth = lacking, worth
-    return best
+    room, hooks = room_of(plants), game.rules.hooks
+    best, best_market, best_worth = NO_FUEL, None, (-1, 0)
+    for market in markets:
+        prices = [hooks.unit_prices(game, seat, kind, market) for kind in KINDS]
+        prices[0] = coal or prices[0]
+        for run in selections(plants):
+            for mix in mixes(run):
+                lacking = Fuel(*(max(0, units) for units in mix - company.fuel))
+                if all(map(int.__le__, lacking, map(len, prices))) and room.fits(company.fuel + lacking):
+                    cost = sum(sum(track[:units]) for track, units in zip(prices, lacking, strict=True))
+                    worth = min(districts, output_of(run)), -cost
+                    if cost <= company.money and worth > best_worth:
+                        best, best_market, best_worth = lacking, market, worth
+    return BuyFuel(FuelOrder(*best), best_market)
 
 
-def restock(game: Grid) -> FuelRestocked:
-    table = game.rules.resupply[game.stage - 1]
+def restock(game: Grid, tables: FuelTables, on_market: Fuel) -> Fuel:
+    """What one market gets: its row of the table, as far as the supply and its free slots allow."""
+    table = tables.resupply[game.stage - 1]
     if game.phased_out:
         table = evolve(table, uranium=0)
-    return FuelRestocked(Fuel(*map(min, table, game.supply, ALL_FUEL - game.fuel_market)))
+    return Fuel(*map(min, table, game.supply, tables.slots - on_market))

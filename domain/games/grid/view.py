@@ -2,19 +2,23 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Annotated, Final
 
 from domain.evolving import evolve, frozen
 from domain.games.grid.content import GridContent, rules_and_board
+from domain.games.grid.editions import STARTING_MONEY
 from domain.games.grid.fast_bid import BidSealed, SealedAnswer
 from domain.games.grid.fuel import Fuel
 from domain.games.grid.market import DeckShuffled
-from domain.games.grid.plants import HIGHEST_LOW_PLANT, STAGE3, Card, deck_of
+from domain.games.grid.plants import HIGHEST_LOW_PLANT, STAGE3, Card, Cards
 from domain.games.grid.setup import MarketDealt
 from domain.games.grid.state import (
+    NO_MAP_STATE,
     Auction,
     Company,
     Consortium,
     Grid,
+    MapState,
     Occupant,
     Phase,
     PlantMarket,
@@ -22,8 +26,12 @@ from domain.games.grid.state import (
     Wishes,
 )
 from domain.games.grid.storage import lay_out, output_of
+from domain.games.grid.variant import Rules
 from domain.ruleset import Event, Viewer
-from domain.shapes import Recurring
+from domain.shapes import OnlyIfSet, Recurring
+
+# In place of an amount of money that the viewer may not know. The released schemas allow no null.
+HIDDEN: Final = -1
 
 
 @frozen
@@ -36,6 +44,7 @@ class StoredFuel:
 class CompanyView(Recurring):
     seat: int
     money: int
+    """-1 while `hidden_money` keeps it from the viewer."""
     plants: tuple[int, ...]
     fuel: Fuel
     cities: tuple[str, ...]
@@ -115,10 +124,13 @@ class GridView:
     uranium_phased_out: bool
     occupants: Mapping[str, tuple[Occupant, ...]]
     """By city, in the order of its spaces. Empty cities are left out."""
+    special: Annotated[MapState, OnlyIfSet()] = NO_MAP_STATE
+    """Left out if the map's own rules have nothing to show."""
 
 
 def view_of(game: Grid, viewer: Viewer) -> GridView:
-    third = game.consortium
+    third, rules = game.consortium, game.rules
+    hides = rules.variant.hidden_money and game.phase != "over"
     return GridView(
         round=game.round,
         stage=game.stage,
@@ -126,7 +138,10 @@ def view_of(game: Grid, viewer: Viewer) -> GridView:
         order=game.order,
         done=game.done,
         companies=tuple(
-            [_company(game.rules.variant.deck, seat, company) for seat, company in enumerate(game.companies)]
+            [
+                _company(rules.deck, seat, company, hides and not viewer.knows(seat))
+                for seat, company in enumerate(game.companies)
+            ]
         ),
         consortium=ConsortiumView(third.plants, third.fuel, third.cities, third.markers, third.done)
         if third
@@ -139,6 +154,7 @@ def view_of(game: Grid, viewer: Viewer) -> GridView:
         fuel_supply=game.supply,
         uranium_phased_out=game.phased_out,
         occupants=game.occupants,
+        special=rules.hooks.shown(game),
     )
 
 
@@ -153,7 +169,7 @@ def redact(event: Event, viewer: Viewer) -> Event:
 
 
 def imagine(view: GridView, content: GridContent) -> Grid:
-    """The game as this view tells it: the deck is empty, and a sealed bid that it hides counts as a pass."""
+    """The game as this view tells it: the deck is empty, a hidden bid is a pass, and hidden money is a guess."""
     market, third, lot = view.plant_market, view.consortium, view.auction
     auction = None
     if lot:
@@ -165,7 +181,9 @@ def imagine(view: GridView, content: GridContent) -> Grid:
         rules=rules,
         wishes=Wishes(),
         board=board,
-        companies=tuple(Company(each.money, each.plants, each.fuel, each.cities) for each in view.companies),
+        companies=tuple(
+            Company(_money(rules, view, each), each.plants, each.fuel, each.cities) for each in view.companies
+        ),
         consortium=Consortium(third.markers, third.plants, third.fuel, third.cities, third.done)
         if third
         else None,
@@ -188,17 +206,28 @@ def imagine(view: GridView, content: GridContent) -> Grid:
         scrapping=view.scrapping,
         plant_sold=view.plant_sold,
         phased_out=view.uranium_phased_out,
+        special=view.special,
     )
+
+
+def _money(rules: Rules, view: GridView, company: CompanyView) -> int:
+    if company.money != HIDDEN:
+        return company.money
+    # Companies spend nearly all of their last income, about a fifth on a plant and a fifth on fuel.
+    income = rules.income(min(company.capacity, len(company.cities)))
+    funds = STARTING_MONEY if view.round == 1 else income + 20
+    fifths_left = {"bidding": 5, "supply": 4, "build": 3, "administration": 1}.get(view.phase, 5)
+    return funds * (1 if view.phase == "build" and company.seat in view.done else fifths_left) // 5
 
 
 # A decision changes one company, and the others are shown again as they were.
 @lru_cache(maxsize=4096)
-def _company(deck: str, seat: int, company: Company) -> CompanyView:
-    plants = [deck_of(deck)[number] for number in company.plants]
+def _company(deck: Cards, seat: int, company: Company, hidden: bool) -> CompanyView:
+    plants = [deck.plants[number] for number in company.plants]
     stored = tuple(map(StoredFuel, company.plants, lay_out(plants, company.fuel)))
-    return CompanyView(
-        seat, company.money, company.plants, company.fuel, company.cities, output_of(plants), stored
-    )
+    capacity = output_of([plant for plant in plants if not plant.mine])
+    money = HIDDEN if hidden else company.money
+    return CompanyView(seat, money, company.plants, company.fuel, company.cities, capacity, stored)
 
 
 def _auction(auction: Auction, viewer: Viewer) -> AuctionView:

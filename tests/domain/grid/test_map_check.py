@@ -77,7 +77,7 @@ def copy(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / MAPS).glob("*.toml")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted((ROOT / MAPS).rglob("*.toml")), ids=lambda path: path.name)
 def test_every_shipped_map_is_sound(check, path):
     assert check(path.read_bytes(), path.name) == (0, f"{path.name}: The map is sound.\n")
 

@@ -20,27 +20,64 @@ from domain.games.grid.fast_bid import BidSealed, SealedAnswer
 from domain.games.grid.fuel import Fuel
 from domain.games.grid.market import DeckShuffled
 from domain.games.grid.setup import MarketDealt
+from domain.games.grid.special.australia import UraniumSold
+from domain.games.grid.special.india import LastIncomePaid
 from domain.games.grid.state import Grid
 from domain.games.grid.supply import FuelBought
 from domain.ruleset import SPECTATOR, Command, Event, Refusal, Ruleset, Viewer
-from tests.support.grid import EVERY_EDITION, FUELS, Scene, new_game, random_command, require_own_words
+from tests.support.grid import (
+    EVERY_EDITION,
+    FUELS,
+    Scene,
+    new_game,
+    off_market,
+    random_command,
+    require_own_words,
+)
 from tests.support.offline import COMMAND, NAMES
 from turnbook.codec import dump, load
 
 SEATS = range(2, 7)
-VARIANTS = [
-    ("solus", seats, {"map": board, "deck": deck, "random_costs": seats != 4})
-    for board, deck, seats in product(maps_of("solus"), ["base", "hydro-geothermal"], SEATS)
-] + [
-    (edition, seats, {"map": board, "fast_bid": fast})
-    for edition in ("original", "recharged")
-    for board, fast, seats in product(maps_of(edition), [False, True], SEATS)
-]
-GAMES = {
-    "-".join(map(str, (edition, seats, *options.values()))): (edition, seats, options)
-    for edition, seats, options in VARIANTS
-}
-every_game = pytest.mark.parametrize("name", GAMES)
+POWER_GRID = ("original", "recharged")
+EXPANSIONS = [board for board in maps_of("original") if board not in ("germany", "usa")]
+
+
+def on_expansions(turns):
+    """Each turn gives every map another edition, seat count and kind of auction. Ten turns give it all ten tables."""
+    return [
+        (
+            POWER_GRID[(at + turn) % 2],
+            SEATS[(at + turn) % 5],
+            {"map": board, "fast_bid": (at + turn) % 3 == 0},
+        )
+        for turn in turns
+        for at, board in enumerate(EXPANSIONS)
+    ]
+
+
+def named(variants):
+    return {
+        "-".join(map(str, (edition, seats, *options.values()))): (edition, seats, options)
+        for edition, seats, options in variants
+    }
+
+
+USUAL = named(
+    [
+        ("solus", seats, {"map": board, "deck": deck, "random_costs": seats != 4})
+        for board, deck, seats in product(maps_of("solus"), ["base", "hydro-geothermal"], SEATS)
+    ]
+    + [
+        (edition, seats, {"map": board, "fast_bid": fast})
+        for edition, board, fast, seats in product(POWER_GRID, ["germany", "usa"], [False, True], SEATS)
+    ]
+    + on_expansions([0])
+)
+LONG = named(on_expansions([1, 2, 3]))
+GAMES = USUAL | LONG
+every_game = pytest.mark.parametrize(
+    "name", [*USUAL, *(pytest.param(name, marks=pytest.mark.long) for name in LONG)]
+)
 
 
 class Step(NamedTuple):
@@ -103,11 +140,8 @@ def test_random_legal_play_ends_the_game_and_just_the_waited_seats_have_offers(n
         for other in set(game.order) - {seat}:
             assert bool(ruleset.offers(game, other)) == (other in ruleset.waiting_on(game))
     last = steps[-1].after
-    assert (last.phase, ruleset.waiting_on(last), steps[-1].events[-1].reason) == (
-        "over",
-        (),
-        "target_reached",
-    )
+    assert (last.phase, ruleset.waiting_on(last)) == ("over", ())
+    assert steps[-1].events[-1].reason != "last_round"
     assert sorted(placing.seat for placing in ruleset.outcome(last).ranking) == sorted(last.order)
 
 
@@ -132,11 +166,24 @@ def test_a_game_arranged_with_nothing_but_the_stage_3_card_in_its_deck_can_be_fi
     assert scene.view().phase == "over"
 
 
+def market_sizes(game):
+    """The sizes that the plant market may have while the deck lasts."""
+    module, stage3 = game.rules.special.module, game.market.stage3
+    if module == "china":
+        return [4] if game.stage == 3 else range(7)
+    if module == "middle-east" and game.special.stage2_card == "waiting":
+        return range(8)
+    full = {"europe": 9 if game.stage == 1 else 8, "russia": 6}.get(module, 8)
+    last = 4 if module == "russia" else 6
+    return [{"waiting": full - 1, "due": last, None: last if game.stage == 3 else full}[stage3]]
+
+
 @every_game
 def test_money_fuel_plants_and_spaces_are_conserved(name):
     _, _, opening, steps = played(name)
     money = [50] * len(opening.game.companies)
-    dealt = sorted((*opening.game.market.plants, *opening.game.market.deck[:-1]))
+    deal, rules = opening.all(MarketDealt)[0], opening.game.rules
+    dealt = sorted(card for card in (*deal.market, *deal.deck, *rules.hooks.held_plants) if card != "stage3")
     for before, *_, events, game in steps:
         for event in events:
             match event:
@@ -144,31 +191,38 @@ def test_money_fuel_plants_and_spaces_are_conserved(name):
                     PlantSold(seat, price=paid) | FuelBought(seat, cost=paid) | DistrictBuilt(seat, cost=paid)
                 ):
                     money[seat] -= paid
-                case DistrictsPowered(seat, income=income):
+                case (
+                    DistrictsPowered(seat, income=income)
+                    | UraniumSold(seat, income=income)
+                    | LastIncomePaid(seat, income=income)
+                ):
                     money[seat] += income
         assert [company.money for company in game.companies] == money
         assert min(money) >= 0
 
         holders = [*game.companies, *filter(None, [game.consortium])]
-        piles = [game.fuel_market, game.supply, *(holder.fuel for holder in holders)]
-        assert [sum(units) for units in zip(*piles, strict=True)] == [24, 24, 24, 12]
+        piles = [game.fuel_market, game.supply, off_market(game), *(holder.fuel for holder in holders)]
+        assert [sum(units) for units in zip(*piles, strict=True)] == list(rules.fuel_total)
+        assert rules.fuel.slots.covers(game.fuel_market)
         assert min(map(min, piles)) >= 0
 
         market = game.market
         places = [market.plants, market.deck, market.discarded, *(holder.plants for holder in holders)]
+        places += [game.special.pile, game.special.held_plants]
         assert sorted(card for place in places for card in place if card != "stage3") == dealt
         assert list(market.plants) == sorted(market.plants)
         assert game.stage >= before.stage
         if market.deck and not game.scrapping:
-            assert (
-                len(market.plants)
-                == {"waiting": 7, "due": 6, None: 6 if game.stage == 3 else 8}[market.stage3]
-            )
+            assert len(market.plants) in market_sizes(game)
 
         if game.occupants is not before.occupants:
             built = Counter(city for holder in holders for city in holder.cities)
             assert built == {city: len(set(occupants)) for city, occupants in game.occupants.items()}
-            assert max(built.values()) <= max(game.stage, 2 * bool(game.consortium))
+            assert built.keys().isdisjoint(game.special.blocked)
+            for city in rules.map.cities:
+                assert built[city.id] <= max(
+                    len(city.spaces[: city.open[game.stage - 1]]), 2 * bool(game.consortium)
+                )
 
 
 @every_game
@@ -178,13 +232,13 @@ def test_no_company_holds_more_plants_or_fuel_than_it_may(name):
     for step in steps:
         if isinstance(step.command, BuyFuel | ScrapPlant):
             company = ruleset.view(step.after, SPECTATOR).companies[step.seat]
-            assert len(company.plants) <= content.tables.plant_limit
+            assert sum(not cards[plant].mine for plant in company.plants) <= content.tables.plant_limit
             assert sum((stored.fuel for stored in company.stored), Fuel()) == company.fuel
             for stored in company.stored:
                 card = cards[stored.plant]
                 takes = ("coal", "oil") if card.fuel == "hybrid" else (card.fuel,)
                 assert sum(stored.fuel) == sum(stored.fuel[kind] for kind in FUELS if kind in takes)
-                assert sum(stored.fuel) <= 2 * card.demand
+                assert sum(stored.fuel) <= (card.room or 2 * card.demand)
 
 
 @every_game
@@ -226,13 +280,19 @@ def wild_command(step, rng):
     if command["type"] == "pass" or rng.random() < 0.2:
         kind = rng.choice(list(wild))
         return {"type": kind, **wild[kind]}
+    if not solus and rng.random() < 0.3:
+        wild["buy_fuel"] = {"market": rng.choice(["north", "south"]), "from_storage": rng.choice([1, 2])}
+        if game.rules.special.coal_storage_price:
+            del wild["buy_fuel"]["from_storage"]
+        wild["build"] = {"free_jump": rng.choice(command.get("cities") or cities)}
     return command | dict([rng.choice(list(wild[command["type"]].items()))])
 
 
 def tolls_from(network, content):
     """Relaxes every link until nothing changes: slow, and nothing like the engine's search."""
+    city = {each.id: each for each in content.cities}
     links = [
-        (a, b, link.cost)
+        (a, b, link.cost + city[b].entry + (0 if a in network else city[a].transit))
         for link in content.links
         if link.in_zone
         for a, b in ((link.a, link.b), (link.b, link.a))
@@ -245,11 +305,34 @@ def tolls_from(network, content):
     return tolls
 
 
-def build_cost(cities, step, content):
-    network, cost = list(step.before.companies[step.seat].cities), 0
-    for city in cities:
-        cost += 10 + 5 * len(step.before.occupants.get(city, ())) + tolls_from(network, content).get(city, 0)
-        network.append(city)
+def build_cost(command, step, content):
+    """From the map's data alone. None if the rules forbid the build at any price."""
+    game, cities = step.before, {city.id: city for city in content.cities if city.in_zone}
+    network, cost, jump = list(game.companies[step.seat].cities), 0, command.get("free_jump")
+    starts, cap = [id for id in cities if cities[id].start], content.map.rules.route_cap
+    if jump and not (jump in command["cities"] and starts and step.seat not in game.special.jumps_used):
+        return None
+    for id in command["cities"]:
+        city, taken = cities.get(id), len(game.occupants.get(id, ()))
+        if (
+            not city
+            or id in (*network, *game.special.blocked)
+            or taken >= len(city.spaces[: city.open[game.stage - 1]])
+        ):
+            return None
+        toll = tolls_from(network, content).get(id)
+        if not network:
+            toll = None if id == jump or city.foreign or (starts and not city.start) else 0
+        elif id == jump or (starts and game.round == 1):
+            toll = 0 if city.start else None
+        elif cap:
+            toll = cap if toll is None else min(cap, toll)
+        elif toll is None and not taken:
+            toll = 20
+        if toll is None:
+            return None
+        cost += city.spaces[taken] + toll
+        network.append(id)
     return cost
 
 
@@ -271,18 +354,28 @@ def allows(offer, command, step, content):
         case "scrap_plant":
             return command["plant"] == offer["plant"] and among("keep_fuel", offer["keep_fuel"])
         case "buy_fuel":
-            fuel, prices = Counter(command["fuel"]), offer["prices"]
+            fuel, stored = Counter(command["fuel"]), command.get("from_storage", 0)
+            prices = offer.get("north_prices") if command.get("market") == "north" else offer["prices"]
+            storage = offer.get("storage_prices", [])[:stored]
+            if ("market" in command and "north_prices" not in offer) or not len(storage) == stored <= fuel[
+                "coal"
+            ]:
+                return False
+            prices = prices | {"coal": (storage + prices["coal"])[: offer["room"]["coal"]]}
             return (
-                all(fuel[kind] <= len(prices[kind]) for kind in FUELS)
+                fuel.total() <= offer.get("most_units", 99)
+                and all(fuel[kind] <= len(prices[kind]) for kind in FUELS)
                 and fuel["coal"] + fuel["oil"] <= offer["coal_and_oil_room"]
                 and sum(sum(prices[kind][: fuel[kind]]) for kind in FUELS) <= offer["money"]
             )
         case "build":
             cities = command["cities"]
-            return (
-                len(cities) == len({each["city"] for each in offer["cities"]} & set(cities)) <= offer["max"]
-                and build_cost(cities, step, content) <= offer["money"]
-            )
+            cost, jump = build_cost(command, step, content), command.get("free_jump")
+            if cost is None or cost > offer["money"] or len(cities) > offer["max"]:
+                return False
+            listed = offer.get("free_jumps", []) if [jump] == cities[:1] else offer["cities"]
+            assert not cities or cities[0] in [each["city"] for each in listed]
+            return True
         case "power":
             run = sorted(command["plants"])
             return any(
@@ -333,7 +426,7 @@ def test_a_preview_is_what_then_happens(name):
         if isinstance(command, Build):
             built = [event for event in events if isinstance(event, DistrictBuilt)]
             assert [(r.route, r.cost) for r in preview.routes] == [(e.route, e.cost) for e in built]
-            assert preview.cost == build_cost(command.cities, step, game.content)
+            assert preview.cost == build_cost(dump(command), step, game.content)
         if isinstance(command, Power):
             assert (preview.powered, preview.income) == (events[0].powered, events[0].income)
 
@@ -345,6 +438,9 @@ def with_other_secrets(game, viewer, rng):
         *market.plants,
         *market.discarded,
         *market.buried,
+        *game.special.pile,
+        *game.special.held_plants,
+        *game.special.known_top,
         *(n for holder in holders for n in holder.plants),
     }
     unseen = [number for number in game.rules.plants if number not in seen]
@@ -420,7 +516,9 @@ def test_every_event_is_stored_whole_redacted_and_told_in_the_games_own_words(na
     require_own_words(opening.game, *sentences, *lines)
 
 
-@pytest.mark.parametrize("name", list(GAMES)[::6])
+@pytest.mark.parametrize(
+    "name", [*list(USUAL)[::6], *(name for name in USUAL if "india" in name or "australia" in name)]
+)
 def test_the_stats_account_for_every_dollar(name):
     ruleset, content, opening, steps = played(name)
     history = [(step.events, ruleset.view(step.after, SPECTATOR)) for step in steps]
@@ -438,8 +536,9 @@ def test_the_stats_account_for_every_dollar(name):
 
 def test_random_play_reaches_every_kind_of_event():
     reached = set()
-    for game in map(played, GAMES):
+    for game in map(played, reversed(USUAL)):
         reached |= {type(event) for step in [game.opening, *game.steps] for event in step.events}
-        if reached == set(EVENTS):
+        if reached | {LastIncomePaid} == set(EVENTS):
             break
-    assert reached == set(EVENTS)
+    # It takes an outage in the very last round. test_special_rules.py has one.
+    assert reached | {LastIncomePaid} == set(EVENTS)

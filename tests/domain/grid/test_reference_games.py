@@ -10,7 +10,9 @@ from turnbook.codec import dump, load
 POWER_GRID = RULESETS["power-grid"]
 
 
-@pytest.mark.parametrize("path", reference_games.each())
+@pytest.mark.parametrize(
+    "path", reference_games.each() + reference_games.each(folder=reference_games.EXPANSIONS)
+)
 def test_a_game_played_on_another_implementation_replays_exactly(path):
     game = reference_games.read(path)
     options = POWER_GRID.settle(
@@ -22,7 +24,7 @@ def test_a_game_played_on_another_implementation_replays_exactly(path):
         nonlocal state
         for event in events:
             state = POWER_GRID.evolve(state, event)
-            if event.tag in ("plant_drawn", "stage3_drawn"):
+            if event.tag in ("plant_drawn", "stage3_drawn", "stage2_card_drawn"):
                 draws.append(getattr(event, "plant", "stage3"))
 
     fold(POWER_GRID.setup(state, Chance(b"unused")))

@@ -1,10 +1,15 @@
 """Bidding: what each plant is worth to one company, and how far to bid for it."""
 
+from typing import Final
+
 from domain.games.grid.bots.outlook import Outlook
 from domain.games.grid.bots.position import Position
 from domain.games.grid.bots.setting import HYBRID, NEVER
 from domain.games.grid.bots.traits import Weights
-from domain.games.grid.editions import FOR_SALE
+from domain.games.grid.special.australia import removal
+
+# The share of a mine's earnings that is worth paying for now.
+_MINE_SHARE: Final = 0.6
 
 
 def weakest(outlook: Outlook, weights: Weights, plants: tuple[int, ...]) -> int:
@@ -43,6 +48,8 @@ class Appraisal:
             if other != seat:
                 self.rival_capacity = max(self.rival_capacity, position.fleets[other].capacity)
         self.known: dict[int, float] = {}
+        # What a plant must beat to be chosen.
+        self.floor = 0.0 if position.may_pass(seat) else float(-NEVER)
 
     def worth(self, plant: int) -> float:
         """The price at which buying this plant is no better than buying none."""
@@ -50,9 +57,19 @@ class Appraisal:
             self.known[plant] = self._worth(plant)
         return self.known[plant]
 
+    def mine_income(self, plant: int) -> int:
+        """What the mine would earn in a round, once its own sales have had their effect on the price."""
+        position = self.position
+        mines = 1 + sum(len(fleet.mines) for fleet in position.fleets)
+        tokens = position.mine_market + 2 * (mines - removal(position.setting.seats, position.stage))
+        full = len(position.setting.hooks.mine_prices)
+        return position.setting.mined[plant] * position.mine_price(min(full - 1, tokens))
+
     def _worth(self, plant: int) -> float:
         position, outlook, weights = self.position, self.outlook, self.weights
         setting = position.setting
+        if setting.mined[plant]:
+            return _MINE_SHARE * self.mine_income(plant) * outlook.left if self.capacity else 0.0
         powers, lost = setting.powers[plant], setting.powers[self.scrapped]
         before, after = self.capacity, self.capacity + powers - lost
         cost = outlook.added_cost(plant, self.scrapped)
@@ -93,11 +110,12 @@ class Appraisal:
     def bargain(self, plant: int) -> float:
         """Its worth above its minimum bid."""
         least = self.position.minimum_bid(plant)
-        return self.worth(plant) - least if least <= self.position.money[self.seat] else float(-NEVER)
+        allowed = least <= self.position.money[self.seat] and self.position.may_bid(self.seat, plant)
+        return self.worth(plant) - least if allowed else float(-NEVER)
 
     def choice(self) -> int:
         """The plant to put up for auction, or 0 to pass."""
-        best, most = 0, 0.0 if self.position.round > 1 else float(-NEVER)
+        best, most = 0, self.floor
         for plant in self.position.for_sale():
             bargain = self.bargain(plant)
             if bargain > most:
@@ -106,9 +124,8 @@ class Appraisal:
 
     def fallback(self, plant: int) -> int:
         """The best bargain that will be for sale once this plant is gone, or 0."""
-        market = self.position.market
-        best, most = 0, 0.0 if self.position.round > 1 else float(-NEVER)
-        for other in market if self.position.stage == 3 else market[: FOR_SALE + 1]:
+        best, most = 0, self.floor
+        for other in self.position.market[: len(self.position.for_sale()) + 1]:
             if other != plant and self.bargain(other) > most:
                 best, most = other, self.bargain(other)
         return best
@@ -117,7 +134,7 @@ class Appraisal:
         """The highest bid. Below the minimum if the plant is not wanted."""
         position, weights = self.position, self.weights
         least, margin = position.minimum_bid(plant), self.bargain(plant)
-        if margin <= 0 and position.round > 1:
+        if margin <= 0 and position.may_pass(self.seat):
             return 0
         if other := self.fallback(plant):
             alone = position.setting.seats - len(position.done) <= 2

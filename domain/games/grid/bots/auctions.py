@@ -97,7 +97,7 @@ def _lot(mind: Mind, plant: int) -> _Lot:
     assert auction is not None
     rivals = tuple(seat for seat in auction.bidders if seat != mind.seat)
     moment = view.round, view.stage, view.order, view.done, view.plant_sold, view.uranium_phased_out
-    table = view.companies, view.consortium, view.plant_market, view.fuel_market
+    table = view.companies, view.consortium, view.plant_market, view.fuel_market, view.special
     return _Lot((mind.position.setting, mind.traits, mind.seat, moment, table), plant, rivals, mind)
 
 

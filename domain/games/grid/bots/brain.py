@@ -4,14 +4,22 @@ from functools import partial
 
 from domain.games.grid.bots import auctions, candidates, reasons
 from domain.games.grid.bots.expansion import Route, cheapest_route, how_many
-from domain.games.grid.bots.fuelling import best_run, purchase
+from domain.games.grid.bots.fuelling import best_run
 from domain.games.grid.bots.mind import Mind
-from domain.games.grid.bots.siting import best_route, longest_route, routes_of, winning_route
+from domain.games.grid.bots.shopping import buy_fuel
+from domain.games.grid.bots.siting import (
+    best_jump,
+    best_route,
+    longest_route,
+    routes_of,
+    winning_route,
+    with_jump,
+)
 from domain.games.grid.bots.traits import Traits
-from domain.games.grid.commands import Build, BuyFuel, PlaceConsortium, Power
+from domain.games.grid.commands import Build, PlaceConsortium, Power
 from domain.games.grid.content import GridContent
 from domain.games.grid.editions import MOST_DISTRICTS
-from domain.games.grid.fuel import Fuel, FuelOrder
+from domain.games.grid.fuel import FuelOrder
 from domain.games.grid.offers import (
     BidOffer,
     BuildOffer,
@@ -22,7 +30,7 @@ from domain.games.grid.offers import (
     SealedBidOffer,
 )
 from domain.games.grid.view import GridView
-from domain.games.grid.words import district_words, fuel_words, plant_words
+from domain.games.grid.words import district_words, plant_words
 from domain.ruleset import Advice, Situation
 
 
@@ -39,7 +47,7 @@ def think(traits: Traits, situation: Situation[GridView, GridContent]) -> Advice
         case ScrapPlantOffer():
             return auctions.scrap(mind, [each.plant for each in offers if isinstance(each, ScrapPlantOffer)])
         case BuyFuelOffer():
-            return _buy_fuel(mind)
+            return buy_fuel(mind)
         case BuildOffer():
             return _build(mind)
     return _power(mind)
@@ -51,23 +59,17 @@ def _place_consortium(mind: Mind, cities: tuple[str, ...]) -> Advice:
     return Advice(PlaceConsortium(city), reasons.placing(setting, city))
 
 
-def _buy_fuel(mind: Mind) -> Advice:
-    position, seat, labels = mind.position, mind.seat, mind.game.rules.labels
-    route = cheapest_route(position, seat, position.fleets[seat].capacity)
-    order, remark = purchase(position, mind.outlook, seat, mind.weights, route), ""
-    if mind.traits.steps:
-        order, remark = mind.choose(
-            candidates.fuel_orders(position, mind.outlook, seat, mind.weights, route, order),
-            partial(candidates.fuelling, seat),
-            lambda order: f"buying {fuel_words(Fuel(*order), labels)}",
-        )
-    return Advice(BuyFuel(FuelOrder(*order)), reasons.fuelling(position, mind.outlook, seat, order, remark))
-
-
 def _build(mind: Mind) -> Advice:
+    seat, used, jump = mind.seat, mind.game.special.jumps_used, None
+    if used is not None and seat not in used and mind.position.districts[seat]:
+        jump = best_jump(mind.position, seat, last_chance=mind.outlook.left < 1.5)
+    if jump is not None:
+        mind.position = with_jump(mind.position, seat, jump)
     route, remark = _route(mind)
-    cities = tuple(mind.position.setting.cities[city] for city in route.cities)
-    return Advice(Build(cities), reasons.building(mind.position, mind.seat, route, remark))
+    names = mind.position.setting.cities
+    jumped = names[jump] if jump is not None and jump in route.cities else None
+    reason = reasons.building(mind.position, seat, route, remark, jumped)
+    return Advice(Build(tuple(names[city] for city in route.cities), jumped), reason)
 
 
 def _route(mind: Mind) -> tuple[Route, str]:
@@ -115,4 +117,5 @@ def _power(mind: Mind) -> Advice:
             lambda run: f"running {plant_words(run.numbers)}",
         )
     command = Power(run.numbers, FuelOrder(*position.burnt(seat, run)))
-    return Advice(command, reasons.powering(position, seat, run, remark))
+    income = mind.game.rules.hooks.income(mind.game, seat, min(run.output, position.districts[seat]))
+    return Advice(command, reasons.powering(position, seat, run, income, remark))

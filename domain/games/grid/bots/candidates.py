@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from domain.games.grid.bots import dealing
 from domain.games.grid.bots.appraisal import Appraisal
 from domain.games.grid.bots.expansion import Route
 from domain.games.grid.bots.fuelling import fits, for_this_round, lacking
@@ -28,7 +27,7 @@ def plants_to_open(appraisal: Appraisal, instinct: int) -> list[int]:
         plant for plant in position.for_sale() if plant != instinct and appraisal.bargain(plant) > floor
     ]
     others.sort(key=lambda plant: -appraisal.bargain(plant))
-    return [instinct, *others[:3], *([0] if instinct and position.round > 1 else [])]
+    return [instinct, *others[:3], *([0] if instinct and position.may_pass(appraisal.seat) else [])]
 
 
 def opening(seat: int, plant: int) -> Move:
@@ -36,7 +35,7 @@ def opening(seat: int, plant: int) -> Move:
         if plant:
             playout.auction(seat, plant, playout.appraisal(seat).limit(plant))
         else:
-            playout.leave_bidding(seat)
+            playout.pass_by(seat)
 
     return move
 
@@ -54,7 +53,14 @@ def ceding(rivals: list[int], plant: int, price: int) -> Move:
     def move(playout: Playout) -> None:
         money = playout.position.money
         bids = sorted(
-            [(money[seat] >= price - 1, playout.appraisal(seat).limit(plant), seat) for seat in rivals]
+            [
+                (
+                    money[seat] >= price - 1 and playout.position.may_bid(seat, plant),
+                    playout.appraisal(seat).limit(plant),
+                    seat,
+                )
+                for seat in rivals
+            ]
         )
         winner = bids[-1][2]
         paid = max(price - 1, playout.position.minimum_bid(plant), bids[-2][1] if len(bids) > 1 else 0)
@@ -66,7 +72,7 @@ def ceding(rivals: list[int], plant: int, price: int) -> Move:
 def scrapping(seat: int, plant: int) -> Move:
     def move(playout: Playout) -> None:
         playout.position.replace_plant(seat, plant, 0)
-        dealing.draw(playout.position, playout.dice)
+        playout.replace_sold()
         playout.leave_bidding(seat)
 
     return move
@@ -128,13 +134,14 @@ def building(seat: int, route: Route) -> Move:
 def runs_to_try(position: Position, seat: int, instinct: Run) -> list[Run]:
     """Besides instinct's: the plants that earn most, and those that earn a little less and save fuel."""
     owned, runs = position.districts[seat], [instinct]
+    least_gain = 0 if position.setting.hooks.must_power else -7
     for run in position.fleets[seat].runs:
         if run is not instinct and run.fed_by(position.fuel[seat]):
             gain = min(owned, run.output) - min(owned, instinct.output)
             saves = any(
                 run.needs[kind] < instinct.needs[kind] and position.stock[kind] < 3 for kind in range(4)
             )
-            if gain > 0 or (saves and gain > -8):
+            if gain > 0 or (saves and gain >= least_gain):
                 runs.append(run)
     return runs[:4]
 

@@ -3,6 +3,7 @@
 from domain.games.grid.bots.dice import Dice
 from domain.games.grid.bots.position import BIDDING, STAGE3_CARD, Position
 from domain.games.grid.plants import HIGHEST_LOW_PLANT
+from domain.games.grid.special.china import IN_ORDER_TO, WITH_STAGE3_TO
 
 
 class Unseen:
@@ -12,7 +13,11 @@ class Unseen:
         self.plants, self.buried, self.size, self.top_low = plants, buried, size, top_low
 
     def deal(self, position: Position, dice: Dice) -> list[int]:
-        plants = self.plants[:]
+        plants, rules = self.plants[:], position.setting.rules
+        if rules.hooks.stage3_card == "anywhere":
+            return self._in_rising_order(position, dice)
+        if rules.hooks.stage3_card == "none":
+            return self._without_card(dice)
         if position.stage == 3 or position.stage3_waiting or position.stage3_due:
             # What is left was buried as the market's highest, unlike the plants removed at setup.
             ranked = sorted([(plant + dice.below(16), plant) for plant in plants], reverse=True)
@@ -20,7 +25,6 @@ class Unseen:
             dice.shuffle(plants)
             return plants
         dice.shuffle(plants)
-        rules = position.setting.rules
         if not rules.edition.fixed_opening:
             low = [plant for plant in plants if plant <= HIGHEST_LOW_PLANT]
             low = low[rules.edition.removed[position.setting.seats][0] :]
@@ -32,6 +36,24 @@ class Unseen:
                 plants.append(plants.pop(index))
                 break
         return [*self.buried[::-1], STAGE3_CARD, *plants]
+
+    def _in_rising_order(self, position: Position, dice: Dice) -> list[int]:
+        last = [plant for plant in self.plants if plant > WITH_STAGE3_TO]
+        middle = [plant for plant in self.plants if IN_ORDER_TO < plant <= WITH_STAGE3_TO]
+        middle += [STAGE3_CARD] if position.stage < 3 else []
+        dice.shuffle(last)
+        dice.shuffle(middle)
+        return [
+            *last,
+            *middle,
+            *sorted((plant for plant in self.plants if plant <= IN_ORDER_TO), reverse=True),
+        ]
+
+    def _without_card(self, dice: Dice) -> list[int]:
+        """The plants removed unseen are low ones. Those put aside are counted among the buried."""
+        plants = sorted(self.plants, reverse=True)[: self.size]
+        dice.shuffle(plants)
+        return [*self.buried[::-1], *plants]
 
 
 def remove(position: Position, plant: int) -> None:

@@ -6,6 +6,7 @@ from domain.games.grid.bots.position import Position, extended
 from domain.games.grid.bots.setting import NEVER
 from domain.games.grid.bots.traits import Weights
 from domain.games.grid.editions import MOST_DISTRICTS
+from domain.games.grid.special.india import FINE, SAFE_DISTRICTS
 
 # From this round on nobody waits for a winning moment to end the game: level companies would wait for ever.
 _PATIENCE: Final = 18
@@ -29,7 +30,7 @@ def first_city(position: Position, seat: int) -> int:
     """A quick guess at a start: in a cheap cluster, and away from the others."""
     best, lowest = 0, 2 * NEVER
     for city, remoteness in enumerate(position.setting.remoteness):
-        rating = position.space[city] + remoteness
+        rating = position.space[city] + position.reach[seat][city] + remoteness
         for other, reach in enumerate(position.reach):
             if other != seat and position.districts[other]:
                 rating += max(0, 20 - reach[city] % NEVER) // 2
@@ -45,10 +46,10 @@ def cheapest_route(position: Position, seat: int, most: int, start: int = -1) ->
     if start < 0 and not owned:
         start = first_city(position, seat)
     for count in range(owned, min(most, MOST_DISTRICTS)):
-        if cash - total < 10:
+        if cash - total < position.setting.cheapest_space:
             break
         if count > owned:
-            reach = extended(position.setting, reach, route.cities[-1], count == 1)
+            reach = extended(position, reach, route.cities[-1], count == 1)
         if count == owned and start >= 0:
             city, cost = start, reach[start] + space[start]
         else:
@@ -124,6 +125,9 @@ def how_many(position: Position, seat: int, weights: Weights, route: Route, mood
                 theirs = position.districts[other] + (0 if other in position.done else 2)
                 if districts == theirs + (1 if position.fleets[other].highest > fleet.highest else 0):
                     worth -= weights.build_order
+        if setting.hooks.outages and position.built + count == SAFE_DISTRICTS * setting.seats + 1:
+            # This district causes an outage, which hurts the larger companies most.
+            worth -= FINE * (districts - (sum(position.districts) - owned) / (setting.seats - 1) + 1)
         total += worth - cost
         if total > most:
             best, most = count, total

@@ -5,7 +5,6 @@ from typing import Final
 from domain.games.grid.bots.outlook import Outlook
 from domain.games.grid.bots.position import STAGE3_CARD, Position, extended
 from domain.games.grid.bots.setting import COAL, HYBRID, OIL
-from domain.games.grid.editions import SPACE_COSTS
 
 _DEAREST: Final = 45
 
@@ -21,7 +20,7 @@ def features(position: Position, outlook: Outlook) -> list[list[float]]:
         float(stage >= 2),
         float(stage == 3),
         min(cards, 12) / 6,
-        max(0, setting.stage2_at - max(position.districts)) / 4,
+        max(0, min(10, setting.stage2_at - max(position.districts))) / 4,
         (setting.seats - 4) / 2,
         (setting.usual_cost - 22) / 4,
         float(position.consortium is not None),
@@ -30,7 +29,7 @@ def features(position: Position, outlook: Outlook) -> list[list[float]]:
         sum(for_sale) / 16,
         sum(future) / 16,
     ]
-    opened = [SPACE_COSTS[taken] if taken <= min(stage, 2) else 2 * _DEAREST for taken in position.taken]
+    opened = position.spaces_in(min(3, stage + 1))
     return [
         [*table, *_plants(position, outlook, seat, for_sale[0]), *_standing(position, outlook, seat, opened)]
         for seat in range(setting.seats)
@@ -78,6 +77,9 @@ def _scarcity(position: Position, seat: int, kind: int) -> float:
 def _standing(position: Position, outlook: Outlook, seat: int, opened: list[int]) -> list[float]:
     setting, fleet = position.setting, position.fleets[seat]
     money, districts, place = position.money[seat], position.districts[seat], position.order.index(seat)
+    if fleet.mines:
+        # The network knows nothing of mines, so their next sales count as money in hand.
+        money += int(sum(fleet.mines) * position.mine_price(position.mine_market) * min(3.0, outlook.left))
     bill = stored = 0.0
     for kind in range(HYBRID + 1):
         bill += fleet.needs[kind] * outlook.prices[kind]
@@ -121,5 +123,5 @@ def _next_costs(position: Position, seat: int, space: list[int], count: int) -> 
             break
         found[step] = cost
         if step < count - 1:
-            reach = extended(position.setting, reach, costs.index(cost), position.districts[seat] + step == 0)
+            reach = extended(position, reach, costs.index(cost), position.districts[seat] + step == 0)
     return found

@@ -46,7 +46,7 @@ def with_reserve(
     position: Position, outlook: Outlook, seat: int, weights: Weights, order: list[int], building: int
 ) -> list[int]:
     """Adds the units that are cheaper now than they will be. `building` is money meant for districts."""
-    fleet, bills = position.fleets[seat], position.setting.bills
+    fleet, bills = position.fleets[seat], position.bills
     order, cash = order[:], position.money[seat] - position.bill(order)
     held = [position.fuel[seat][kind] + order[kind] for kind in range(4)]
     for kind in range(4):
@@ -77,6 +77,23 @@ def purchase(position: Position, outlook: Outlook, seat: int, weights: Weights, 
     return with_reserve(position, outlook, seat, weights, order, building)
 
 
+def worth_of_market(position: Position, seat: int, weights: Weights, route: Route) -> float:
+    """What this round's best purchase there earns, less its cost."""
+    order, planned = for_this_round(position, seat, weights, route)
+    return position.setting.income[planned] + weights.powered * planned - position.bill(order)
+
+
+def most_urgent(position: Position, seat: int, order: list[int], needed: list[int]) -> int:
+    """Which fuel of the order to take first: one for this round, and the one that rivals could soonest empty."""
+
+    def slack(kind: int) -> tuple[bool, int]:
+        rivals = [other for other in position.still_to_act() if other != seat]
+        wanted = sum(max(0, position.fleets[other].room(position.fuel[other], kind)) for other in rivals)
+        return not needed[kind], position.stock[kind] - order[kind] - wanted
+
+    return min((kind for kind in range(4) if order[kind]), key=slack)
+
+
 def replacement_cost(position: Position, burnt: list[int]) -> int:
     """What the fuel would cost to buy back, once the market is restocked."""
     setting, total = position.setting, 0
@@ -92,9 +109,10 @@ def best_run(position: Position, seat: int) -> Run:
     """The plants whose income most exceeds the worth of their fuel."""
     runs, owned, income = position.fleets[seat].runs, position.districts[seat], position.setting.income
     best, most = runs[-1], -NEVER
+    least = min(owned, position.output(seat)) if position.setting.hooks.must_power else 0
     for run in runs:
         earned = income[min(owned, run.output)]
-        if earned <= most:
+        if earned <= most or run.output < least:
             break
         if run.fed_by(position.fuel[seat]):
             # Fuel in hand counts for less than its price: money now is worth more, and the game may end.

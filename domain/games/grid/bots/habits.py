@@ -33,7 +33,7 @@ def habits_of(steps: Sequence[tuple[Sequence[Event], Grid]]) -> list[Habit]:
 
 def _after_building(before: Grid, after: Grid, seat: int) -> Iterator[Habit]:
     company, plants, labels = after.companies[seat], after.plants_of(seat), after.rules.labels
-    yield Habit("output of a plant held", output_of(plants) / len(plants), seat)
+    yield Habit("output of a plant held", output_of(plants) / max(1, len(plants)), seat)
     yield Habit("units of fuel held", sum(company.fuel), seat)
     position = position_of(after)
     # The last builder's turn can open a new Stage, whose spaces it was never offered.

@@ -45,9 +45,20 @@ class Mind:
 
     def _unseen(self) -> Unseen:
         view, market = self.view, self.view.plant_market
-        seen = {*market.current, *market.future, *market.buried, *market.discarded}
+        seen = {
+            *market.current,
+            *market.future,
+            *market.buried,
+            *market.discarded,
+            *view.special.pile,
+            *view.special.held_plants,
+        }
         seen.update(
             *(company.plants for company in view.companies), view.consortium.plants if view.consortium else ()
         )
         plants = [plant for plant in self.game.rules.plants if plant not in seen]
+        if self.game.rules.hooks.stage3_card == "none":
+            return Unseen(
+                plants, [*market.buried, *view.special.pile], market.deck_size - len(market.buried), None
+            )
         return Unseen(plants, list(market.buried), market.deck_size, market.top_card_low)

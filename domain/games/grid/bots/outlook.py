@@ -1,5 +1,6 @@
 """What lies ahead, as anyone at the table can work it out: the rounds left, and the price of fuel."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from domain.games.grid.bots.position import BIDDING, BUILD, Position
@@ -12,6 +13,9 @@ _USUAL_FUEL_BILL: Final = 22
 
 
 class Outlook:
+    # By kind, the units on the market that are too dear to be sold.
+    beyond_cap: Sequence[int] = (0, 0, 0, 0)
+
     def __init__(self, position: Position) -> None:
         self.setting = position.setting
         self.left: float = rounds_left(position)
@@ -21,6 +25,9 @@ class Outlook:
         self.demand: list[float] = _demand(position)
         stage = position.stage
         self.resupply: list[int] = self.setting.resupply[stage - 1][:]
+        self.surcharge: int = self.setting.hooks.surcharges[stage - 1]
+        if (cap := self.setting.hooks.price_caps[stage - 1]) is not None:
+            self.beyond_cap = [sum(price > cap for price in track) for track in self.setting.tracks]
         if position.phased_out:
             self.resupply[URANIUM] = 0
         # By what a plant burns: the price of a unit over the coming rounds.
@@ -35,11 +42,11 @@ class Outlook:
     def price(self, kind: int, rounds: float, extra: float) -> float:
         track, level = self.setting.tracks[kind], self.level(kind, rounds, extra)
         if level >= 1:
-            return float(track[min(len(track), int(level + 0.5)) - 1])
+            return float(track[min(len(track), int(level + 0.5)) - 1] + self.surcharge)
         if kind == COAL and self.setting.storage_price:
             return float(self.setting.storage_price)
         # A fuel that runs out costs more than its price: plants stand idle.
-        return track[0] + min(4.0, (1 - level) / 2)
+        return track[0] + self.surcharge + min(4.0, (1 - level) / 2)
 
     def running_cost(self, plant: int) -> float:
         """A round's fuel for a plant that somebody owns."""
@@ -64,7 +71,7 @@ class Outlook:
             return 0.0
         extra = self.setting.demand[plant]
         rest = self.level(kind, min(3.0, self.left), extra) - (self.demand[kind] + extra) / 2
-        return max(0.0, min(1.0, (2 - rest) / 8))
+        return max(0.0, min(1.0, (2 + self.beyond_cap[kind] - rest) / 8))
 
 
 def rounds_left(position: Position) -> float:

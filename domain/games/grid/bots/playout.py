@@ -65,7 +65,7 @@ class Playout:
         if plant := self.appraisal(seat).choice():
             self.auction(seat, plant, self.appraisal(seat).limit(plant))
         else:
-            self.leave_bidding(seat)
+            self.pass_by(seat)
 
     def auction(self, opener: int, plant: int, limit: int) -> None:
         price = self.position.minimum_bid(plant)
@@ -85,11 +85,11 @@ class Playout:
         position.plant_sold = True
         position.phased_out = position.phased_out or plant == position.setting.phase_out_plant
         owned, scrapped = position.fleets[seat].numbers, 0
-        if len(owned) >= position.setting.plant_limit:
+        if len(owned) >= position.setting.plant_limit and not position.setting.mined[plant]:
             scrapped = weakest(self.outlook, self.cast[seat].at(self.outlook.left), owned)
         position.replace_plant(seat, scrapped, plant)
         dealing.remove(position, plant)
-        dealing.draw(position, self.dice)
+        self.replace_sold()
         self.leave_bidding(seat)
 
     def leave_bidding(self, seat: int) -> None:
@@ -113,9 +113,9 @@ class Playout:
             dealing.remove(position, position.rebate)
             dealing.draw(position, self.dice)
         elif not position.setting.rebate and not position.plant_sold:
-            dealing.replace_lowest(position, self.dice)
+            self.nobody_bought()
         dealing.begin_stage3_if_drawn(position)
-        if position.round == 1:
+        if position.round == 1 or position.setting.hooks.orders_after_bidding:
             self.reorder()
         self.begin(SUPPLY)
         self.outlook = Outlook(position)
@@ -151,40 +151,70 @@ class Playout:
         self.begin(ADMINISTRATION)
         if position.stage == 1 and leader >= position.setting.stage2_at:
             position.enter_stage(2)
-            dealing.replace_lowest(position, self.dice)
+            self.open_stage2()
+        self.before_powering()
         dealing.begin_stage3_if_drawn(position)
 
     def power(self, seat: int, run: Run) -> None:
         position = self.position
         held, burnt = position.fuel[seat], position.burnt(seat, run)
         position.fuel[seat] = [held[kind] - burnt[kind] for kind in range(4)]
-        position.money[seat] += position.setting.income[min(run.output, position.districts[seat])]
+        position.money[seat] += self.income(seat, min(run.output, position.districts[seat]))
         position.done.append(seat)
 
     def end_round(self) -> None:
         position, setting = self.position, self.position.setting
         for kind in range(URANIUM if position.phased_out else URANIUM + 1):
-            most = len(setting.tracks[kind])
+            most = setting.totals[kind]
             for held in position.fuel:
                 most -= held[kind]
             position.stock[kind] = min(
-                most, position.stock[kind] + setting.resupply[position.stage - 1][kind]
+                most,
+                setting.most_stock[kind],
+                position.stock[kind] + setting.resupply[position.stage - 1][kind],
             )
             if kind == COAL:
                 position.spare_coal = most - position.stock[COAL]
-        if position.stage == 3:
-            dealing.discard_lowest(position)
-        elif position.market:
-            position.deck.insert(0, position.market.pop())
-        dealing.draw(position, self.dice)
+        self.refresh()
         dealing.begin_stage3_if_drawn(position)
-        position.round += 1
+        following = position.round + 1
+        position.leave_round_1()
+        position.round = following
         position.plant_sold = False
         position.rebate = position.market[0] if setting.rebate and position.market else 0
-        self.reorder()
+        if not setting.hooks.orders_after_bidding:
+            self.reorder()
         self.begin(BIDDING)
         self.outlook, self.appraisals = Outlook(position), {}
 
     def reorder(self) -> None:
         position = self.position
         position.order.sort(key=lambda seat: -100 * position.districts[seat] - position.fleets[seat].highest)
+
+    # The steps that map_playouts.py overrides.
+
+    def pass_by(self, seat: int) -> None:
+        self.leave_bidding(seat)
+
+    def replace_sold(self) -> None:
+        dealing.draw(self.position, self.dice)
+
+    def nobody_bought(self) -> None:
+        dealing.replace_lowest(self.position, self.dice)
+
+    def open_stage2(self) -> None:
+        dealing.replace_lowest(self.position, self.dice)
+
+    def before_powering(self) -> None:
+        pass
+
+    def income(self, seat: int, powered: int) -> int:
+        return self.position.setting.income[powered]
+
+    def refresh(self) -> None:
+        position = self.position
+        if position.stage == 3:
+            dealing.discard_lowest(position)
+        elif position.market:
+            position.deck.insert(0, position.market.pop())
+        dealing.draw(position, self.dice)

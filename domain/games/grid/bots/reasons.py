@@ -8,8 +8,8 @@ from domain.games.grid.bots.expansion import Route, best_rival_finish, cheapest_
 from domain.games.grid.bots.fuelling import lacking, replacement_cost
 from domain.games.grid.bots.outlook import Outlook
 from domain.games.grid.bots.position import Position
-from domain.games.grid.bots.setting import FREE, HYBRID, NEVER, Run, Setting
-from domain.games.grid.fuel import KINDS, Fuel
+from domain.games.grid.bots.setting import FREE, HYBRID, NEVER, NO_WAY, Run, Setting
+from domain.games.grid.fuel import KINDS, Fuel, Market
 from domain.games.grid.words import district_words, fuel_words, kind_word, listing, plant_words
 
 
@@ -84,7 +84,17 @@ def scrapping(position: Position, outlook: Outlook, seat: int, plant: int, remar
     )
 
 
-def fuelling(position: Position, outlook: Outlook, seat: int, order: list[int], remark: str) -> str:
+def one_unit(position: Position, order: list[int], kind: int) -> str:
+    labels, price = position.setting.rules.labels, position.bills[kind][position.stock[kind]][1]
+    bought = f"Buy 1 {kind_word(KINDS[kind], labels)} for ${price}."
+    if sum(order) == 1:
+        return f"{bought} It is the last unit that you want this round."
+    return f"{bought} You want {fuel_words(Fuel(*order), labels)} in all, one unit a turn, and this can least wait."
+
+
+def fuelling(
+    position: Position, outlook: Outlook, seat: int, order: list[int], remark: str, market: Market | None
+) -> str:
     setting, after = position.setting, position.copy()
     labels, fleet = setting.rules.labels, position.fleets[seat]
     after.buy_fuel(seat, order)
@@ -92,6 +102,8 @@ def fuelling(position: Position, outlook: Outlook, seat: int, order: list[int], 
     bought = f"Buy {fuel_words(Fuel(*order), labels)}" + (
         f" for ${position.bill(order)}." if any(order) else "."
     )
+    if market:
+        bought += f" Take it from the {market}, where this round's needs are met best."
     state = (
         f"Your plants can then power {_districts(setting, output)}; you own {owned}, and have "
         f"${after.money[seat]} left for building."
@@ -124,7 +136,7 @@ def fuelling(position: Position, outlook: Outlook, seat: int, order: list[int], 
     return _joined(bought, state, *notes, remark)
 
 
-def building(position: Position, seat: int, route: Route, remark: str) -> str:
+def building(position: Position, seat: int, route: Route, remark: str, jump: str | None) -> str:
     setting, after = position.setting, position.copy()
     for city in route.cities:
         after.build(seat, city)
@@ -132,9 +144,14 @@ def building(position: Position, seat: int, route: Route, remark: str) -> str:
     owned, output = after.districts[seat], position.output(seat)
     powered, money = min(owned, output), after.money[seat]
     built = f"Build in {listing(names)} for ${route.costs[-1]}." if names else "Build nothing."
+    if jump:
+        built += f" Spend your free jump on {setting.rules.city_names[jump]}."
     if max(after.districts) >= setting.ends_at:
         theirs, their_money = best_rival_finish(position, seat, route.cities)
         tie = f" with ${their_money} left, and money breaks the tie" if theirs == powered else ""
+        # A rival's hidden money is only a guess, and is not to be taken for a fact.
+        if tie and setting.rules.variant.hidden_money:
+            tie = ", and money breaks the tie"
         ends = (
             "The game ends this round" if max(position.districts) >= setting.ends_at else "That ends the game"
         )
@@ -156,13 +173,13 @@ def building(position: Position, seat: int, route: Route, remark: str) -> str:
     return _joined(built, state, start, spare, remark or _no_further(position, after, seat))
 
 
-def powering(position: Position, seat: int, run: Run, remark: str) -> str:
+def powering(position: Position, seat: int, run: Run, income: int, remark: str) -> str:
     setting, owned = position.setting, position.districts[seat]
     powered, most = min(owned, run.output), min(owned, position.output(seat))
     fuel = fuel_words(Fuel(*position.burnt(seat, run)), setting.rules.labels)
     ran = f"Run {plant_words(run.numbers)}{f' on {fuel}' if run.numbers else ''}"
     share = f"{powered} of your" if powered < owned else "your"
-    earned = f"{ran}, to power {share} {_districts(setting, owned)} for ${setting.income[powered]}."
+    earned = f"{ran}, to power {share} {_districts(setting, owned)} for ${income}."
     if remark or powered == most:
         return _joined(earned, remark or ("Your plants and fuel can power no more." if most < owned else ""))
     fuller = min(
@@ -179,7 +196,7 @@ def _no_further(position: Position, after: Position, seat: int) -> str:
     setting, owned, money = position.setting, after.districts[seat], after.money[seat]
     labels = setting.rules.labels
     cost = min(toll + space for toll, space in zip(after.reach[seat], after.space, strict=True))
-    if cost >= NEVER:
+    if cost >= NO_WAY:
         return f"No other city has a space for you in {labels.stage} {position.stage}."
     if cost > money:
         return f"The next would cost ${cost}, and you have ${money} left."
@@ -196,6 +213,9 @@ def _no_further(position: Position, after: Position, seat: int) -> str:
 
 def _plant(appraisal: Appraisal, plant: int) -> str:
     setting, old = appraisal.position.setting, appraisal.scrapped
+    if setting.mined[plant]:
+        income = appraisal.mine_income(plant)
+        return f"Plant {plant} is a mine. It powers nothing, and would earn about ${income} a round."
     diet = _diet(setting, plant, appraisal.outlook.added_cost(plant, old))
     powers = f"Plant {plant} powers {_districts(setting, setting.powers[plant])} {diet}."
     if not appraisal.capacity:

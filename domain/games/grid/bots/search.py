@@ -7,6 +7,7 @@ from typing import Final
 from domain.games.grid.bots.dealing import Unseen
 from domain.games.grid.bots.dice import Dice
 from domain.games.grid.bots.judgement import prospects
+from domain.games.grid.bots.map_playouts import playout_for
 from domain.games.grid.bots.outlook import Outlook
 from domain.games.grid.bots.playout import Playout
 from domain.games.grid.bots.position import Position
@@ -56,7 +57,7 @@ class Search:
         position.deck = self.unseen.deal(position, dice)
         cast = [self.rivals[dice.below(len(self.rivals))] for _ in position.order]
         cast[self.seat] = self.own
-        playout = Playout(position, cast, dice)
+        playout = playout_for(position.setting)(position, cast, dice)
         move(playout)
         playout.play(_LONGEST_ENDGAME if self.left <= _ENDGAME else 2)
         self.steps -= (playout.rounds + 1) * len(cast)

@@ -5,7 +5,7 @@ from typing import Final
 from domain.games.grid.bots.dice import Dice
 from domain.games.grid.bots.expansion import Route, cheapest_route, final_build, first_city
 from domain.games.grid.bots.position import Position, extended
-from domain.games.grid.bots.setting import NEVER
+from domain.games.grid.bots.setting import NEVER, NO_WAY
 
 _LAPS: Final = 9
 # A company that is shut in loses about this much by waiting a lap.
@@ -13,6 +13,9 @@ _SHUT_IN: Final = 40
 # What each lap counts for against the one before, and the rivals' mean cost against our own.
 _FADE: Final = 0.88
 _RIVALRY: Final = 0.7
+# A free jump is judged by so many districts after it, and kept unless it saves this much on them.
+_JUMP_HORIZON: Final = 4
+_JUMP_WORTH: Final = 12
 
 
 def routes_of(position: Position, seat: int, count: int, width: int) -> list[Route]:
@@ -25,7 +28,7 @@ def routes_of(position: Position, seat: int, count: int, width: int) -> list[Rou
         for index, (route, reach) in enumerate(beam):
             for city, toll in enumerate(reach):
                 total = route.costs[-1] + toll + space[city]
-                if total <= cash and toll < NEVER and space[city] < NEVER:
+                if total <= cash and toll < NO_WAY and space[city] < NEVER:
                     options.append((total, setting.remoteness[city], index, city))
         options.sort()
         wider: list[tuple[Route, list[int]]] = []
@@ -35,7 +38,7 @@ def routes_of(position: Position, seat: int, count: int, width: int) -> list[Rou
             cities = [*route.cities, city]
             if frozenset(cities) not in seen:
                 seen.add(frozenset(cities))
-                reach = extended(setting, reach, city, owned + step == 0)
+                reach = extended(position, reach, city, owned + step == 0)
                 wider.append((Route(cities, [*route.costs, total]), reach))
                 if len(wider) == width:
                     break
@@ -65,6 +68,7 @@ def race(position: Position, seat: int, route: Route, dice: Dice | None) -> floa
     after, setting = position.copy(), position.setting
     for city in route.cities:
         after.build(seat, city)
+    after.leave_round_1()
     rivals = [other for other in position.still_to_act() if other != seat]
     turns = [*rivals, *[other for other in position.done if other != seat], seat]
     total, weight = float(route.costs[-1]), 1.0
@@ -73,7 +77,7 @@ def race(position: Position, seat: int, route: Route, dice: Dice | None) -> floa
         for builder in turns:
             if not after.districts[builder]:
                 city = first_city(after, builder)
-                cost = after.space[city]
+                cost = after.space[city] + after.reach[builder][city]
             else:
                 costs = [toll + price for toll, price in zip(after.reach[builder], after.space)]  # noqa: B905
                 cost = min(costs)
@@ -130,3 +134,27 @@ def winning_route(position: Position, seat: int, plain: Route, width: int) -> Ro
             if final_build(position, seat, route)[1]:
                 return Route(route.cities[:count], route.costs[: count + 1])
     return None
+
+
+def best_jump(position: Position, seat: int, last_chance: bool) -> int | None:
+    """The start city that is worth the free jump now, if any."""
+
+    def cost(start: int) -> int:
+        trial = with_jump(position, seat, start) if start >= 0 else position.copy()
+        trial.money[seat] = _JUMP_HORIZON * _SHUT_IN
+        route = cheapest_route(trial, seat, position.districts[seat] + _JUMP_HORIZON, start)
+        return route.costs[-1] + _SHUT_IN * (_JUMP_HORIZON - len(route.cities))
+
+    reach = position.reach[seat]
+    free = [
+        city for city in position.setting.starts if 0 < reach[city] < NEVER and position.space[city] < NEVER
+    ]
+    best = min(free, key=cost, default=None)
+    return best if best is not None and cost(-1) - cost(best) > (0 if last_chance else _JUMP_WORTH) else None
+
+
+def with_jump(position: Position, seat: int, city: int) -> Position:
+    """The position in which that city costs the seat no route."""
+    other = position.copy()
+    other.reach[seat] = [0 if each == city else toll for each, toll in enumerate(position.reach[seat])]
+    return other
