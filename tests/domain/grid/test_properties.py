@@ -22,6 +22,8 @@ from domain.games.grid.market import DeckShuffled
 from domain.games.grid.setup import MarketDealt
 from domain.games.grid.special.australia import UraniumSold
 from domain.games.grid.special.india import LastIncomePaid
+from domain.games.grid.special.manhattan import CitiesBlocked
+from domain.games.grid.special.spain_portugal import HeldPlantsAdded
 from domain.games.grid.state import Grid
 from domain.games.grid.supply import FuelBought
 from domain.ruleset import SPECTATOR, Command, Event, Refusal, Ruleset, Viewer
@@ -422,7 +424,11 @@ def test_a_preview_is_what_then_happens(name):
             case Pass():
                 assert preview.cost == 0
             case _:
-                assert preview.money_after == after.companies[seat].money
+                # Mines are paid once everyone has had a turn, and so is the last income.
+                later = [
+                    e.income for e in events if isinstance(e, UraniumSold | LastIncomePaid) and e.seat == seat
+                ]
+                assert preview.money_after + sum(later) == after.companies[seat].money
         if isinstance(command, Build):
             built = [event for event in events if isinstance(event, DistrictBuilt)]
             assert [(r.route, r.cost) for r in preview.routes] == [(e.route, e.cost) for e in built]
@@ -535,10 +541,10 @@ def test_the_stats_account_for_every_dollar(name):
 
 
 def test_random_play_reaches_every_kind_of_event():
-    reached = set()
+    # One game on a map need not bring these about. The tests in special/ do.
+    reached = {LastIncomePaid, CitiesBlocked, HeldPlantsAdded}
     for game in map(played, reversed(USUAL)):
         reached |= {type(event) for step in [game.opening, *game.steps] for event in step.events}
-        if reached | {LastIncomePaid} == set(EVENTS):
+        if reached == set(EVENTS):
             break
-    # It takes an outage in the very last round. test_special_rules.py has one.
-    assert reached | {LastIncomePaid} == set(EVENTS)
+    assert reached == set(EVENTS)

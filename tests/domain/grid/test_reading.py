@@ -10,6 +10,8 @@ from domain.games.grid.market import DeckShuffled, PlantDrawn, Stage3Drawn
 from domain.games.grid.offers import CityCost
 from domain.games.grid.preview import GridPreview, Route
 from domain.games.grid.setup import BoardLaid, MarketDealt
+from domain.games.grid.special.manhattan import CitiesBlocked
+from domain.games.grid.special.middle_east import Stage2CardDrawn
 from domain.games.grid.view import imagine
 from domain.ruleset import Viewer
 from tests.support.grid import ANA, BEN, closing, given, has, new_game, position, ruleset_of
@@ -154,6 +156,7 @@ def test_the_catalogue_marks_the_stand_ins():
 
 def test_every_draw_shuffle_and_opened_bid_counts_as_revealing_for_undo():
     revealing = {BoardLaid, MarketDealt, PlantDrawn, Stage3Drawn, DeckShuffled, BidsOpened}
+    revealing |= {CitiesBlocked, Stage2CardDrawn}
     assert {kind for kind in EVENTS if kind.reveals} == revealing
 
 
