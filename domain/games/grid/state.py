@@ -95,6 +95,8 @@ class MapState(Sparse):
     """India: the seat that buys the next unit, once the first has had its turn."""
     built_this_round: int = 0
     """India: districts built by all companies together."""
+    outage_above: int | None = None
+    """India: more districts than this in one round cause an outage."""
     outage: bool = False
     """India: this round's income is cut."""
     oil_shift: int | None = None

@@ -186,6 +186,14 @@ const SCENES = {
     path("trim", "M10 56h40v3H10z"),
     path("ripple", "M50 63h14v15M44 68v10"),
   ],
+  mine: () => [
+    path("dark", "M62 68l22-28 12 12 6-6 18 22z"),
+    path("dark", "M22 68l10-42h8l10 42h-5l-9-34-9 34z"),
+    disc("trim", 36, 24, 8),
+    disc("dark", 36, 24, 3),
+    path("pale", "M44 68V54h24v14z"),
+    windows(48, 59, 3, 3),
+  ],
   fusion: () => [
     disc("halo", 60, 38, 30),
     path("dark", "M26 68l12-12h44l12 12z"),

@@ -2,11 +2,12 @@
 
 /** @import { Child } from "../../shell/dom.js" */
 /** @import { Offer } from "../../shell/types.js" */
-/** @import { Auction, Fuel, Grid } from "./types.js" */
+/** @import { Auction, Content, Fuel, Grid } from "./types.js" */
 import { h } from "../../shell/dom.js";
 import { afterDraw } from "../../shell/screen.js";
 import { seatName, select, setter, stepper, tip } from "../../shell/widgets.js";
 import { plantCard, plantWords } from "./cards.js";
+import { isBarred, phaseNotes, spacesOf } from "./local.js";
 import { districts, fuelWords, offerOf, plantOf } from "./words.js";
 
 /** @param {Grid} grid @param {Offer} offer */
@@ -21,6 +22,10 @@ export function choosePlant({ draft }, offer) {
 
 /** The money is said even with tips off, since a phone does not show it elsewhere. @param {number} money @param {...Child} advice */
 const purse = (money, ...advice) => tip(`You have $${money}. `, advice) || h("p.tip", `You have $${money}.`);
+
+/** @param {Content} content */
+const cheapestStart = (content) =>
+  Math.min(...content.cities.filter((city) => !city.foreign).map((city) => spacesOf(content, city)[0].cost));
 
 /** @param {Grid} grid @param {string} label */
 function pass(grid, label) {
@@ -62,6 +67,8 @@ export function openAuction(grid) {
           )
         : h(
             "p",
+            state.special?.second_purchase === seat &&
+              `Winning the ${content.labels.rebate} lets you buy again. `,
             h("b", "Choose a plant to auction"),
             offerOf(grid, "pass") ? ", or pass." : ". You must buy one.",
           ),
@@ -81,11 +88,13 @@ export function openAuction(grid) {
         mine.money,
         mine.plants.length
           ? `Your plants can power ${mine.capacity}, and you own ${districts(content, mine.cities.length)}.`
-          : `Keep some for fuel and your first ${content.labels.districts}, which cost $${content.tables.space_costs[0]} and up.`,
+          : `Keep some for fuel and your first ${content.labels.districts}, which cost $${cheapestStart(content)} and up.`,
         chosen &&
-          mine.plants.length >= content.tables.plant_limit &&
+          !plantOf(content, chosen.plant).mine &&
+          mine.plants.filter((plant) => !plantOf(content, plant).mine).length >= content.tables.plant_limit &&
           " Buying means scrapping an older plant.",
       ),
+      phaseNotes(grid),
     ),
   );
 }
@@ -121,6 +130,7 @@ export function bidding(grid, auction) {
     seat !== null &&
     auction.bidders.includes(seat) &&
     money > auction.bid &&
+    !isBarred(grid, auction.plant) &&
     !game.seats[seat].bot;
   const [min, max] = offer ? [offer.min, offer.max] : [auction.bid + 1, money];
   const amount = Math.min(max, Math.max(min, draft.amount ?? 0));

@@ -4,6 +4,7 @@
 /** @import { Grid, Route } from "./types.js" */
 import { h } from "../../shell/dom.js";
 import { select, tip } from "../../shell/widgets.js";
+import { phaseNotes } from "./local.js";
 import { cityName, districts, offerOf } from "./words.js";
 
 /**
@@ -16,14 +17,17 @@ import { cityName, districts, offerOf } from "./words.js";
  * @property {(city: string) => Route | undefined} routeTo
  */
 
-/** @param {string[]} cities */
-const build = (cities) => ({ type: "build", cities });
+/** @param {string[]} cities @param {string} [jump] The city that the free jump is meant for. */
+const build = (cities, jump) => ({ type: "build", cities, ...(jump && { free_jump: jump }) });
 
-/** Changes wait their turn, since each is priced on the one before. @param {Grid} grid @param {(cities: string[]) => string[]} change */
-export function replan({ draft, preview }, change) {
+/** Changes wait their turn, since each is priced on the one before. @param {Grid} grid @param {(cities: string[]) => string[]} change @param {string} [jumpTo] */
+export function replan({ draft, preview, state, seat }, change, jumpTo) {
   const step = async () => {
     const cities = change(draft.cities ?? []);
-    Object.assign(draft, { priced: cities.length ? await preview(build(cities)) : null, cities });
+    // A first city needs no jump.
+    const eligible = cities.slice(state.companies[seat ?? 0].cities.length ? 0 : 1);
+    const jump = eligible.find((city) => city === (jumpTo ?? draft.jump));
+    Object.assign(draft, { priced: cities.length ? await preview(build(cities, jump)) : null, cities, jump });
   };
   draft.planning = (draft.planning ?? Promise.resolve()).then(step, step);
   return draft.planning;
@@ -56,8 +60,18 @@ export function planOf(grid) {
         if (cities.includes(city)) return cities.filter((each) => each !== city);
         return nextCities(grid, offer).some((each) => each.city === city) ? [...cities, city] : cities;
       }),
-    routeTo: (city) => peek(build([...chosen, city]))?.routes.at(-1),
+    routeTo: (city) => peek(build([...chosen, city], draft.jump))?.routes.at(-1),
   };
+}
+
+/** @param {Grid} grid @param {number} adding */
+function outageWarning({ state }, adding) {
+  const { outage_above, built_this_round = 0 } = state.special ?? {};
+  if (outage_above === undefined) return null;
+  const spare = outage_above - built_this_round - adding;
+  return spare < 0
+    ? h("b", " This round has an outage.")
+    : ` The grid can take ${spare} more without an outage.`;
 }
 
 /** @param {Grid} grid @param {Offer} offer @param {Plan} plan */
@@ -69,10 +83,14 @@ export function buildBox(grid, offer, plan) {
   const next = nextCities(grid, offer);
   /** @type {[string, string][]} */
   const options = next.map(({ city, cost }) => [city, `${cityName(content, city)} $${cost}`]);
+  /** @type {{ city: string, cost: number }[]} */
+  const jumps = (draft.priced ? draft.priced.next_free_jumps : offer.free_jumps) ?? [];
+  /** @type {[string, string][]} */
+  const jumpOptions = jumps.map(({ city, cost }) => [city, `${cityName(content, city)} $${cost}`]);
   const prompt = offer.first_district ? `for your first ${content.labels.district}` : "to build there";
   const onsubmit = async () => {
     await draft.planning?.catch(() => {});
-    await send(build(draft.cities ?? []));
+    await send(build(draft.cities ?? [], draft.jump));
   };
   return h(
     "form.grid-decision",
@@ -83,7 +101,14 @@ export function buildBox(grid, offer, plan) {
         ? h(
             "ol.bidders",
             { "aria-label": "Chosen cities" },
-            plan.routes.map((route) => h("li", cityName(content, route.city), h("b", `$${route.cost}`))),
+            plan.routes.map((route) =>
+              h(
+                "li",
+                cityName(content, route.city),
+                route.leap && ` (${route.leap.replace("_", " ")})`,
+                h("b", `$${route.cost}`),
+              ),
+            ),
           )
         : h(
             "p",
@@ -95,6 +120,13 @@ export function buildBox(grid, offer, plan) {
         "div.row.spread",
         next.length > 0 &&
           select("Add a city", [["", "Add city"], ...options], "", (city) => city && plan.pick(city)),
+        jumps.length > 0 &&
+          select(
+            "Free jump",
+            [["", "Free jump"], ...jumpOptions],
+            "",
+            (city) => city && replan(grid, (cities) => [...cities, city], city),
+          ),
         h(
           "div.row",
           plan.chosen.length > 0 &&
@@ -116,12 +148,14 @@ export function buildBox(grid, offer, plan) {
         can_supply !== undefined &&
           `You would own ${districts(content, owned)}, with fuel to power ${can_supply}, and keep $${offer.money - cost}.`,
         owned >= content.tables.ends_at && h("b", " This ends the game."),
+        outageWarning(grid, plan.chosen.length),
       ),
-      tip(
-        offer.first_district
-          ? "Start among cheap links: each later city also costs the route to it."
-          : `A price is the cheapest route plus the space. Only powered ${content.labels.districts} earn money.`,
-      ),
+      phaseNotes(grid) ||
+        tip(
+          offer.first_district
+            ? "Start among cheap links: each later city also costs the route to it."
+            : `A price is the cheapest route plus the space. Only powered ${content.labels.districts} earn money.`,
+        ),
     ),
   );
 }

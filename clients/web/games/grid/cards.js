@@ -6,32 +6,43 @@ import { h } from "../../shell/dom.js";
 import { dialog } from "../../shell/screen.js";
 import { titled } from "../../shell/widgets.js";
 import { plantArt } from "./art.js";
-import { districts, fuelName, fuelWords, icon, KINDS, plantOf } from "./words.js";
+import { districts, fuelName, fuelWords, icon, KINDS, plantOf, storeOf } from "./words.js";
 
 // A screen reader gets one sentence in place of a card's symbols.
 const DRAWN = { "aria-hidden": true };
 
 /** @param {Content} content @param {Plant} plant */
 export const plantWords = (content, plant) =>
-  `${plant.demand ? `burns ${plant.demand} ${fuelName(content, plant.fuel)}` : "needs no fuel"} to power ${districts(content, plant.powers)}`;
+  plant.mine
+    ? `is a mine, which sells ${plant.powers} uranium a round and powers nothing`
+    : `${plant.demand ? `burns ${plant.demand} ${fuelName(content, plant.fuel)}` : "needs no fuel"} to power ${districts(content, plant.powers)}`;
 
 /** @param {Content} content @param {Plant} plant @param {{ name: string, act: () => unknown }} [action] */
 export function popOut(content, plant, action) {
   /** @type {[string, Child][]} */
-  const facts = [
-    ["Minimum bid", `$${plant.number}`],
-    ["Powers", [icon("district"), " ", districts(content, plant.powers)]],
-    [
-      "Demand",
-      [icon(plant.fuel), " ", plant.demand ? `${plant.demand} ${fuelName(content, plant.fuel)}` : "No fuel"],
-    ],
-    ["Store", plant.demand ? `Up to ${2 * plant.demand}` : "None needed"],
-    ["Technology", titled(fuelName(content, plant.technology))],
-    [
-      "Efficiency",
-      [h("span.gauge", h("i", { style: { width: `${plant.efficiency}%` } })), `${plant.efficiency}%`],
-    ],
-  ];
+  const facts = plant.mine
+    ? [
+        ["Minimum bid", `$${plant.number}`],
+        ["Sells", [icon("uranium"), ` ${plant.powers} uranium a round`]],
+      ]
+    : [
+        ["Minimum bid", `$${plant.number}`],
+        ["Powers", [icon("district"), " ", districts(content, plant.powers)]],
+        [
+          "Demand",
+          [
+            icon(plant.fuel),
+            " ",
+            plant.demand ? `${plant.demand} ${fuelName(content, plant.fuel)}` : "No fuel",
+          ],
+        ],
+        ["Store", plant.demand ? `Up to ${storeOf(plant)}` : "None needed"],
+        ["Technology", titled(fuelName(content, plant.technology))],
+        [
+          "Efficiency",
+          [h("span.gauge", h("i", { style: { width: `${plant.efficiency}%` } })), `${plant.efficiency}%`],
+        ],
+      ];
   dialog(
     `${plant.number} · ${plant.name}`,
     (close) => [
@@ -50,10 +61,10 @@ export function popOut(content, plant, action) {
 /** @param {Plant} plant @param {Fuel} stored */
 function store(plant, stored) {
   const held = KINDS.flatMap((kind) => Array(stored[kind]).fill(kind));
-  const places = Array.from({ length: Math.max(2 * plant.demand, held.length) }, (_, i) =>
+  const places = Array.from({ length: Math.max(storeOf(plant), held.length) }, (_, i) =>
     held[i] ? icon(held[i]) : h("i"),
   );
-  return h("span.store", DRAWN, plant.demand ? places : "no fuel");
+  return h("span.store", DRAWN, plant.demand ? places : plant.mine ? "mine" : "no fuel");
 }
 
 /**
@@ -76,14 +87,19 @@ export function plantCard(content, number, { stored, badge, look = [], moves, pr
       onclick: onclick ?? (() => popOut(content, plant)),
     },
     h("span.unseen", label),
-    h("span.face", DRAWN, h("b.number", `$${number}`), h("b.powers", icon("district"), plant.powers)),
+    h(
+      "span.face",
+      DRAWN,
+      h("b.number", `$${number}`),
+      h("b.powers", icon(plant.mine ? "uranium" : "district"), plant.powers),
+    ),
     h("span.picture", DRAWN, plantArt(plant), badge && h("span.badge", badge)),
     h(
       "span.demand",
       DRAWN,
       plant.demand
-        ? [h("b", `${plant.demand}×`), icon(plant.fuel), !stored && h("small", `store ${2 * plant.demand}`)]
-        : [icon(plant.fuel), !stored && h("small", "no fuel")],
+        ? [h("b", `${plant.demand}×`), icon(plant.fuel), !stored && h("small", `store ${storeOf(plant)}`)]
+        : [icon(plant.mine ? "mine" : plant.fuel), !stored && h("small", plant.mine ? "mine" : "no fuel")],
     ),
     stored && store(plant, stored),
   );

@@ -5,7 +5,7 @@
 import { h } from "../../shell/dom.js";
 import { seatName } from "../../shell/widgets.js";
 import { plantCard } from "./cards.js";
-import { CONSORTIUM, districts, fuelWords, icon, KINDS } from "./words.js";
+import { CONSORTIUM, districts, fuelWords, HIDDEN, icon, KINDS } from "./words.js";
 
 /** @param {string} meaning @param {...Child} shown */
 const figure = (meaning, ...shown) =>
@@ -27,6 +27,8 @@ function companyCard(grid, company) {
   const seat = game.seats[company.seat];
   const [waited, built] = [game.waiting_on.includes(seat.seat), company.cities.length];
   const { ends_at, stage2_at } = content.tables;
+  const hidden = company.money === HIDDEN;
+  const canJump = state.special?.jumps_used?.includes(seat.seat) === false;
   const note = seat.resigned
     ? "resigned"
     : waited
@@ -46,12 +48,20 @@ function companyCard(grid, company) {
     h("h2", seatName(seat), seat.seat === grid.seat && h("small", "you"), h("span.note", note)),
     h(
       "div.figures",
-      h("span.money", figure(`$${company.money}`, h("i.grid-coin", "$"), company.money)),
+      h(
+        "span.money",
+        figure(
+          hidden ? "Money hidden" : `$${company.money}`,
+          h("i.grid-coin", "$"),
+          hidden ? "?" : company.money,
+        ),
+      ),
       h(
         "span.built",
         figure(`Owns ${districts(content, built)}. The game ends at ${ends_at}.`, icon("district"), built),
       ),
       figure(`Its plants can power ${districts(content, company.capacity)}`, icon("power"), company.capacity),
+      canJump && figure("Still has the free jump", "★"),
       fuelFigure(grid, company.fuel),
     ),
     company.plants.length > 0 &&
@@ -65,7 +75,7 @@ function companyCard(grid, company) {
       "div.progress",
       {
         "aria-hidden": true,
-        title: `${built} of the ${districts(content, ends_at)} that end the game. ${content.labels.stage} 2 comes at ${stage2_at}.`,
+        title: `${built} of the ${districts(content, ends_at)} that end the game.${stage2_at < ends_at ? ` ${content.labels.stage} 2 comes at ${stage2_at}.` : ""}`,
       },
       Array.from({ length: ends_at }, (_, i) =>
         h("i", { class: [i < built && "reached", i + 1 === stage2_at && "stage"] }),

@@ -14,27 +14,35 @@ const phaseName = ({ content }, phase) => content.labels[phase] ?? "Order";
 /** @param {Grid} grid */
 function reference({ content, state }) {
   const { labels, tables } = content;
+  const byCard = Boolean(state.special?.stage2_card);
   const begins = [
     "At the start",
-    `Once someone owns ${districts(content, tables.stage2_at)}`,
-    "When its card is drawn",
+    byCard ? "When the card is first drawn" : `Once someone owns ${districts(content, tables.stage2_at)}`,
+    byCard ? "When it is drawn again" : "When its card is drawn",
   ];
+  const ownSpaces = content.cities.some(({ spaces }) => spaces);
+  const columns = ownSpaces ? 2 : 4;
   return [
-    h(
-      "table",
-      h(
-        "tr",
-        [labels.stage, "Begins", "Builders to a city", "Newest space"].map((name) => h("th", name)),
-      ),
-      tables.space_costs.map((cost, i) =>
-        h(
-          "tr",
-          [`${i + 1}${i + 1 === state.stage ? " (now)" : ""}`, begins[i], i + 1, `$${cost}`].map((cell) =>
-            h("td", cell),
+    state.special?.deck_stage
+      ? h("p", `On this map it is always ${labels.stage} 1.`)
+      : h(
+          "table",
+          h(
+            "tr",
+            [labels.stage, "Begins", "Builders to a city", "Newest space"]
+              .slice(0, columns)
+              .map((name) => h("th", name)),
+          ),
+          tables.space_costs.map((cost, i) =>
+            h(
+              "tr",
+              [`${i + 1}${i + 1 === state.stage ? " (now)" : ""}`, begins[i], i + 1, `$${cost}`]
+                .slice(0, columns)
+                .map((cell) => h("td", cell)),
+            ),
           ),
         ),
-      ),
-    ),
+    ownSpaces && h("p", "Cities differ in their spaces here. Point at one to see them."),
     h("p", `The game ends in the round in which someone owns ${districts(content, tables.ends_at)}.`),
     h("h3", `Income, by ${labels.districts} powered`),
     h(
@@ -72,7 +80,10 @@ export function status(grid) {
 export function primer(grid) {
   const { content, state } = grid;
   const { districts: many } = content.labels;
-  const sample = plantOf(content, state.plant_market.current.at(-1) ?? content.plants[0].number);
+  const sample = plantOf(
+    content,
+    state.plant_market.current.findLast((plant) => !plantOf(content, plant).mine) ?? content.plants[0].number,
+  );
   const steps = [
     ["fusion", `Whoever owns the most ${many} bids first, but buys fuel and builds last.`],
     ["power", `Win a plant at auction. You can hold ${content.tables.plant_limit}.`],
@@ -102,6 +113,8 @@ export function primer(grid) {
         `This plant costs at least $${sample.number}, and ${plantWords(content, sample)}. Click any card for its story.`,
       ),
     ),
+    content.map.rules.notes &&
+      h("p", `${content.map.name} has rules of its own: press `, h("b", "Info"), " on the map."),
     h(
       "p",
       "The box under the map always says what to do next. ",

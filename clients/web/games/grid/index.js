@@ -6,7 +6,7 @@ import { skyline } from "./art.js";
 import { primer } from "./guide.js";
 import { setup } from "./setup.js";
 import { table } from "./table.js";
-import { districts } from "./words.js";
+import { districts, HIDDEN } from "./words.js";
 
 /** @type {Record<string, "heading" | "major" | "minor" | "hidden">} */
 const WEIGHTS = {
@@ -16,6 +16,11 @@ const WEIGHTS = {
   game_ended: "major",
   uranium_phased_out: "major",
   stage3_drawn: "major",
+  stage2_card_drawn: "major",
+  deck_stage_began: "major",
+  outage_began: "major",
+  plant_piled: "minor",
+  mine_market_cleared: "minor",
   phase_began: "minor",
   order_set: "minor",
   plant_drawn: "minor",
@@ -26,18 +31,27 @@ const WEIGHTS = {
   fuel_restocked: "minor",
 };
 
+/** A lobby row has only a map's id, and these names do not follow from theirs. @type {Record<string, string>} */
+const MAP_NAMES = {
+  usa: "USA",
+  "baden-wuerttemberg": "Baden-Württemberg",
+  quebec: "Québec",
+  "spain-portugal": "Spain & Portugal",
+  "uk-ireland": "UK & Ireland",
+};
+
 /** @type {GameModule} */
 export default {
   styles: ["art", "table", "map"].map((name) => new URL(`./${name}.css`, import.meta.url)),
   blurb: (id) =>
     id === "solus-grid"
       ? "Run a power company. Bid for plants, buy fuel and light up Germany, the USA or a galaxy."
-      : "The classic of auctions and networks, in its original and Recharged editions.",
+      : "The classic of auctions and networks, in its original and Recharged editions, on 24 maps.",
   cover: (id) =>
     id === "solus-grid"
       ? skyline(["wind", "fusion", "uranium"], true)
       : skyline(["coal", "oil", "hybrid"], false),
-  summary: ({ options }) => (options.map === "usa" ? "USA" : titled(options.map)),
+  summary: ({ options }) => MAP_NAMES[options.map] ?? options.map.split("-").map(titled).join(" "),
   seatNoun: "Company",
   opponents: ["rookie", "steady"],
   setup,
@@ -46,11 +60,13 @@ export default {
   secrets: (game) => Boolean(game.state?.auction?.sealed),
   // The sum of one build would only repeat it.
   weight: (event) => (event.type === "build_ended" && event.built === 1 ? "hidden" : WEIGHTS[event.type]),
-  score: ({ seat, score }, { state, content }) =>
-    `${districts(content, score)} powered · ${state.companies[seat].cities.length} owned · $${state.companies[seat].money}`,
+  score({ seat, score }, { state, content }) {
+    const { cities, money } = state.companies[seat];
+    return `${districts(content, score)} powered · ${cities.length} owned${money === HIDDEN ? "" : ` · $${money}`}`;
+  },
   charts({ rounds }, { game, content }) {
     const figures = {
-      money: "Money",
+      ...(rounds[0]?.money !== HIDDEN && { money: "Money" }),
       districts: titled(content.labels.districts),
       capacity: "Capacity",
       income: "Income",

@@ -37,7 +37,8 @@ function nameLabel({ name, x, y, label }) {
 /** @param {City[]} zone @param {Link[]} links */
 export function labelsOf(zone, links) {
   const names = zone.map(nameLabel);
-  const costs = links.flatMap(({ a, b, cost }) => {
+  // Where the cities carry the fees and every link is free, a row of zeros would only be clutter.
+  const costs = (links.some(({ cost }) => cost) ? links : []).flatMap(({ a, b, cost }) => {
     const [from, to] = [a, b].map((id) => zone.find((city) => city.id === id));
     if (!from || !to) return [];
     const shape = (/** @type {number} */ size) => ({

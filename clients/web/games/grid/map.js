@@ -8,6 +8,7 @@ import { afterDraw, redraw, redrawSoon } from "../../shell/screen.js";
 import { labelOf, seatName, seatShape } from "../../shell/widgets.js";
 import { Camera } from "./camera.js";
 import { boundsOf, labelsOf } from "./labels.js";
+import { isBlocked, rulesButton, spacesOf, traitsOf } from "./local.js";
 import { line, terrain, wires } from "./scenery.js";
 import { CONSORTIUM, ownerOf } from "./words.js";
 
@@ -54,6 +55,40 @@ function emptiestCorner(cities) {
   return corners.reduce((best, corner) => (corner.room > best.room ? corner : best)).classes;
 }
 
+/** What an empty city shows: a town, or else how its spaces differ from the usual. @param {Grid} grid @param {City} city */
+function vacancy(grid, city) {
+  const spaces = spacesOf(grid.content, city);
+  if (isBlocked(grid, city)) return h("path.cross", { d: "M-9-9 9 9M9-9-9 9" });
+  if (spaces[0].stage > grid.state.stage)
+    return h("path.town", { d: "M-8 10V-2h2v-4a6 6 0 0 1 12 0v4h2v12zM-3-2h6v-4a3 3 0 0 0-6 0z" });
+  if (spaces.length === 1) return h("text.space-cost", { y: 6 }, spaces[0].cost);
+  return h("path.town", { d: "M-11 8V-1h6v-9h8v6h8V8z" });
+}
+
+/** It sits on the corner that the name leaves free. @param {Content} content @param {City} city */
+function badgeOf(content, city) {
+  const badge = traitsOf(content, city).find((trait) => trait.badge)?.badge;
+  const side = city.label === "above" || city.label === "right" ? -1 : 1;
+  return (
+    badge &&
+    h(
+      "g.trait",
+      { transform: `translate(${city.x + 21 * side} ${city.y - 21 * side})` },
+      h("rect", { x: -14, y: -12, width: 28, height: 24, rx: 6 }),
+      h("text", { y: 7 }, badge),
+    )
+  );
+}
+
+/** @param {Grid} grid @param {import("./types.js").Route} route @param {string | undefined} from */
+function sumOf({ content }, { route, route_cost, space_cost, leap }, from) {
+  if (route.length > 1) return ` = route $${route_cost} from ${from} + space $${space_cost}`;
+  if (leap === "free_jump") return " for the space, with your free jump";
+  if (!route_cost) return " for the space, with no route";
+  const way = content.map.rules.route_cap ? "direct connection" : "crossing";
+  return ` = ${way} $${route_cost} + space $${space_cost}`;
+}
+
 export class GameMap {
   /** @type {City | null} */
   #pointed = null;
@@ -63,7 +98,8 @@ export class GameMap {
   #surges = [];
 
   /** @param {Content} content */
-  constructor({ map, regions, cities, links }) {
+  constructor(content) {
+    const { map, regions, cities, links } = content;
     this.cities = new Map(cities.map((city) => [city.id, city]));
     this.zone = cities.filter((city) => city.in_zone);
     const { drawn, bounds } = labelsOf(this.zone, links);
@@ -74,7 +110,12 @@ export class GameMap {
       ({ x, y, in_zone }) => !in_zone && h("circle.far-city", { cx: x, cy: y, r: 7 }),
     );
     this.ground = h("g", { "aria-hidden": true }, terrain(map, regions, cities, inZone), network, outside);
-    this.labels = h("g.labels", { "aria-hidden": true }, drawn);
+    this.labels = h(
+      "g.labels",
+      { "aria-hidden": true },
+      this.zone.map((city) => badgeOf(content, city)),
+      drawn,
+    );
   }
 
   /** @param {string[]} ids */
@@ -110,10 +151,13 @@ export class GameMap {
     const active = chosen || plan?.open.has(city.id);
     const builder = grid.state.phase === "setup" ? CONSORTIUM : grid.game.seats[grid.seat ?? 0];
     const markers = chosen ? [...owners, builder] : owners;
-    const spots = (price ? SPOTS_UNDER_A_PRICE : SPOTS)[markers.length] ?? [];
+    const priced = typeof price === "number";
+    const spots = (priced ? SPOTS_UNDER_A_PRICE : SPOTS)[markers.length] ?? [];
     const label = [
       city.name,
-      price && `$${price}`,
+      priced && `$${price}`,
+      isBlocked(grid, city) && "blocked",
+      ...traitsOf(grid.content, city).map(({ text }) => text),
       owners.length && `built in by ${owners.map(labelOf).join(", ")}`,
     ];
     const pick = () => active && plan?.pick(city.id);
@@ -122,7 +166,7 @@ export class GameMap {
       {
         key: city.id,
         transform: `translate(${city.x} ${city.y})`,
-        class: [chosen ? "chosen" : active && "open"],
+        class: [chosen ? "chosen" : active && "open", isBlocked(grid, city) && "blocked"],
         "data-city": city.id,
         role: active ? "button" : "img",
         tabindex: active ? 0 : -1,
@@ -146,8 +190,10 @@ export class GameMap {
       },
       active && h("circle.glow", { r: 28 }),
       h("circle.disc", { r: 20 }),
-      !markers.length && !price && h("path.town", { d: "M-11 8V-1h6v-9h8v6h8V8z" }),
-      price ? h("text.price", { y: markers.length ? 2 : 6, class: price > 99 && "long" }, `$${price}`) : null,
+      !markers.length && !priced && vacancy(grid, city),
+      priced
+        ? h("text.price", { y: markers.length ? 2 : 6, class: price > 99 && "long" }, `$${price}`)
+        : null,
       spots.map(([x, y, scale], i) =>
         h(
           "g",
@@ -173,28 +219,26 @@ export class GameMap {
     const mine = grid.seat !== null && occupants.includes(grid.seat);
     const closed =
       plan && state.phase === "build" && !plan.open.has(city.id) && !plan.chosen.includes(city.id);
+    const [spaces, blocked] = [spacesOf(content, city), isBlocked(grid, city)];
+    const hasRoom = spaces[occupants.length]?.stage <= state.stage;
+    const restricts = content.map.rules.notes?.some(({ about }) => about === "build");
+    const outOfReach = restricts ? "Beyond your means, or not open to you now" : "Beyond your means";
     return h(
       "div.tooltip",
       { style, class: below && "below" },
       h("p", h("b", city.name), " ", h("small", content.regions.find(({ id }) => id === city.region)?.name)),
       route &&
-        h(
-          "p.quote",
-          h("b", `$${route.cost}`),
-          route.route.length > 1
-            ? ` = route $${route.route_cost} from ${this.cities.get(route.route[0])?.name} + space $${route.space_cost}`
-            : " for the space, with no route",
-        ),
-      closed &&
-        !mine &&
-        h("p.quote", occupants.length < state.stage ? "Beyond your means" : "No space is free"),
-      content.tables.space_costs.map((cost, i) =>
+        h("p.quote", h("b", `$${route.cost}`), sumOf(grid, route, this.cities.get(route.route[0])?.name)),
+      blocked && h("p.quote", "Blocked for the whole game"),
+      closed && !mine && !blocked && h("p.quote", hasRoom ? outOfReach : "No space is free"),
+      traitsOf(content, city).map(({ text }) => h("p", h("small", text))),
+      (blocked ? [] : spaces).map(({ cost, stage }, i) =>
         h(
           "p.space",
           h("small", `$${cost}`),
           i < occupants.length
             ? seatName(ownerOf(grid, occupants[i]))
-            : h("small", i < state.stage ? "free" : `from ${content.labels.stage} ${i + 1}`),
+            : h("small", stage <= state.stage ? "free" : `from ${content.labels.stage} ${stage}`),
         ),
       ),
     );
@@ -261,6 +305,7 @@ export class GameMap {
         h("button", { "aria-label": "Zoom in", onclick: () => camera.zoom(1.4) }, "+"),
         h("button", { "aria-label": "Zoom out", onclick: () => camera.zoom(1 / 1.4) }, "−"),
         h("button.fit", { "aria-label": "Fit the map", onclick: () => camera.fit() }, "Fit"),
+        rulesButton(grid.content),
       ),
       pointed && this.#tooltip(grid, pointed, plan, route),
     );

@@ -35,6 +35,10 @@ function cellOf(city, cities, { width, height }) {
 /** @param {{ x: number, y: number }[]} points */
 export const line = (points) => `M${points.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
 
+/** @param {Drawing} map */
+const coastOf = ({ outline, more_outlines = [] }) =>
+  [outline, ...more_outlines].map((points) => `${line(points.map(([x, y]) => ({ x, y })))}Z`).join("");
+
 /** @type {WeakMap<City[], Corner[][]>} */
 const cellsByMap = new WeakMap();
 
@@ -75,7 +79,7 @@ export function terrain(map, regions, cities, inZone, onclick) {
   }
   const cells = cellsByMap.get(cities) ?? cities.map((city) => cellOf(city, cities, map));
   cellsByMap.set(cities, cells);
-  const coast = `${line(map.outline.map(([x, y]) => ({ x, y })))}Z`;
+  const coast = coastOf(map);
   const borders = cells.flatMap((cell, i) =>
     cell.flatMap((from, j) =>
       from.across && from.across.region < cities[i].region ? line([from, cell[(j + 1) % cell.length]]) : [],
@@ -121,4 +125,24 @@ export function wires(links, cities, inZone) {
   /** @param {boolean} open */
   const d = (open) => all.map((ends) => (ends.every(inZone) === open ? line(ends) : "")).join("");
   return h("g", h("path.link.outside", { d: d(false) }), h("path.link", { d: d(true) }));
+}
+
+/** A small picture for choosing among maps. @param {Drawing & { regions: Region[], cities: City[], links: Link[] }} map */
+export function thumbnail(map) {
+  const cities = new Map(map.cities.map((city) => [city.id, city]));
+  /** @param {string} region */
+  const dots = (region) => map.cities.map((city) => (city.region === region ? `${line([city])}h0` : ""));
+  return h(
+    "div.grid-map.thumbnail",
+    { class: map.outline.length ? "on-land" : "in-space" },
+    h(
+      "svg",
+      { viewBox: `-30 -30 ${map.width + 60} ${map.height + 60}`, "aria-hidden": true },
+      map.outline.length > 0 && h("path.shore", { d: coastOf(map) }),
+      wires(map.links, cities, () => true),
+      map.regions.map(({ id }, index) =>
+        h("path.dots", { class: `tint-${index % 7}`, d: dots(id).join("") }),
+      ),
+    ),
+  );
 }

@@ -1,14 +1,16 @@
 // The options of a new game: map, zone, deck or edition.
 
+/** @import { Child } from "../../shell/dom.js" */
 /** @import { Ruleset, Setup } from "../../shell/types.js" */
 /** @import { City, Drawing, Link, Region } from "./types.js" */
 import { h } from "../../shell/dom.js";
 import { checkbox, choice, counted, setter } from "../../shell/widgets.js";
-import { terrain, wires } from "./scenery.js";
+import { allNotes } from "./local.js";
+import { terrain, thumbnail, wires } from "./scenery.js";
 
 /** @typedef {Drawing & { edition: string, regions: Region[], cities: City[], links: Link[], zones: string[][] }} ListedMap */
 /** @typedef {{ id: string, name: string }} Named */
-/** @typedef {{ editions: (Named & { tables: { seats: number, regions: number, consortium: boolean }[] })[], maps: ListedMap[], decks: Named[] }} Catalogue */
+/** @typedef {{ editions: (Named & { labels: Record<string, string>, tables: { seats: number, regions: number, consortium: boolean }[] })[], maps: ListedMap[], decks: Named[] }} Catalogue */
 
 /** @param {Named[]} items @returns {[string, string][]} */
 const named = (items) => items.map(({ id, name }) => [id, name]);
@@ -45,6 +47,31 @@ function picture(map, zone, toggle) {
   );
 }
 
+/** @type {WeakMap<ListedMap, Child>} */
+const thumbnails = new WeakMap();
+
+/** @param {ListedMap[]} maps @param {string} chosen @param {(id: string) => unknown} choose */
+function mapPicker(maps, chosen, choose) {
+  for (const map of maps) if (!thumbnails.has(map)) thumbnails.set(map, thumbnail(map));
+  /** @type {[string, Child][]} */
+  const options = maps.map((map) => [map.id, [thumbnails.get(map), map.name]]);
+  return h("div.grid-maps", choice("Map", options, chosen, choose));
+}
+
+/** @param {ListedMap} map @param {string[]} zone */
+const whyNot = (map, zone) =>
+  map.rules.barred_zones?.some(
+    (barred) => barred.length === zone.length && barred.every((id) => zone.includes(id)),
+  )
+    ? "Those regions leave a city with no route."
+    : "The regions must be connected.";
+
+/** @param {ListedMap} map @param {number} size @param {number} seats */
+function zoneWanted(map, size, seats) {
+  if (size === map.regions.length) return `Playing zone: the whole map for ${seats} players`;
+  return `Playing zone: ${size} ${map.rules.route_cap ? "" : "connected "}regions for ${seats} players`;
+}
+
 /** @param {{ ruleset: Ruleset, catalogue: Catalogue }} given @returns {Setup} */
 export function setup({ ruleset, catalogue }) {
   const solus = ruleset.id === "solus-grid";
@@ -54,6 +81,7 @@ export function setup({ ruleset, catalogue }) {
     deck: catalogue.decks[0].id,
     random_costs: true,
     fast_bid: false,
+    hidden_money: false,
   };
   const picked = { zone: /** @type {string[]} */ ([]), fits: "" };
 
@@ -64,10 +92,9 @@ export function setup({ ruleset, catalogue }) {
       .filter(({ edition }) => edition === form.edition)
       .sort((a, b) => Number(!a.outline.length) - Number(!b.outline.length));
     const map = maps.find(({ id }) => id === form.map) ?? maps[0];
-    const tables = catalogue.editions
-      .find(({ id }) => id === form.edition)
-      ?.tables.find((each) => each.seats === seats);
-    const size = tables?.regions ?? 0;
+    const edition = catalogue.editions.find(({ id }) => id === form.edition) ?? catalogue.editions[0];
+    const tables = edition.tables.find((each) => each.seats === seats);
+    const size = map.rules.regions_in_play?.[seats - 2] ?? tables?.regions ?? 0;
     const legal = map.zones.filter((zone) => zone.length === size);
     const isPicked = (/** @type {string[]} */ zone) =>
       zone.length === picked.zone.length && zone.every((id) => picked.zone.includes(id));
@@ -80,8 +107,8 @@ export function setup({ ruleset, catalogue }) {
     const lack = size - picked.zone.length;
     const wrongSize =
       lack > 0 ? `Pick ${counted(lack, "more region")}.` : `Drop ${counted(-lack, "region")}.`;
-    const fault = lack ? wrongSize : legal.some(isPicked) ? "" : "The regions must be connected.";
-    return { maps, map, size, draw, fault, consortium: tables?.consortium };
+    const fault = lack ? wrongSize : legal.some(isPicked) ? "" : whyNot(map, picked.zone);
+    return { labels: edition.labels, maps, map, size, draw, fault, consortium: tables?.consortium };
   }
 
   /** @param {string} region */
@@ -93,9 +120,10 @@ export function setup({ ruleset, catalogue }) {
 
   return {
     view(seats) {
-      const { maps, map, size, draw, fault, consortium } = now(seats);
+      const { labels, maps, map, size, draw, fault, consortium } = now(seats);
       return h(
         "div.grid-setup",
+        mapPicker(maps, map.id, setter(form, "map")),
         h(
           "div.stack",
           !solus &&
@@ -108,11 +136,12 @@ export function setup({ ruleset, catalogue }) {
               form.edition,
               setter(form, "edition"),
             ),
-          choice("Map", named(maps), map.id, setter(form, "map")),
           h("p.muted", map.about),
+          map.rules.notes &&
+            h("details.grid-local", h("summary", `Special rules of ${map.name}`), allNotes(map, labels)),
           h(
             "div.field",
-            `Playing zone: ${size} connected regions for ${seats} players`,
+            zoneWanted(map, size, seats),
             h(
               "div.regions",
               map.regions.map(({ id, name }) =>
@@ -139,11 +168,18 @@ export function setup({ ruleset, catalogue }) {
                   setter(form, "random_costs"),
                 ),
               ]
-            : checkbox(
-                "Fast bid: one secret bid each, and the winner pays the second price",
-                form.fast_bid,
-                setter(form, "fast_bid"),
-              ),
+            : [
+                checkbox(
+                  "Fast bid: one secret bid each, and the winner pays the second price",
+                  form.fast_bid,
+                  setter(form, "fast_bid"),
+                ),
+                checkbox(
+                  "Hidden money: each player sees only their own until the end",
+                  form.hidden_money,
+                  setter(form, "hidden_money"),
+                ),
+              ],
           consortium &&
             h(
               "p.muted",
@@ -156,11 +192,11 @@ export function setup({ ruleset, catalogue }) {
     options(seats) {
       const { map, fault } = now(seats);
       if (fault) throw new Error(`The playing zone is not ready. ${fault}`);
-      const { deck, random_costs, edition, fast_bid } = form;
+      const { deck, random_costs, edition, fast_bid, hidden_money } = form;
       return {
         map: map.id,
         regions: picked.zone,
-        ...(solus ? { deck, random_costs } : { edition, fast_bid }),
+        ...(solus ? { deck, random_costs } : { edition, fast_bid, hidden_money }),
       };
     },
   };

@@ -10,7 +10,7 @@ import { tip } from "../../shell/widgets.js";
 import { bidding, openAuction, scrap } from "./auction.js";
 import { buildBox, markerBox, planOf, replan } from "./building.js";
 import { companies } from "./companies.js";
-import { buyFuel, NO_FUEL, power } from "./fuel.js";
+import { buyFuel, draftOf, power } from "./fuel.js";
 import { status } from "./guide.js";
 import { GameMap } from "./map.js";
 import { fuelMarket, plantMarket } from "./markets.js";
@@ -45,14 +45,14 @@ function decision(grid, plan) {
 
 /** @param {Command} command @param {Grid} grid */
 function adopt(command, grid) {
-  const { type, plant, bid, amount, fuel, plants, city, cities } = command;
-  if (type === "build") run(() => replan(grid, () => cities));
+  const { type, plant, bid, amount, plants, city, cities, free_jump } = command;
+  if (type === "build") run(() => replan(grid, () => cities, free_jump ?? ""));
+  if (type === "buy_fuel") Object.assign(grid.draft, draftOf(command));
   const drafts = {
     open_auction: { plant, amount: bid },
     bid: { amount },
     sealed_bid: { amount },
     scrap_plant: { scrap: plant, keep: 0 },
-    buy_fuel: { fuel: { ...NO_FUEL, ...fuel } },
     power: { running: plants, mix: 0 },
     place_consortium: { city },
   };
@@ -65,6 +65,7 @@ const find = (selector) => document.querySelector(`.table ${selector}`);
 /** @param {GameEvent} event @param {Grid} grid @param {GameMap | null} map */
 function actOut(event, grid, map) {
   const company = `[data-seat="${event.seat}"]`;
+  const market = `[data-market="${event.market ?? "south"}"]`;
   /** @param {number} change */
   const cash = (change) =>
     change &&
@@ -79,11 +80,18 @@ function actOut(event, grid, map) {
     case "stage_began":
       if (!grid.replay && event.stage > 1)
         toast(
-          `${event.text} Each city now has room for ${event.stage}, and the new space costs $${grid.content.tables.space_costs[event.stage - 1]}.`,
+          grid.content.cities.some(({ spaces }) => spaces)
+            ? `${event.text} More spaces are open in the cities.`
+            : `${event.text} Each city now has room for ${event.stage}, and the new space costs $${grid.content.tables.space_costs[event.stage - 1]}.`,
         );
       return announce(`${grid.content.labels.stage} ${event.stage}`);
     case "uranium_phased_out":
       return announce("Nuclear phase-out");
+    case "outage_began":
+      return announce("Outage");
+    case "uranium_sold":
+    case "last_income_paid":
+      return cash(event.income);
     case "bid_raised":
       return pulse(find(".bidders .leader"));
     case "plant_sold":
@@ -94,14 +102,17 @@ function actOut(event, grid, map) {
       return cash(-event.cost);
     case "fuel_bought":
       for (const kind of KINDS) {
-        const units = [...document.querySelectorAll(`.table [data-fuel="${kind}"] .gone svg`)].reverse();
+        const units = [
+          ...document.querySelectorAll(`.table ${market}[data-fuel="${kind}"] .gone svg`),
+        ].reverse();
         for (const [i, unit] of units.slice(0, event.fuel[kind]).entries())
           fly(unit, find(`${company} .held`), i * 70);
       }
       return cash(-event.cost);
     case "fuel_restocked":
       for (const kind of KINDS)
-        if (event.fuel[kind]) float(find(`[data-fuel="${kind}"] .next`), `+${event.fuel[kind]}`, "gain");
+        if (event.fuel[kind])
+          float(find(`${market}[data-fuel="${kind}"] .next`), `+${event.fuel[kind]}`, "gain");
       return;
     case "district_built":
       map?.surge(event.route, ownerOf(grid, event.seat).colour);

@@ -6,6 +6,8 @@ import { counted, listed } from "../../shell/widgets.js";
 
 /** @type {Kind[]} */
 export const KINDS = ["coal", "oil", "biomass", "uranium"];
+// In place of money that the viewer may not know.
+export const HIDDEN = -1;
 export const CONSORTIUM = { seat: 6, name: "Consortium", colour: "#8b929a" };
 
 /** @param {Content} content @param {string} kind */
@@ -24,6 +26,9 @@ export const districts = ({ labels }, count) => counted(count, labels.district, 
 /** @param {Content} content @param {number} number */
 export const plantOf = (content, number) =>
   /** @type {Plant} */ (content.plants.find((plant) => plant.number === number));
+
+/** @param {Plant} plant */
+export const storeOf = (plant) => plant.room ?? 2 * plant.demand;
 
 /** @param {Content} content @param {string} id */
 export const cityName = (content, id) => content.cities.find((city) => city.id === id)?.name ?? id;
@@ -49,6 +54,7 @@ const ICONS = {
   ],
   renewable: ["M14 2c.500 8-2.500 12-7 12-3 0-5-2-5-5 0-4.500 5-7 12-7z", "M2 14.500 10 6"],
   fusion: ["M8 .500 10 6l5.500 2-5.500 2-2 5.500L6 10 .500 8 6 6z"],
+  mine: ["M1 14.500 6 4l2.500 4L10 6l5 8.500z", "M6 14.500v-2a2 2 0 0 1 4 0v2"],
   district: ["M8 1.500 15 8h-2v6.500H3V8H1z"],
   power: ["M9.500.800 3 9h4l-1 6.200L13 6.500H8.700z"],
 };

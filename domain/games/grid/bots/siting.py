@@ -6,6 +6,7 @@ from domain.games.grid.bots.dice import Dice
 from domain.games.grid.bots.expansion import Route, cheapest_route, final_build, first_city
 from domain.games.grid.bots.position import Position, extended
 from domain.games.grid.bots.setting import NEVER, NO_WAY
+from domain.games.grid.editions import MOST_DISTRICTS
 
 _LAPS: Final = 9
 # A company that is shut in loses about this much by waiting a lap.
@@ -22,6 +23,8 @@ def routes_of(position: Position, seat: int, count: int, width: int) -> list[Rou
     """The cheapest different ways to build `count` districts, cheapest first: a beam search."""
     setting, space, cash = position.setting, position.space, position.money[seat]
     owned = position.districts[seat]
+    if owned + count > MOST_DISTRICTS:
+        return []
     beam: list[tuple[Route, list[int]]] = [(Route([], [0]), position.reach[seat])]
     for step in range(count):
         options: list[tuple[int, int, int, int]] = []

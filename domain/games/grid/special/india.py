@@ -65,7 +65,8 @@ class India(Hooks):
         return game
 
     def shown(self, game: Grid) -> MapState:
-        return evolve(game.special, price_cap=self.price_caps[game.stage - 1])
+        cap, safe = self.price_caps[game.stage - 1], SAFE_DISTRICTS * len(game.companies)
+        return evolve(game.special, price_cap=cap, outage_above=safe)
 
     def unit_prices(self, game: Grid, seat: int, kind: Kind, market: Market | None) -> tuple[int, ...]:
         cap = self.price_caps[game.stage - 1]
