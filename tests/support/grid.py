@@ -7,6 +7,7 @@ import pytest
 from attrs import evolve
 
 from domain.chance import Chance
+from domain.games.grid.atlas import maps_of
 from domain.games.grid.board import board_of
 from domain.games.grid.fuel import Fuel
 from domain.games.grid.state import Company, Consortium, PlantMarket
@@ -63,8 +64,8 @@ def position(
 ):
     """Round 2 in seat order, on the whole map unless `options` name a zone.
 
-    `ana=has(...)` states a company, `special` the map's own state, and any other keyword a field of the state. Fuel that is nowhere else
-    is in the supply.
+    `ana=has(...)` states a company, `special` the map's own state, and any other keyword a field of
+    the state. Fuel that is nowhere else is in the supply.
     """
     game = blank(edition, seats, **(options or {}))
     if not game.board.cities:
@@ -96,6 +97,20 @@ def off_market(game):
 def closing(phase, edition="solus", *, seats=3, **changes):
     """A position in which only Ana has yet to take her turn in the phase."""
     return position(phase, edition, seats=seats, done=tuple(range(1, seats)), **changes)
+
+
+def on(board, phase="bidding", edition="original", *, options=None, **changes):
+    """A scene at a position on that map."""
+    return given(position(phase, edition, options={"map": board, **(options or {})}, **changes))
+
+
+def last_on(board, phase, edition="original", *, seats=3, **changes):
+    """As `on`, when only Ana has yet to take her turn in the phase."""
+    return on(board, phase, edition, seats=seats, done=tuple(range(1, seats)), **changes)
+
+
+def city_in(board, region):
+    return next(city.id for city in maps_of("original")[board].cities if city.region == region)
 
 
 def given(game, *events):

@@ -273,3 +273,90 @@ def test_a_broken_installed_file_stops_every_command_with_the_checks_own_message
     installed.write_text(broken, "utf-8")
     stopped = copy("-m", "api", "maps", "check", str(installed))
     assert (stopped.returncode, stopped.stderr) == (1, message.replace("isle.toml", str(installed)))
+
+
+def shipped(name, *changes):
+    text = (ROOT / MAPS / "expansions" / f"{name}.toml").read_text("utf-8")
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new, 1)
+    return text
+
+
+def with_rule(line):
+    return "[rules]\n", f"[rules]\n{line}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "fault"),
+    [
+        (
+            "japan",
+            ('module = "japan"', 'module = "tokyo"'),
+            'The table [rules], key "module": Expected "australia"',
+        ),
+        ("japan", ('module = "japan"', 'modul = "japan"'), 'Did you mean "module"?'),
+        ("japan", ('module = "japan"', ""), 'has "start", which needs module = "japan".'),
+        ("japan", ("open = [2, 2, 3]", "open = [2, 1, 3]"), '"open" must never fall'),
+        ("japan", ("spaces = [10, 15]", "spaces = []"), 'key "spaces": Expected 1 to 3 items'),
+        ("japan", ("[editions.original]", "[editions.solus]"), "only for Power Grid"),
+        ("japan", with_rule("regions_in_play = [1, 3, 4, 5, 5]"), "Too few cities for 2 seats"),
+        ("japan", with_rule("ends_at = [22, 17, 17, 15, 14]"), '"ends_at" must be from 1 to 21'),
+        ("japan", with_rule("stage2_at = [7]"), 'key "stage2_at": Expected 5 to 5 items'),
+        ("japan", with_rule("coal_storage_price = 8"), "cannot be combined"),
+        ("japan", with_rule("prices.oil = [1, 2]"), "opens with 15 oil, and has 2 slots"),
+        ("japan", with_rule("prices.uranium = [3, 2, 1]"), "cheapest first"),
+        ("japan", with_rule("fuel_total = { coal = 24 }"), '"fuel_total" has 0 oil'),
+        ("brazil", with_rule('module = "japan"'), "needs cities with start = true"),
+        ("korea", ('module = "korea"', ""), '"north" and module = "korea" need each other'),
+        ("india", ("number = 6,", "number = 41,"), "replaces plant 41"),
+        ("india", ("room = 2", "room = 1"), '"room" for one to two times'),
+        ("india", ('fuel = "biomass"', 'fuel = "fusion"'), '"demand" of 0 exactly if'),
+        ("france", ("deck.top = [11]", "deck.top = [13]"), "plant 13 in more than one place"),
+        ("france", ("deck.top = [11]", "deck.top = [41]"), '"deck" names plant 41'),
+        ("france", ("deck.top = [11]", "deck.topp = [11]"), 'key "deck.topp": Unknown field.'),
+        ("france", ("deck.unseen = [8,", "deck.unseen = [80,"), "more plants than there are with 2 seats"),
+        ("europe", ("market_size = [9,", "market_size = [0,"), '"market_size" must hold'),
+        ("italy", ("barred_zones = [[", 'barred_zones = [["bleu", '), 'unknown region "bleu"'),
+        ("italy", ("barred_zones", "# barred_zones"), 'The zone "blue", "green" and "red" is not connected.'),
+        ("china", (", split = true", ""), 'Region "pink" is split'),
+        ("australia", ("route_cap = 20", ""), "The map is disconnected"),
+        ("uk-ireland", ("links = [", 'links = [["cork", "bangor", 9],'), "joins two islands"),
+        ("uk-ireland", ('island = "britain"', 'island = "ireland"'), "more than one island"),
+        (
+            "manhattan",
+            ("ends_at = [18, 17, 17, 15, 14]", "ends_at = [18, 17, 17, 15, 15]"),
+            "Too few spaces for 6 seats",
+        ),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
+)
+def test_a_mistake_in_a_special_rule_is_named(check, name, change, fault):
+    code, output = check(shipped(name, change))
+    assert code == 1
+    assert fault in output
+
+
+CLASH = """
+from domain.games.grid.atlas import _expansion, maps_of
+from domain.games.grid.options import PowerGridOptions
+from domain.ruleset import Refusal
+from turnbook.registry import installed
+
+ruleset = installed()["power-grid"]
+print(_expansion.cache_info().currsize, len(maps_of("recharged")))
+for version in (1, 2):
+    options = ruleset.settle(PowerGridOptions("france", edition="recharged"), 3, version)
+    print(ruleset.blank(options, 3, version).rules.map.name)
+try:
+    ruleset.blank(PowerGridOptions("japan"), 3, 1)
+except Refusal as refusal:
+    print(refusal.code)
+"""
+
+
+def test_an_operators_map_wins_a_clash_of_ids_and_no_expansion_is_read_at_start_up(check, copy, tmp_path):
+    own = (ROOT / MAPS / "usa.toml").read_text("utf-8").replace('id = "usa"', 'id = "france"')
+    assert check(own, "france.toml")[0] == 0
+    (tmp_path / MAPS / "france.toml").write_text(own, "utf-8")
+    assert copy("-c", CLASH).stdout.split() == ["0", "24", "USA", "USA", "invalid_map"]

@@ -179,3 +179,12 @@ def test_the_game_that_bots_rebuild_from_a_view_lacks_only_the_deck():
     game = closing("build", seats=2, ana=has(9, [4], 2), stage3="due", phased_out=True, plant_sold=True)
     scene = given(game)
     assert imagine(scene.view(), scene.content) == game.with_market(deck=())
+
+
+def test_the_rules_page_has_each_maps_notes_tables_and_rulings():
+    page = ruleset_of("original").rules_text()
+    assert page.count("\n### ") == 23 + page[: page.index("## Maps")].count("\n### ")
+    korea = page[page.index("### Korea") : page.index("### Manhattan")]
+    assert "The northern market opens with 12 coal, 6 oil and 2 garbage." in korea
+    assert "uranium is never resupplied. (Recharged only.)" in page
+    assert "**Ruling.** Mines always sell" in page

@@ -7,7 +7,7 @@ import { h } from "../../shell/dom.js";
 /** @typedef {{ size: number, shape: (size: number) => Shape }} Label */
 
 const [SMALLEST, LARGEST, DISC, GAP] = [15, 22, 20, 1.5];
-const LARGEST_COST = 20;
+const [LARGEST_COST, BADGE] = [20, 13];
 // Two names on one line must not read as one.
 const WORD_SPACE = 12;
 const FONT = '700 100px "Helvetica Neue", Arial, "Liberation Sans", sans-serif';
@@ -15,12 +15,11 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("c
 ruler.font = FONT;
 
 /** @param {Shape} a @param {Shape} b */
-const touch = (a, b) =>
+const gap = (a, b) =>
   Math.hypot(
     Math.max(0, Math.abs(a.x - b.x) - a.w - b.w - (a.w && b.w && WORD_SPACE)),
     Math.max(0, Math.abs(a.y - b.y) - a.h - b.h),
-  ) <
-  a.r + b.r + GAP;
+  ) - a.r - b.r;
 
 /** @param {City} city @returns {Label} */
 function nameLabel({ name, x, y, label }) {
@@ -34,8 +33,19 @@ function nameLabel({ name, x, y, label }) {
   return { size: SMALLEST, shape };
 }
 
-/** @param {City[]} zone @param {Link[]} links */
-export function labelsOf(zone, links) {
+/** A badge goes on its city's rim, wherever it is furthest from everything else. @param {City} city @param {Shape[]} shapes */
+function badgeShape(city, shapes) {
+  const others = shapes.filter(({ x, y }) => x !== city.x || y !== city.y);
+  const places = Array.from({ length: 16 }, (_, i) => {
+    const [across, down] = [Math.cos(((i - 2) * Math.PI) / 8), Math.sin(((i - 2) * Math.PI) / 8)];
+    return { x: city.x + 26 * across, y: city.y + 26 * down, w: 0, h: 0, r: BADGE };
+  });
+  const room = places.map((place) => Math.min(12, ...others.map((other) => gap(place, other))));
+  return places[room.indexOf(Math.max(...room))];
+}
+
+/** @param {City[]} zone @param {Link[]} links @param {(city: City) => string | undefined} badgeOf */
+export function labelsOf(zone, links, badgeOf) {
   const names = zone.map(nameLabel);
   // Where the cities carry the fees and every link is free, a row of zeros would only be clutter.
   const costs = (links.some(({ cost }) => cost) ? links : []).flatMap(({ a, b, cost }) => {
@@ -56,13 +66,19 @@ export function labelsOf(zone, links) {
     ...all.map(({ shape }) => shape(SMALLEST)),
     ...zone.map(({ x, y }) => ({ x, y, w: 0, h: 0, r: DISC })),
   ];
+  const badges = zone.filter(badgeOf).map((city) => {
+    const shape = badgeShape(city, shapes);
+    shapes.push(shape);
+    const { x, y } = shape;
+    return h("g.trait", h("rect", { x: x - BADGE, y: y - 11, width: 2 * BADGE, height: 22, rx: 7 }), h("text", { x, y: y + 6.5 }, badgeOf(city)));
+  });
   for (let size = SMALLEST + 1; size <= LARGEST; size++) {
     for (const [index, label] of all.entries()) {
       const grown = label.shape(size);
       if (
         label.size < size - 1 ||
         (grown.r && size > LARGEST_COST) ||
-        shapes.some((other, i) => i !== index && touch(grown, other))
+        shapes.some((other, i) => i !== index && gap(grown, other) < GAP)
       )
         continue;
       [label.size, shapes[index]] = [size, grown];
@@ -75,7 +91,7 @@ export function labelsOf(zone, links) {
       ? h("text.name", text, zone[i].name)
       : h("g.cost", h("circle", { cx: x, cy: y, r }), h("text", text, costs[i - names.length].cost));
   });
-  return { drawn, bounds: boundsOf(shapes, 22) };
+  return { drawn: [badges, drawn], bounds: boundsOf(shapes, 22) };
 }
 
 /** @param {{ x: number, y: number, w?: number, h?: number, r?: number }[]} shapes @param {number} margin */

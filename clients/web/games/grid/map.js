@@ -65,21 +65,6 @@ function vacancy(grid, city) {
   return h("path.town", { d: "M-11 8V-1h6v-9h8v6h8V8z" });
 }
 
-/** It sits on the corner that the name leaves free. @param {Content} content @param {City} city */
-function badgeOf(content, city) {
-  const badge = traitsOf(content, city).find((trait) => trait.badge)?.badge;
-  const side = city.label === "above" || city.label === "right" ? -1 : 1;
-  return (
-    badge &&
-    h(
-      "g.trait",
-      { transform: `translate(${city.x + 21 * side} ${city.y - 21 * side})` },
-      h("rect", { x: -14, y: -12, width: 28, height: 24, rx: 6 }),
-      h("text", { y: 7 }, badge),
-    )
-  );
-}
-
 /** @param {Grid} grid @param {import("./types.js").Route} route @param {string | undefined} from */
 function sumOf({ content }, { route, route_cost, space_cost, leap }, from) {
   if (route.length > 1) return ` = route $${route_cost} from ${from} + space $${space_cost}`;
@@ -102,7 +87,7 @@ export class GameMap {
     const { map, regions, cities, links } = content;
     this.cities = new Map(cities.map((city) => [city.id, city]));
     this.zone = cities.filter((city) => city.in_zone);
-    const { drawn, bounds } = labelsOf(this.zone, links);
+    const { drawn, bounds } = labelsOf(this.zone, links, (city) => traitsOf(content, city).find(({ badge }) => badge)?.badge);
     this.camera = new Camera(bounds, () => this.#pointed && redrawSoon());
     const network = wires(links, this.cities, (city) => Boolean(city.in_zone));
     const inZone = (/** @type {string} */ id) => regions.some((region) => region.id === id && region.in_zone);
@@ -110,12 +95,7 @@ export class GameMap {
       ({ x, y, in_zone }) => !in_zone && h("circle.far-city", { cx: x, cy: y, r: 7 }),
     );
     this.ground = h("g", { "aria-hidden": true }, terrain(map, regions, cities, inZone), network, outside);
-    this.labels = h(
-      "g.labels",
-      { "aria-hidden": true },
-      this.zone.map((city) => badgeOf(content, city)),
-      drawn,
-    );
+    this.labels = h("g.labels", { "aria-hidden": true }, drawn);
   }
 
   /** @param {string[]} ids */
