@@ -70,7 +70,7 @@ def test_random_play_is_legal_and_ends_in_every_ruleset(ruleset):
 def test_all_options_are_the_listed_values_by_the_seat_counts():
     assert len(every_setup(RULESETS["solus-grid"], None, {})) == 3 * 2 * 2 * 5
     fixed = every_setup(RULESETS["power-grid"], 3, {"map": "usa"})
-    assert [(each.seats, each.options.map) for each in fixed] == [(3, "usa")] * 4
+    assert [(each.seats, each.options.map) for each in fixed] == [(3, "usa")] * 8
     with pytest.raises(Refusal, match="takes 2 to 6 seats"):
         every_setup(RULESETS["power-grid"], 7, {})
 

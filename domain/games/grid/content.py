@@ -1,7 +1,7 @@
 """What never changes in a game: all that a client needs to draw it and a bot to reason about it."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Annotated
 
@@ -11,6 +11,7 @@ from domain.evolving import frozen
 from domain.games.grid.atlas import maps_of
 from domain.games.grid.board import Board, Link, board_of
 from domain.games.grid.editions import (
+    EDITIONS,
     LAST_ROUND,
     MOST_DISTRICTS,
     SPACE_COSTS,
@@ -24,7 +25,7 @@ from domain.games.grid.map_types import City, Map, MapRules, Region, by_seats
 from domain.games.grid.plants import Plant, deck_of
 from domain.games.grid.state import Grid
 from domain.games.grid.variant import Rules, Variant
-from domain.shapes import OnlyIfSet
+from domain.shapes import OnlyIfSet, Recurring
 
 
 @frozen
@@ -130,7 +131,7 @@ class CatalogueEdition:
 
 
 @frozen
-class GridCatalogue:
+class GridCatalogue(Recurring):
     editions: tuple[CatalogueEdition, ...]
     maps: tuple[CatalogueMap, ...]
     decks: tuple[CatalogueDeck, ...]
@@ -188,7 +189,10 @@ def _rebuilt(
     return rules, board_of(tuple(city.id for city in cities if city.in_zone), board.links, rules.fees)
 
 
-def catalogue_of(editions: Sequence[Edition], decks: Sequence[str]) -> GridCatalogue:
+@cache
+def catalogue_of(*edition_ids: str) -> GridCatalogue:
+    """These editions must share their decks."""
+    editions = [EDITIONS[id] for id in edition_ids]
     return GridCatalogue(
         editions=tuple(
             CatalogueEdition(
@@ -199,7 +203,7 @@ def catalogue_of(editions: Sequence[Edition], decks: Sequence[str]) -> GridCatal
         maps=tuple(_listed(board, each) for each in editions for board in maps_of(each.id).values()),
         decks=tuple(
             CatalogueDeck(deck, _DECK_NAMES[deck], deck in _STAND_INS, tuple(deck_of(deck).values()))
-            for deck in decks
+            for deck in editions[0].decks
         ),
     )
 

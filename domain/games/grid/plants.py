@@ -85,4 +85,6 @@ def _changed(printed: Mapping[int, Plant], change: PlantChange) -> Plant:
 
 def _mine(plant: Plant) -> Plant:
     story = "It makes no electricity. The ore is milled where it is dug, and sold to reactors abroad."
-    return evolve(plant, demand=0, mine=True, technology="mine", name="Uranium mine", efficiency=0, story=story)
+    return evolve(
+        plant, demand=0, mine=True, technology="mine", name="Uranium mine", efficiency=0, story=story
+    )

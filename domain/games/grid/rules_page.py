@@ -1,17 +1,20 @@
 """The part of a rules page that is written from the maps' own notes and tables."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from domain.games.grid.atlas import maps_of
-from domain.games.grid.editions import Edition
+from domain.games.grid.editions import EDITIONS, Edition
 from domain.games.grid.fuel import KINDS, Fuel
 from domain.games.grid.map_types import Map, Resupply, Tracks
 from domain.games.grid.plants import PlantChange
 from domain.games.grid.words import fuel_words, kind_word, listing
 
 
-def maps_section(editions: Sequence[Edition]) -> str:
+@cache
+def maps_section(*edition_ids: str) -> str:
     """A Markdown section for each map that has notes."""
+    editions = [EDITIONS[id] for id in edition_ids]
     lines: list[str] = []
     for id in sorted({id for edition in editions for id in maps_of(edition.id)}):
         played = [(edition, maps_of(edition.id)[id]) for edition in editions if id in maps_of(edition.id)]

@@ -173,7 +173,7 @@ class SolusGrid(GridRuleset[SolusGridOptions]):
         return variant, Wishes(options.regions, options.random_costs, options.arranged)
 
     def catalogue(self) -> GridCatalogue:
-        return catalogue_of([SOLUS], SOLUS.decks)
+        return catalogue_of(SOLUS.id)
 
 
 class PowerGrid(GridRuleset[PowerGridOptions]):
@@ -189,7 +189,7 @@ class PowerGrid(GridRuleset[PowerGridOptions]):
         return variant, Wishes(options.regions, False, options.arranged)
 
     def catalogue(self) -> GridCatalogue:
-        return catalogue_of([ORIGINAL, RECHARGED], ORIGINAL.decks)
+        return catalogue_of(ORIGINAL.id, RECHARGED.id)
 
     def rules_text(self) -> str:
-        return super().rules_text() + maps_section([ORIGINAL, RECHARGED])
+        return super().rules_text() + maps_section(ORIGINAL.id, RECHARGED.id)

@@ -19,7 +19,9 @@ const gap = (a, b) =>
   Math.hypot(
     Math.max(0, Math.abs(a.x - b.x) - a.w - b.w - (a.w && b.w && WORD_SPACE)),
     Math.max(0, Math.abs(a.y - b.y) - a.h - b.h),
-  ) - a.r - b.r;
+  ) -
+  a.r -
+  b.r;
 
 /** @param {City} city @returns {Label} */
 function nameLabel({ name, x, y, label }) {
@@ -70,7 +72,11 @@ export function labelsOf(zone, links, badgeOf) {
     const shape = badgeShape(city, shapes);
     shapes.push(shape);
     const { x, y } = shape;
-    return h("g.trait", h("rect", { x: x - BADGE, y: y - 11, width: 2 * BADGE, height: 22, rx: 7 }), h("text", { x, y: y + 6.5 }, badgeOf(city)));
+    return h(
+      "g.trait",
+      h("rect", { x: x - BADGE, y: y - 11, width: 2 * BADGE, height: 22, rx: 7 }),
+      h("text", { x, y: y + 6.5 }, badgeOf(city)),
+    );
   });
   for (let size = SMALLEST + 1; size <= LARGEST; size++) {
     for (const [index, label] of all.entries()) {

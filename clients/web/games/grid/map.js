@@ -87,7 +87,11 @@ export class GameMap {
     const { map, regions, cities, links } = content;
     this.cities = new Map(cities.map((city) => [city.id, city]));
     this.zone = cities.filter((city) => city.in_zone);
-    const { drawn, bounds } = labelsOf(this.zone, links, (city) => traitsOf(content, city).find(({ badge }) => badge)?.badge);
+    const { drawn, bounds } = labelsOf(
+      this.zone,
+      links,
+      (city) => traitsOf(content, city).find(({ badge }) => badge)?.badge,
+    );
     this.camera = new Camera(bounds, () => this.#pointed && redrawSoon());
     const network = wires(links, this.cities, (city) => Boolean(city.in_zone));
     const inZone = (/** @type {string} */ id) => regions.some((region) => region.id === id && region.in_zone);

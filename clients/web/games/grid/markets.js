@@ -160,7 +160,9 @@ function marketCard(grid, title, market) {
     : price_cap && `Nothing sells above $${price_cap}`;
   return h(
     "div.grid-market.card",
-    { class: grid.state.phase === "supply" && (grid.state.special?.north_market ? "first" : "first-on-phone") },
+    {
+      class: grid.state.phase === "supply" && (grid.state.special?.north_market ? "first" : "first-on-phone"),
+    },
     h("div.market-head", h("h2.panel-title", title), notice ? h("small", notice) : null),
     KINDS.map((kind) => track(grid, kind, market)),
     mineMarket(grid),
