@@ -12,6 +12,7 @@ from typing import Final
 
 from attrs import fields_dict
 
+from domain.evolving import frozen
 from domain.games.grid.editions import EDITIONS, ORIGINAL, RECHARGED
 from domain.games.grid.map_check import faults_in
 from domain.games.grid.map_format import Malformed, quoted, read_file

@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid import market
 from domain.games.grid.state import (
     Auction,

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid.editions import MOST_DISTRICTS
 from domain.games.grid.state import Grid, GridEvent, require_city, require_money
 from domain.games.grid.words import district_words, listing

@@ -2,8 +2,7 @@
 
 from typing import Annotated, Final
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid.fuel import FuelOrder, Market
 from domain.ruleset import Command
 from domain.shapes import Between, Count

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Annotated
 
-from attrs import asdict, evolve, fields_dict, frozen
+from attrs import asdict, fields_dict
 
-from domain.evolving import frozen
+from domain.evolving import evolve, frozen
 from domain.games.grid.atlas import maps_of
 from domain.games.grid.board import Board, Link, board_of
 from domain.games.grid.editions import (
@@ -58,7 +58,8 @@ class Tables:
     """The price of each slot of a map's mine market, cheapest first. Tokens fill the cheap end last."""
 
 
-@frozen(kw_only=True)
+# Each preview and each bot's move hashes a game's content, so its parts keep their hashes.
+@frozen(kw_only=True, cache_hash=True)
 class ZoneRegion(Region):
     in_zone: bool
 
@@ -68,13 +69,13 @@ class ZoneCity(City):
     in_zone: bool
 
 
-@frozen
+@frozen(cache_hash=True)
 class ZoneLink(Link):
     in_zone: bool
     """No route uses a link with an end outside the zone."""
 
 
-@frozen
+@frozen(cache_hash=True)
 class Drawing:
     id: str
     name: str

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid.bidding import PlantSold, barred, sell
 from domain.games.grid.state import Auction, Grid, GridEvent, GridTurn, require_money
 from domain.ruleset import Refusal

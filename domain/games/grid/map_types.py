@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import Annotated, Literal
 
-from attrs import evolve, fields, frozen
+from attrs import evolve, fields
 
+from domain.evolving import frozen
 from domain.games.grid.board import Link, pieces
 from domain.games.grid.fuel import KINDS, TRACKS, Fuel, Kind
 from domain.games.grid.plants import PlantChange

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid.plants import STAGE3, Card
 from domain.games.grid.rounds import StageBegan
 from domain.games.grid.state import Grid, GridEvent, GridTurn, including

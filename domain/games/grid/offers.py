@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Final
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid import administration, bidding, building, consortium, scrapping, supply
 from domain.games.grid.commands import (
     Bid,

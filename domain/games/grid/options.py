@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from attrs import field
 
+from domain.evolving import frozen
 from domain.games.grid.atlas import MapIds, is_installed, shared
 from domain.games.grid.map_types import Map
 from domain.games.grid.variant import Arrangement

@@ -6,8 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Annotated, Final, Literal
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.shapes import Between, OnlyIfSet, Sparse
 
 # Plants up to this number have a card back of their own, and the opening market is dealt from them.

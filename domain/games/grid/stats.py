@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.grid.administration import DistrictsPowered, GameEnded
 from domain.games.grid.bidding import AuctionOpened, PlantSold
 from domain.games.grid.building import BuildEnded, DistrictBuilt

@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from attrs import frozen
-
-from domain.evolving import evolve
+from domain.evolving import evolve, frozen
 from domain.games.grid.commands import BuyFuel
 from domain.games.grid.fuel import KINDS, NO_FUEL, Fuel, FuelOrder, FuelTables, Kind, Market
 from domain.games.grid.state import Grid, GridEvent, require_money
@@ -91,7 +89,7 @@ def priced(game: Grid, seat: int, order: Fuel, market: Market | None = None) -> 
     require_room(game, seat, fuel)
     paid = []
     for kind in KINDS:
-        prices = game.rules.hooks.unit_prices(game, seat, kind, market)
+        prices = game.rules.hooks.unit_prices(game, seat, kind, market) if fuel[kind] else ()
         if fuel[kind] > len(prices):
             amount = f"only {len(prices)}" if prices else "no"
             raise Refusal("fuel_unavailable", f"There is {amount} {kind_word(kind, labels)} for sale.")

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
+from domain.evolving import frozen
 from domain.games.grid.board import Fees
 from domain.games.grid.editions import Edition, Labels
 from domain.games.grid.fuel import Fuel, FuelTables

@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.grid.fuel import Kind, Market
 from domain.games.grid.hooks import Hooks
 from domain.games.grid.state import Grid, GridEvent, GridTurn, MapState

@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from attrs import evolve, frozen
-
+from domain.evolving import evolve, frozen
 from domain.games.grid import administration, supply
 from domain.games.grid.building import DistrictBuilt
 from domain.games.grid.commands import BuyFuel

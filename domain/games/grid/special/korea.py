@@ -1,7 +1,6 @@
 """Korea: a northern and a southern fuel market, of which a company uses one each round."""
 
-from attrs import evolve
-
+from domain.evolving import evolve
 from domain.games.grid import supply
 from domain.games.grid.commands import BuyFuel
 from domain.games.grid.fuel import NO_FUEL, Fuel, FuelTables, Kind, Market

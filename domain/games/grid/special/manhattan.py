@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Final
 
-from attrs import evolve, frozen
-
 from domain.chance import Chance
+from domain.evolving import evolve, frozen
 from domain.games.grid import market
 from domain.games.grid.bidding import PlantSold
 from domain.games.grid.decks import Deal

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Final
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid import market
 from domain.games.grid.editions import FOR_SALE
 from domain.games.grid.fuel import Kind, Market

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve
-
+from domain.evolving import evolve
 from domain.games.grid import building, supply
 from domain.games.grid.administration import DistrictsPowered
 from domain.games.grid.building import Connection

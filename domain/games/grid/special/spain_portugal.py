@@ -1,7 +1,6 @@
 """Spain & Portugal: three wind plants join the deck in Stage 2."""
 
-from attrs import frozen
-
+from domain.evolving import frozen
 from domain.games.grid import market
 from domain.games.grid.hooks import Hooks
 from domain.games.grid.state import Grid, GridEvent, GridTurn
