@@ -39,6 +39,8 @@ FUEL = {"type": "buy_fuel", "fuel": {"coal": 2, "oil": 1}}
         ("buy coal=2 oil=1", FUEL),
         ("buy coal 2 oil 1", FUEL),
         ("buy 2 coal, 1 oil", FUEL),
+        ("buy 2 coal 1 oil market=n", FUEL | {"market": "north"}),
+        ("build kobe free_jump=kobe", {"type": "build", "cities": ["kobe"], "free_jump": "kobe"}),
         ("buy none", {"type": "buy_fuel", "fuel": {}}),
         ("b 'New York' boston,miami", {"type": "build", "cities": ["new-york", "boston", "miami"]}),
         ("3 none", {"type": "build", "cities": []}),

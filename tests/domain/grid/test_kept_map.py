@@ -3,9 +3,11 @@
 import pytest
 from attrs import evolve
 
+from domain.chance import Chance
 from domain.data.faults import InvalidRequest
 from domain.games.grid.atlas import maps_of
-from domain.games.grid.options import SolusGridOptions
+from domain.games.grid.map_types import Map
+from domain.games.grid.options import PowerGridOptions, SolusGridOptions
 from domain.ruleset import Refusal
 from domain.table.entry import Entry
 from domain.table.log import fold_first
@@ -74,6 +76,20 @@ def test_a_record_with_a_sound_map_of_its_own_opens():
     assert Game.from_record(forged(with_map(name="Mine"))).content["map"]["name"] == "Mine"
 
 
+@pytest.mark.parametrize("board", [id for id in maps_of("recharged") if id not in ("germany", "usa")])
+def test_a_maps_rules_travel_in_its_data_whatever_its_id(board):
+    ruleset, installed = ruleset_of("recharged"), maps_of("recharged")[board]
+    kept = load(dump(installed) | {"id": "mine"}, Map)
+    options = ruleset.settle(PowerGridOptions("mine", edition="recharged", kept_map=kept), 4, 2)
+    ours, theirs = (ruleset.blank(each, 4, 2) for each in (options, settled_for(board)))
+    assert ruleset.setup(ours, Chance(b"kept")) == ruleset.setup(theirs, Chance(b"kept"))
+    assert (ours.rules.hooks, ours.rules.special) == (theirs.rules.hooks, installed.rules)
+
+
+def settled_for(board):
+    return ruleset_of("recharged").settle(PowerGridOptions(board, edition="recharged"), 4, 2)
+
+
 LINKS, CITIES = dump(list(GERMANY.links)), dump(list(GERMANY.cities))
 
 
@@ -88,6 +104,8 @@ LINKS, CITIES = dump(list(GERMANY.links)), dump(list(GERMANY.cities))
         (with_map(outline=[[1]]), "kept_map/outline/0: Expected 2 to 2 items"),
         (with_map(rules={"coal_storage_price": -1}), "Expected a number from 0 to 1000"),
         (with_map(rules={"phase_out_plant": 999}), "that plant is not in its deck"),
+        (with_map(rules={"module": "korea"}), "only for Power Grid"),
+        (with_map(rules={"deck": {"top": [99]}}), "names plant 99"),
         (with_map(width=1), "lies outside the drawing"),
         (with_map(links=[]), "is split"),
         (with_map(regions=[], cities=[], links=[]), "Too few regions"),
