@@ -1,18 +1,21 @@
 """The map that a game keeps in its first entry."""
 
+from random import Random
+from typing import get_args
+
 import pytest
 from attrs import evolve
 
 from domain.chance import Chance
 from domain.data.faults import InvalidRequest
 from domain.games.grid.atlas import maps_of
-from domain.games.grid.map_types import Map
+from domain.games.grid.map_types import Map, MapRules, Module
 from domain.games.grid.options import PowerGridOptions, SolusGridOptions
 from domain.ruleset import Refusal
 from domain.table.entry import Entry
 from domain.table.log import fold_first
-from tests.support.grid import EVERY_EDITION, ruleset_of
-from tests.support.offline import Offline
+from tests.support.grid import EVERY_EDITION, given, random_command, ruleset_of
+from tests.support.offline import COMMAND, Offline
 from tests.support.records import chained, problems
 from turnbook.codec import dump, load, reload
 from turnbook.engine import Game
@@ -121,3 +124,15 @@ def test_a_records_map_is_checked_like_a_file(change, fault):
     assert len(problems(record)) == 1
     with pytest.raises(Refusal, match=fault):
         Game.from_record(record)
+
+
+@pytest.mark.parametrize("module", [each for each in get_args(Module) if each not in ("japan", "korea")])
+def test_another_map_can_use_any_module_that_needs_no_data(module):
+    ruleset, germany = ruleset_of("original"), maps_of("original")["germany"]
+    kept = evolve(germany, rules=MapRules(module=module))
+    game, rng = ruleset.blank(ruleset.settle(PowerGridOptions(kept_map=kept), 2, 2), 2, 2), Random(module)
+    scene = given(game, *ruleset.setup(game, Chance(b"module")))
+    while scene.waiting_on:
+        seat = scene.waiting_on[0]
+        scene = scene.when(seat, load(random_command(scene.offers(seat), rng), COMMAND, ruleset))
+    assert scene.view().phase == "over"
