@@ -28,7 +28,7 @@ def test_a_recorded_game_replays_audits_and_imports(ana, file):
 def amounts(value):
     """Every `money` anywhere in an answer."""
     if isinstance(value, dict):
-        return [value["money"]] * ("money" in value) + amounts(list(value.values()))
+        return ([value["money"]] if "money" in value else []) + amounts(list(value.values()))
     return [amount for each in value for amount in amounts(each)] if isinstance(value, list) else []
 
 
