@@ -2,10 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from attrs import evolve
-
 from domain.campaign import events as shared
 from domain.campaign.campaign import Campaign
+from domain.evolving import evolve
 from domain.ruleset import Event, Refusal, WrongMoment
 from domain.table import asking
 from domain.table.proposals import require_answerable, require_idle, require_well_formed

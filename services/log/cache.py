@@ -36,7 +36,7 @@ class LogCache:
         self._entries_left += entries
 
     def note_value(self, value: object) -> None:
-        """Says that a log has gained an immutable value. Without this, each full collection would walk every cached state."""
+        """Says that a log has gained an immutable value, which garbage collections need not walk."""
         self._new.append(value)
         if len(self._new) >= _EXEMPT_BATCH:
             new, self._new = self._new, []

@@ -221,7 +221,7 @@ def _money(rules: Rules, view: GridView, company: CompanyView) -> int:
 
 
 # A decision changes one company, and the others are shown again as they were.
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _company(deck: Cards, seat: int, company: Company, hidden: bool) -> CompanyView:
     plants = [deck.plants[number] for number in company.plants]
     stored = tuple(map(StoredFuel, company.plants, lay_out(plants, company.fuel)))

@@ -45,9 +45,10 @@ def test_the_idle_player_keeps_the_seat_by_moving_and_in_no_other_way():
     assert refused(game, 0, AnswerProposal(id, False)) == "not_your_turn"
     game.play(0, OPEN_3)
     assert game.table.proposal is None
-    # Taking the move back brings the idle time back too.
+    # With no clock, taking the move back starts the idle time again.
     game.play(0, Undo(1))
-    game.play(2, REPLACE_ANA)
+    assert refused(game, 2, REPLACE_ANA, after=99) == "seat_not_idle"
+    game.play(2, REPLACE_ANA, after=100)
 
 
 def test_a_second_absent_player_cannot_block_a_replacement():
