@@ -44,7 +44,21 @@ class Fuel:
         )
 
     def covers(self, other: "Fuel") -> bool:
-        return all(map(int.__ge__, self, other))
+        return (
+            self.coal >= other.coal
+            and self.oil >= other.oil
+            and self.biomass >= other.biomass
+            and self.uranium >= other.uranium
+        )
+
+    def beyond(self, other: "Fuel") -> "Fuel":
+        """The part of this fuel that `other` does not cover."""
+        return Fuel(
+            max(0, self.coal - other.coal),
+            max(0, self.oil - other.oil),
+            max(0, self.biomass - other.biomass),
+            max(0, self.uranium - other.uranium),
+        )
 
     @staticmethod
     def of(kind: Kind, units: int) -> "Fuel":

@@ -1,11 +1,12 @@
 """What a set of plants can store and burn. A company's fuel is pooled: it moves freely between its plants."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from domain.evolving import frozen
 from domain.games.grid.fuel import KINDS, NO_FUEL, Fuel
-from domain.games.grid.plants import Plant
+from domain.games.grid.plants import Burns, Plant
 
 
 @frozen
@@ -32,9 +33,14 @@ class Room:
 
 
 def demand_of(plants: Sequence[Plant], *, stored: bool = False) -> Room:
+    return _total(tuple([(plant.fuel, plant.stores if stored else plant.demand) for plant in plants]))
+
+
+@lru_cache(maxsize=2048)
+def _total(demands: tuple[tuple[Burns, int], ...]) -> Room:
     units = dict.fromkeys((*KINDS, "hybrid", "renewable", "fusion"), 0)
-    for plant in plants:
-        units[plant.fuel] += plant.stores if stored else plant.demand
+    for fuel, amount in demands:
+        units[fuel] += amount
     return Room(Fuel(*(units[kind] for kind in KINDS)), units["hybrid"])
 
 
@@ -45,6 +51,8 @@ def room_of(plants: Sequence[Plant]) -> Room:
 def mixes(plants: Sequence[Plant]) -> list[Fuel]:
     """Every total that runs all of these plants once, most coal first."""
     demand = demand_of(plants)
+    if not demand.hybrid:
+        return [demand.single]
     return [demand.single + Fuel(demand.hybrid - oil, oil) for oil in range(demand.hybrid + 1)]
 
 
@@ -58,7 +66,7 @@ def selections(plants: Sequence[Plant]) -> Iterator[tuple[Plant, ...]]:
 
 
 def output_of(plants: Sequence[Plant]) -> int:
-    return sum(plant.powers for plant in plants)
+    return sum([plant.powers for plant in plants])
 
 
 def most_powered(plants: Sequence[Plant], held: Fuel, districts: int) -> int:

@@ -114,11 +114,13 @@ def suggest(
         prices = [hooks.unit_prices(game, seat, kind, market) for kind in KINDS]
         prices[0] = coal or prices[0]
         for run in selections(plants):
+            if (powered := min(districts, output_of(run))) < best_worth[0]:
+                continue
             for mix in mixes(run):
-                lacking = Fuel(*(max(0, units) for units in mix - company.fuel))
+                lacking = mix.beyond(company.fuel)
                 if all(map(int.__le__, lacking, map(len, prices))) and room.fits(company.fuel + lacking):
                     cost = sum(sum(track[:units]) for track, units in zip(prices, lacking, strict=True))
-                    worth = min(districts, output_of(run)), -cost
+                    worth = powered, -cost
                     if cost <= company.money and worth > best_worth:
                         best, best_market, best_worth = lacking, market, worth
     return BuyFuel(FuelOrder(*best), best_market)
