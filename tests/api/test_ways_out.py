@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.campaigns import DIRECTOR, at, between_games, found, order
+from tests.support.campaigns import DIRECTOR, at, between_games, found, order, rush
 from tests.support.http import BOT, ME, OPEN, OPEN_3, PASS, Person, arranged, ok, path, refusal, table_of
 from tests.support.server import Server, turnbook, until
 
@@ -132,6 +132,17 @@ def test_an_absent_host_no_longer_freezes_a_campaign(impatient):
     ana.post(answers, id=id, accept=True)
     assert ben.post(answers, id=id, accept=True)["campaign"]["status"] == "abandoned"
     assert ana.get(at(campaign, "audit"))["valid"]
+
+
+def test_a_player_who_holds_up_a_campaign_cannot_replace_its_host(impatient):
+    ana, ben, _ = impatient
+    campaign = found(ana, ME, OPEN, seed="ben wins")
+    ok(order(ben, campaign, "join"))
+    rush(ana.post(at(campaign, "games"), options={"first_player": 1}), ana, ben)
+    assert between_games(ana, campaign)["waiting_on"] == [1]
+    time.sleep(1)
+    assert refusal(ben.send(at(campaign, "proposals"), type="replace", seat=0)) == (409, "seat_not_idle")
+    assert ana.post(at(campaign, "proposals"), type="replace", seat=1)["campaign"]["seats"][1]["bot"]
 
 
 def test_a_waiting_table_leaves_the_public_list_when_idle_and_can_still_be_joined(impatient):
