@@ -66,5 +66,5 @@ def test_the_record_comes_once_the_campaign_is_over_and_holds_its_games(client, 
 def test_the_audit_checks_a_receipt(client, abandoned):
     version = abandoned["version"]
     audit = client.audit_campaign(abandoned, receipt=f"{version}:{abandoned['hash']}")
-    assert audit == {"valid": True, "entries": version, "problems": []}
+    assert audit == {"valid": True, "entries": version, "problems": [], "receipts_reach": version}
     assert not client.audit_campaign(abandoned, receipt=f"{version}:{'0' * 64}")["valid"]

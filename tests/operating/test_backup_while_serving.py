@@ -158,7 +158,7 @@ def test_nor_is_one_charged_when_the_backup_is_a_year_old(filled):
             await (uptime := Uptime(PostgresUptime(database))).beat()
         finally:
             await database.close()
-        return uptime.extended(deadline, 3600)
+        return uptime.extended(deadline, deadline - timedelta(hours=1), None)
 
     ((taken,),) = query(filled, "UPDATE installation SET beat = now() - interval '1 year' RETURNING beat")
     before = now()

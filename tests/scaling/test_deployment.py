@@ -105,9 +105,7 @@ def test_racing_moves_and_retries_land_once_and_ratings_are_counted(site):
     assert ana.get(path(game, "audit"))["valid"]
 
     rated = table_of(ana, ben, rated=True, turn_seconds=600)
-    ben.post(path(rated, "resign"))
-    ana.post(path(rated, "resign"))
-    ana.await_game(rated, lambda now: now["status"] != "playing", 200)
+    assert ben.post(path(rated, "resign"))["game"]["status"] == "finished"
     assert [each["games"] for each in ana.get("/v1/players/me")["ratings"]] == [1]
 
 

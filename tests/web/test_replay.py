@@ -49,7 +49,7 @@ def test_the_timeline_scrubs_steps_plays_and_forks(visit, finished, anyone, axe)
 def test_every_rulesets_rules_are_drawn_with_no_markdown_left(visit, anyone):
     reader = visit()
     for ruleset in anyone.get("/v1/rulesets")["items"]:
-        source = anyone.http.get(f"/v1/rulesets/{ruleset['id']}/rules").text
+        source = anyone.http.get(f"/v1/rulesets/{ruleset['id']}/rules", params={"spoilers": False}).text
         reader.click(f"Rules of {ruleset['name']}")
         prose = reader.page.locator(".prose")
         shown = prose.inner_text()
