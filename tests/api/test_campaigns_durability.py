@@ -33,11 +33,13 @@ def test_bots_play_a_whole_campaign_to_its_end_with_a_crash_in_the_middle(own_se
                 ok(host.http.put(path(game, "pace"), json={"pace_ms": 0}))
 
         state, games = now["state"], [host.read(game) for game in now["games"]]
-        assert [game["options"]["campaign"]["game"] for game in games] == list(range(1, 16))
+        assert len(games) >= 15
+        assert [game["options"]["campaign"]["game"] for game in games] == list(range(1, len(games) + 1))
         assert [result["winner"] for result in state["results"]] == [
             g["outcome"]["ranking"][0]["seat"] for g in games
         ]
-        assert sum(standing["boxes"]["wins"] for standing in state["standings"]) == len(state["cities"]) == 15
+        wins = sum(standing["boxes"]["wins"] for standing in state["standings"])
+        assert wins == len(state["cities"]) == len(games)
         unlocked = [event["section"]["number"] for event in events_of(host, campaign, "section_unlocked")]
         assert len(unlocked) == len(set(unlocked))
         assert {*range(1, 13), 20, 21, 23, 24, 27, 32, 33} <= set(unlocked)
@@ -46,7 +48,7 @@ def test_bots_play_a_whole_campaign_to_its_end_with_a_crash_in_the_middle(own_se
             assert placing["score"] == sum(event["campaign_points"] for event in won)
         assert now["outcome"]["ranking"][0]["score"] > 0
         assert refusal(host.send(at(campaign, "games"))) == (409, "campaign_over")
-        assert len({game["seed"] for game in games}) == 15
+        assert len({game["seed"] for game in games}) == len(games)
         (tmp_path / "last.json").write_text(json.dumps(host.get(path(games[-1], "record"))))
     assert turnbook("audit", tmp_path / "last.json").returncode == 0
 

@@ -186,16 +186,24 @@ def _watchers(held, watchers):
         yield "watcher_differs", "the entries that are shown are not the record's"
     for watcher in watchers:
         heard = watcher["entries"]
-        if len(heard) != len(log) or not all(map(_same_entry, heard, log)):
+        if len(heard) != len(log):
             yield "watcher_differs", f"{watcher['by']} heard {len(heard)} entries, of {len(log)}"
+        elif differing := [each for pair in zip(heard, log, strict=True) for each in _differences(*pair)]:
+            yield "watcher_differs", f"{watcher['by']} heard another {differing[0]}"
         elif watcher["end"] != {"status": held["view"]["status"], "version": len(log)}:
             yield "watcher_differs", f"{watcher['by']} ended with {watcher['end']}"
 
 
-def _same_entry(heard, final):
-    """A later undo marks an entry, and the game's end uncovers its secret command."""
-    changed = {"undone_by", *["command"] * (heard["command"] == {"type": "secret"})}
-    return all(heard.get(name) == final.get(name) for name in {*heard, *final} - changed)
+def _differences(heard, final):
+    """A later undo marks an entry, and the game's end uncovers secret commands and standing orders."""
+    may_change = {"undone_by"}
+    if heard["command"] == {"type": "secret"}:
+        may_change.add("command")
+    if "via" not in heard:
+        may_change.add("via")
+    for name in sorted({*heard, *final} - may_change):
+        if heard.get(name) != final.get(name):
+            yield f"{name} at version {final['version']}"
 
 
 def _projections(evidence):

@@ -20,7 +20,7 @@ class Table:
     seats: tuple
     settings: dict = field(default_factory=dict)
     absent: tuple = ()
-    """Seats whose players join and then leave it all to the clock."""
+    """Seats whose players make one move, so that the game is rated, and leave the rest to the clock."""
     campaign_games: int = 0
     """If not 0, the table plays campaigns of this many games."""
 
@@ -141,7 +141,9 @@ class Crowd:
             await self.wire.post(player, game, "join", {"seat": seat})
         path, undos, earlier = f"/v1/games/{game['id']}", count(), []
         game = await self.wire.read(path, player)
-        while game["status"] != "finished" and seat not in table.absent and not game["seats"][seat]["bot"]:
+        while game["status"] != "finished" and not game["seats"][seat]["bot"]:
+            if seat in table.absent and earlier:
+                return
             request, after = game["undo_request"], None
             if request and seat in request["waiting_on"]:
                 body = {"id": request["id"], "accept": self._dice.random() < 0.8}

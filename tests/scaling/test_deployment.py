@@ -105,8 +105,11 @@ def test_racing_moves_and_retries_land_once_and_ratings_are_counted(site):
     assert ana.get(path(game, "audit"))["valid"]
 
     rated = table_of(ana, ben, rated=True, turn_seconds=600)
-    while len(rated["played_by"]) < 2:
-        rated = (ana, ben)[rated["waiting_on"][0]].move(rated)
+    yet_to_move = {0, 1}
+    while yet_to_move:
+        seat = rated["waiting_on"][0]
+        rated = (ana, ben)[seat].move(rated)
+        yet_to_move.discard(seat)
     assert ben.post(path(rated, "resign"))["game"]["status"] == "finished"
     assert [each["games"] for each in ana.get("/v1/players/me")["ratings"]] == [1]
 

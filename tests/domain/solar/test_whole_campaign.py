@@ -12,7 +12,7 @@ from domain.games.solar.campaign.state import CampaignOptions
 from domain.table.bots import situation
 from domain.table.entry import Action
 from domain.table.founding import chance_seed_of
-from domain.table.table import Seat
+from domain.table.table import TABLE_VERSION, Seat, Settings
 from tests.support.rulesets import RULESETS
 from turnbook.codec import dump
 from turnbook.log.chain import seal
@@ -67,8 +67,10 @@ def test_a_whole_campaign_ends_and_passes_its_audit():
     while campaign.status == "between_games":
         if len(games) == 4:
             campaign = append(CAMPAIGN.advance(campaign, log.decide(campaign, by_host(UnlockWotherbys()))))
-        settings = log.game_settings(campaign, "off", None)
-        start = log.start_game(campaign, by_host(StartGame()), str(uuid4()), NextGameOptions(), settings, 0)
+        settings = log.game_settings(campaign, Settings("public", "off", False, None, ()))
+        start = log.start_game(
+            campaign, by_host(StartGame()), str(uuid4()), NextGameOptions(), settings, 0, TABLE_VERSION
+        )
         campaign = append(CAMPAIGN.advance(campaign, start))
         end = played_by_bots(log.running_game(campaign, ""))
         games.append(end.record())
