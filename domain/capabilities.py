@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Generic
 
 from domain.evolving import frozen
-from domain.ruleset import Command, Event, Offer, State
+from domain.ruleset import Command, Content, Event, Offer, Situation, State, View
 from domain.shapes import Tagged
 
 
@@ -53,3 +53,39 @@ class WithHabits(ABC, Generic[State]):
     @abstractmethod
     def habits(self, steps: Sequence[tuple[Sequence[Event], State]]) -> Sequence[Habit]:
         """How each seat played a finished game, from the events and the state after each step."""
+
+
+class WithChances(ABC, Generic[View, Content]):
+    """Estimates who will win. That gives spectators live chances, and a finished game its analysis."""
+
+    analyst: str
+    """The bot whose judgement the chances, and any verdicts on moves, rest on."""
+    analyst_version: int = 1
+    """Stored with each analysis. Raise it with any change that alters one."""
+
+    @abstractmethod
+    def chances(self, view: View, content: Content) -> tuple[int, ...]:
+        """Each seat's chance of winning an unfinished game, in thousandths, from a spectator's view.
+
+        With several seats they sum to 1,000. It is called for live games, so it should take about a millisecond.
+        """
+
+
+@frozen
+class Mistake:
+    loss: int
+    """In thousandths of the seat's prospects. Above zero."""
+    better: Command
+    reason: str
+
+
+class WithJudge(WithChances[View, Content], Generic[State, View, Content]):
+    """Also says what a decision cost, which gives an analysis its moments."""
+
+    @abstractmethod
+    def judge(self, situation: Situation[View, Content], command: Command) -> Mistake | None:
+        """None unless another move was clearly better. It should take well under a second."""
+
+    def series(self, state: State, command: Command) -> str | None:
+        """An id shared by moves that amount to one decision, such as raises. Only a seat's last one is judged."""
+        return None

@@ -327,6 +327,17 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
         """A sentence for each thing that the game's options allow, but that its host may not have meant."""
         return ()
 
+    def progress(self, state: State) -> int | None:
+        """How far the game has got, in thousandths. If None, it is guessed from the number of moves.
+
+        This and `standings` are public and are worked out after every move, so they must use no secret and be quick.
+        """
+        return None
+
+    def standings(self, state: State) -> tuple[int, ...] | None:
+        """Each seat's running score. If None, all are zero until the outcome gives the final ones."""
+        return None
+
     def narrate(self, event: Event, names: Sequence[str], content: Content) -> str:
         """One sentence about a redacted event."""
         return f"{event.tag.replace('_', ' ').capitalize()}."

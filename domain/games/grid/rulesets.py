@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import TypeVar
 
-from domain.capabilities import Habit, WithHabits, WithMaps, WithStandingOrders
+from domain.capabilities import Habit, Mistake, WithHabits, WithJudge, WithMaps, WithStandingOrders
 from domain.chance import Chance
 from domain.evolving import evolve, frozen
 from domain.games.grid import flow, narration, setup
 from domain.games.grid.atlas import check_map, map_files
 from domain.games.grid.bidding import barred
-from domain.games.grid.bots import BOTS
+from domain.games.grid.bots import BOTS, judge
+from domain.games.grid.bots.chances import chances
 from domain.games.grid.bots.habits import habits_of
 from domain.games.grid.commands import COMMANDS, Bid, Pass, PlaceConsortium, SealedBid
 from domain.games.grid.content import GridCatalogue, GridContent, catalogue_of, content_of
 from domain.games.grid.description import describe
-from domain.games.grid.editions import ORIGINAL, RECHARGED, SOLUS
+from domain.games.grid.editions import LAST_ROUND, ORIGINAL, RECHARGED, SOLUS
 from domain.games.grid.events import EVENTS
 from domain.games.grid.fast_bid import BidSealed
 from domain.games.grid.lookup import map_to_keep, require_arrangement, require_zone, rules_of
@@ -28,7 +29,7 @@ from domain.games.grid.state import Grid, Wishes
 from domain.games.grid.stats import GridStats, stats
 from domain.games.grid.variant import Variant
 from domain.games.grid.view import GridView, imagine, redact, view_of
-from domain.ruleset import Command, Event, Offer, Outcome, Ruleset, Shapes, Viewer
+from domain.ruleset import Command, Event, Offer, Outcome, Ruleset, Shapes, Situation, Viewer
 from domain.shapes import Count, Tagged
 
 Options = TypeVar("Options", SolusGridOptions, PowerGridOptions)
@@ -58,12 +59,17 @@ def _shapes(options: type, *unused: type) -> Shapes:
 
 
 class GridRuleset(
-    Ruleset[Options, Grid, GridView, GridContent], WithMaps, WithStandingOrders[Grid], WithHabits[Grid]
+    Ruleset[Options, Grid, GridView, GridContent],
+    WithMaps,
+    WithStandingOrders[Grid],
+    WithHabits[Grid],
+    WithJudge[Grid, GridView, GridContent],
 ):
     version = 2
     min_seats, max_seats = 2, 6
     bots = BOTS
     stand_in = "steady"
+    analyst = "mastermind"
     tiebreaks = ("money, ${} to ${}", "the size of the networks, {} to {}")
 
     def __init__(self) -> None:
@@ -143,6 +149,21 @@ class GridRuleset(
 
     def habits(self, steps: Sequence[tuple[Sequence[Event], Grid]]) -> Sequence[Habit]:
         return habits_of(steps)
+
+    def progress(self, state: Grid) -> int:
+        return max(1000 * state.most_districts // state.rules.ends_at, 1000 * state.round // LAST_ROUND)
+
+    def standings(self, state: Grid) -> tuple[int, ...]:
+        return tuple([len(company.cities) for company in state.companies])
+
+    def chances(self, view: GridView, content: GridContent) -> tuple[int, ...]:
+        return chances(view, content)
+
+    def judge(self, situation: Situation[GridView, GridContent], command: Command) -> Mistake | None:
+        return judge.judge(situation, command)
+
+    def series(self, state: Grid, command: Command) -> str | None:
+        return judge.series(state, command)
 
     def check_map(self, file_name: str, data: bytes) -> Sequence[str]:
         return check_map(file_name, data)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
-from domain.capabilities import Habit, WithContentFile, WithHabits
+from domain.capabilities import Habit, Mistake, WithContentFile, WithHabits, WithJudge
 from domain.chance import Chance
 from domain.games.lost import flow, narration
 from domain.games.lost.bot import BOTS
+from domain.games.lost.bot.chances import chances
+from domain.games.lost.bot.judge import judge
+from domain.games.lost.cards import SYMBOLS
 from domain.games.lost.checks import require_playable
 from domain.games.lost.commands import COMMANDS
 from domain.games.lost.content import LostContent, LostOptions, content_of, shipped_text, stand_ins
@@ -16,11 +19,17 @@ from domain.games.lost.offers import commands_of, offers
 from domain.games.lost.preview import LostPreview, preview
 from domain.games.lost.state import Game, LostTurn, blank, evolve_game
 from domain.games.lost.stats import LostStats, stats
+from domain.games.lost.tables import LAST_TURN
 from domain.games.lost.view import LostView, imagine, redact, view_of
 from domain.ruleset import Command, Event, Offer, Outcome, Placing, Ruleset, Shapes, Situation, Viewer
 
 
-class SolusLost(Ruleset[LostOptions, Game, LostView, LostContent], WithContentFile, WithHabits[Game]):
+class SolusLost(
+    Ruleset[LostOptions, Game, LostView, LostContent],
+    WithContentFile,
+    WithHabits[Game],
+    WithJudge[Game, LostView, LostContent],
+):
     id = "solus-lost"
     name = "Solus: Lost"
     menu_order = 3
@@ -28,7 +37,7 @@ class SolusLost(Ruleset[LostOptions, Game, LostView, LostContent], WithContentFi
     min_seats = max_seats = 1
     bots = BOTS
     stand_in = "careful"
-    adviser = "navigator"
+    adviser = analyst = "navigator"
     shapes = Shapes(
         options=LostOptions,
         commands=COMMANDS,
@@ -115,6 +124,19 @@ class SolusLost(Ruleset[LostOptions, Game, LostView, LostContent], WithContentFi
 
     def stats(self, steps: Sequence[tuple[Sequence[Event], LostView]], content: LostContent) -> LostStats:
         return stats(steps)
+
+    def progress(self, state: Game) -> int:
+        found = len(state.artifacts) + len(state.homelinks)
+        return max(1000 * found // (2 * len(SYMBOLS)), 1000 * state.turn // LAST_TURN)
+
+    def standings(self, state: Game) -> tuple[int, ...]:
+        return (len(state.activated),)
+
+    def chances(self, view: LostView, content: LostContent) -> tuple[int, ...]:
+        return chances(view, content)
+
+    def judge(self, situation: Situation[LostView, LostContent], command: Command) -> Mistake | None:
+        return judge(situation, command)
 
     def habits(self, steps: Sequence[tuple[Sequence[Event], Game]]) -> Sequence[Habit]:
         last = steps[-1][1]

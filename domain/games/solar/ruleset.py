@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
-from domain.capabilities import Habit, WithContentFile, WithHabits
+from domain.capabilities import Habit, WithChances, WithContentFile, WithHabits
 from domain.chance import Chance
 from domain.evolving import evolve
-from domain.games.solar import flow, map_warnings, setup
+from domain.games.solar import flow, map_warnings, scoring, setup, tables
 from domain.games.solar.bots import BOTS, haphazard
+from domain.games.solar.bots.chances import chances
 from domain.games.solar.campaign.rules import SHAPES, SolarCampaign
 from domain.games.solar.commands import COMMANDS
 from domain.games.solar.components import stand_in_text
@@ -26,14 +27,19 @@ from domain.games.solar.words import Words
 from domain.ruleset import Command, Event, Offer, Outcome, Ruleset, Shapes, Situation, Viewer
 
 
-class Solar175(Ruleset[SolarOptions, Solar, SolarView, SolarContent], WithContentFile, WithHabits[Solar]):
+class Solar175(
+    Ruleset[SolarOptions, Solar, SolarView, SolarContent],
+    WithContentFile,
+    WithHabits[Solar],
+    WithChances[SolarView, SolarContent],
+):
     id = "solar-175"
     name = "Solar 175"
     menu_order = 4
     version = 2
     min_seats, max_seats = 2, 5
     bots = BOTS
-    stand_in = "director"
+    stand_in = analyst = "director"
     tiebreaks = ("presence in zone 1, {} to {}", "who would get the first player token sooner")
     campaign = SolarCampaign()
     shapes = Shapes(
@@ -129,6 +135,23 @@ class Solar175(Ruleset[SolarOptions, Solar, SolarView, SolarContent], WithConten
 
     def stats(self, steps: Sequence[tuple[Sequence[Event], SolarView]], content: SolarContent) -> SolarStats:
         return stats(steps)
+
+    def progress(self, state: Solar) -> int:
+        """Towards the nearest of the three endings."""
+        built = tables.NIVEN_OUTPOSTS - min([own.niven for own in state.corporations])
+        hires = state.rules.counts.hires
+        hired = hires - sorted(state.employment.values())[tables.EMPTY_CARDS_TO_END - 1]
+        return max(
+            1000 * built // tables.NIVEN_OUTPOSTS,
+            1000 * hired // max(1, hires),
+            1000 * state.round // tables.LAST_ROUND,
+        )
+
+    def standings(self, state: Solar) -> tuple[int, ...]:
+        return tuple([sheet.total for sheet in scoring.scores(state, None, scoring.zone_scores(state, None))])
+
+    def chances(self, view: SolarView, content: SolarContent) -> tuple[int, ...]:
+        return chances(view, content)
 
     def habits(self, steps: Sequence[tuple[Sequence[Event], Solar]]) -> Sequence[Habit]:
         return habits(steps[-1][1])

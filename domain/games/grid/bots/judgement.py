@@ -40,16 +40,21 @@ def prospects(position: Position, outlook: Outlook) -> list[float]:
     if position.phase == OVER:
         return result_of(position)
     judge = network()
-    return _shares([judge.strength(row) for row in features(position, outlook)])
+    return shares([judge.strength(row) for row in features(position, outlook)])
 
 
-def result_of(position: Position) -> list[float]:
-    finishes = [
+def finishes_of(position: Position) -> list[tuple[int, int, int]]:
+    """By seat, what the final count would rank: districts powered, money, and districts owned."""
+    return [
         (min(districts, position.output(seat)), position.money[seat], districts)
         for seat, districts in enumerate(position.districts)
     ]
+
+
+def result_of(position: Position) -> list[float]:
+    finishes = finishes_of(position)
     best = max(finishes)
-    closeness = _shares([powered + money / (money + 60) for powered, money, _ in finishes])
+    closeness = shares([powered + money / (money + 60) for powered, money, _ in finishes])
     prize = _FOR_WINNING / finishes.count(best)
     return [
         (1 - _FOR_WINNING) * share + (prize if finish == best else 0.0)
@@ -57,7 +62,7 @@ def result_of(position: Position) -> list[float]:
     ]
 
 
-def _shares(strengths: list[float]) -> list[float]:
+def shares(strengths: list[float]) -> list[float]:
     """A softmax. `math.exp` may differ in its last digit between platforms, and plain arithmetic cannot."""
     top, total = max(strengths), 0.0
     odds: list[float] = []

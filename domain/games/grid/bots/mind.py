@@ -1,6 +1,7 @@
 """What the brain has in hand for one decision."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Final, TypeVar
 
 from domain.games.grid.bots import reasons
@@ -15,7 +16,7 @@ from domain.games.grid.view import GridView, imagine
 
 T = TypeVar("T")
 # How rivals are imagined to play. Nobody knows who they are, so a plan must hold against several styles.
-_RIVALS: Final = ("steady", "steady", "steady", "steady", "expander", "industrialist")
+RIVALS: Final = ("steady", "steady", "steady", "steady", "expander", "industrialist")
 
 
 class Mind:
@@ -30,8 +31,8 @@ class Mind:
         return self.traits.whim * self.dice.spread()
 
     def search(self) -> Search:
-        rivals = [characters()[name] for name in _RIVALS]
-        return Search(self.position, self._unseen(), self.seat, self.traits, rivals, self.dice)
+        rivals = [characters()[name] for name in RIVALS]
+        return Search(self.position, self.unseen, self.seat, self.traits, rivals, self.dice)
 
     def choose(
         self, options: Sequence[T], move: Callable[[T], Move], name: Callable[[T], str]
@@ -43,7 +44,8 @@ class Mind:
         remark = reasons.overruled(name(options[0]), *verdict.against(0)) if verdict.best else ""
         return options[verdict.best], remark
 
-    def _unseen(self) -> Unseen:
+    @cached_property
+    def unseen(self) -> Unseen:
         view, market = self.view, self.view.plant_market
         seen = {
             *market.current,

@@ -24,6 +24,8 @@ class Playout:
         self.outlook = Outlook(position)
         self.appraisals: dict[int, Appraisal] = {}
         self.rounds = 0
+        # After so many rounds the game is counted, however far the companies have got.
+        self.most_rounds = _MOST_ROUNDS
 
     def play(self, rounds: int = _MOST_ROUNDS) -> Position:
         """Until so many rounds have ended, this one included, or the game has."""
@@ -145,7 +147,7 @@ class Playout:
     def end_building(self) -> None:
         position, leader = self.position, max(self.position.districts)
         self.rounds += 1
-        if leader >= position.setting.ends_at or self.rounds >= _MOST_ROUNDS:
+        if leader >= position.setting.ends_at or self.rounds >= self.most_rounds:
             position.phase = OVER
             return
         self.begin(ADMINISTRATION)

@@ -41,7 +41,7 @@ def opening(appraisal: Appraisal, plant: int, remark: str) -> str:
         verdict = f"{_worth(appraisal, plant)}, and nothing for sale is a better bargain."
     else:
         verdict = "You must buy a plant in round 1, and nothing for sale is a better bargain."
-    return _joined(_plant(appraisal, plant), price, verdict)
+    return _joined(about_plant(appraisal, plant), price, verdict)
 
 
 def no_plant(appraisal: Appraisal, remark: str) -> str:
@@ -54,7 +54,7 @@ def no_plant(appraisal: Appraisal, remark: str) -> str:
 
 def raising(appraisal: Appraisal, plant: int, amount: int, limit: int, searched: bool) -> str:
     advice = f"Raise by the least, to ${amount}, and stay in up to about ${limit}."
-    return _joined(_plant(appraisal, plant), advice, _limit(appraisal, plant, searched))
+    return _joined(about_plant(appraisal, plant), advice, _limit(appraisal, plant, searched))
 
 
 def sealing(appraisal: Appraisal, plant: int, limit: int, searched: bool) -> str:
@@ -62,13 +62,13 @@ def sealing(appraisal: Appraisal, plant: int, limit: int, searched: bool) -> str
     advice = f"Bid your whole limit of ${limit}: the winner pays only what it takes to beat the next bid."
     if limit < least:
         advice = f"As the opener you must bid, so bid the minimum of ${least}."
-    return _joined(_plant(appraisal, plant), advice, _limit(appraisal, plant, searched))
+    return _joined(about_plant(appraisal, plant), advice, _limit(appraisal, plant, searched))
 
 
 def dropping_out(appraisal: Appraisal, plant: int, amount: int, limit: int, searched: bool) -> str:
     ceiling = f"above your limit of ${limit}" if limit else "more than you should pay"
     advice = f"Staying in takes ${amount}, which is {ceiling}."
-    return _joined(_plant(appraisal, plant), advice, _limit(appraisal, plant, searched))
+    return _joined(about_plant(appraisal, plant), advice, _limit(appraisal, plant, searched))
 
 
 def scrapping(position: Position, outlook: Outlook, seat: int, plant: int, remark: str) -> str:
@@ -211,7 +211,7 @@ def _no_further(position: Position, after: Position, seat: int) -> str:
     return f"The next would cost ${cost}{idle}, so keep your ${money} for plants and fuel.{stage}"
 
 
-def _plant(appraisal: Appraisal, plant: int) -> str:
+def about_plant(appraisal: Appraisal, plant: int) -> str:
     setting, old = appraisal.position.setting, appraisal.scrapped
     if setting.mined[plant]:
         income = appraisal.mine_income(plant)

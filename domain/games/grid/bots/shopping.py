@@ -4,7 +4,7 @@ from functools import partial
 
 from domain.games.grid import supply
 from domain.games.grid.bots import candidates, reasons
-from domain.games.grid.bots.expansion import cheapest_route
+from domain.games.grid.bots.expansion import Route, cheapest_route
 from domain.games.grid.bots.fuelling import for_this_round, most_urgent, purchase, worth_of_market
 from domain.games.grid.bots.mind import Mind
 from domain.games.grid.bots.position import Position
@@ -18,10 +18,7 @@ from domain.ruleset import Advice
 def buy_fuel(mind: Mind) -> Advice:
     game, seat, weights, outlook = mind.game, mind.seat, mind.weights, mind.outlook
     route = cheapest_route(mind.position, seat, mind.position.fleets[seat].capacity)
-    market: Market | None = None
-    if game.rules.north:
-        markets: tuple[Market, ...] = ("south", "north")
-        market = max(markets, key=lambda each: worth_of_market(_at(mind, each), seat, weights, route))
+    market = _best_market(mind, route)
     position, one_unit = _at(mind, market), game.rules.hooks.units_a_turn == 1
     order, remark = purchase(position, outlook, seat, weights, route), ""
     if one_unit and any(order):
@@ -33,10 +30,32 @@ def buy_fuel(mind: Mind) -> Advice:
             partial(candidates.fuelling, seat),
             lambda order: f"buying {fuel_words(Fuel(*order), game.rules.labels)}",
         )
-    market = market if any(order) else None
+    command = _command(mind, order, market)
+    return Advice(command, reasons.fuelling(position, outlook, seat, order, remark, command.market))
+
+
+def purchases_to_try(mind: Mind) -> list[BuyFuel]:
+    """The purchases that a search would compare."""
+    seat, weights, outlook = mind.seat, mind.weights, mind.outlook
+    route = cheapest_route(mind.position, seat, mind.position.fleets[seat].capacity)
+    market = _best_market(mind, route)
+    position = _at(mind, market)
+    usual = purchase(position, outlook, seat, weights, route)
+    orders = candidates.fuel_orders(position, outlook, seat, weights, route, usual)
+    return [_command(mind, order, market) for order in orders]
+
+
+def _best_market(mind: Mind, route: Route) -> Market | None:
+    if not mind.game.rules.north:
+        return None
+    markets: tuple[Market, ...] = ("south", "north")
+    return max(markets, key=lambda each: worth_of_market(_at(mind, each), mind.seat, mind.weights, route))
+
+
+def _command(mind: Mind, order: list[int], market: Market | None) -> BuyFuel:
+    game = mind.game
     stored = max(0, order[COAL] - game.fuel_market.coal) if game.rules.hooks.storage_price else 0
-    reason = reasons.fuelling(position, outlook, seat, order, remark, market)
-    return Advice(BuyFuel(FuelOrder(*order), market, stored), reason)
+    return BuyFuel(FuelOrder(*order), market if any(order) else None, stored)
 
 
 def _at(mind: Mind, market: Market | None) -> Position:

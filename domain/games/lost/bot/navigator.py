@@ -1,5 +1,7 @@
 """The bot `navigator`: it makes the move that leaves the best chance of getting home."""
 
+from collections.abc import Mapping
+
 from domain.games.lost import commands as said
 from domain.games.lost import offer_types as offer
 from domain.games.lost.agenda import DamageDue
@@ -32,6 +34,21 @@ def choose(plan: Planner, offers: tuple[Offer, ...]) -> Command:
         if isinstance(offered, offer.UseToolOffer) and _needs_recruit(plan, offers[0]):
             return said.UseTool(offered.tool, _likelier_pile(plan))
     return command
+
+
+def answer_worths(plan: Planner, offers: tuple[Offer, ...]) -> Mapping[Command, int]:
+    """The chance of getting home after each answer. Empty for the lesser decisions, which it does not price."""
+    match first := offers[0]:
+        case offer.ResolveOffer() if plan.game.filled_slots:
+            return _card_worths(plan, first.card)
+        case offer.EngageOffer() | offer.RollOffer():
+            return _battle_worths(plan, offers)
+        case offer.AssignDamageOffer():
+            return {split: _ahead(plan, at, damage_taken=True) for split, at in _splits(plan, first).items()}
+        case offer.TakeRecruitOffer():
+            taking, declining = _taking(plan, first.card), _ahead(plan, plan.now)
+            return {said.TakeRecruit(True): taking, said.TakeRecruit(False): declining}
+    return {}
 
 
 def _answer(plan: Planner, offers: tuple[Offer, ...]) -> Command:
@@ -143,14 +160,19 @@ def _flip(plan: Planner, offered: offer.FlipOffer) -> Command:
 def _resolve_or_push(plan: Planner, card: str) -> Command:
     if not plan.game.filled_slots:
         return said.Resolve()
+    worth = _card_worths(plan, card)
+    return max(worth, key=worth.__getitem__)
+
+
+def _card_worths(plan: Planner, card: str) -> dict[Command, int]:
     if other := _known(plan, plan.game.filled_slots[0]):
         resolving, pushing = _keeping(plan, plan.card(card), other), plan.card(other)
     else:
         resolving, pushing = plan.card(card), plan.unknown_card()
-    return said.Resolve() if resolving >= pushing else said.Push()
+    return {said.Resolve(): resolving, said.Push(): pushing}
 
 
-def _fight(plan: Planner, offers: tuple[Offer, ...]) -> Command:
+def _battle_worths(plan: Planner, offers: tuple[Offer, ...]) -> dict[Command, int]:
     game, now = plan.game, plan.now
     battle = plan.battle(game.enemy)
     worths: dict[Command, int] = {}
@@ -166,6 +188,11 @@ def _fight(plan: Planner, offers: tuple[Offer, ...]) -> Command:
                 worths[offered.example] = battle.purging(now)
             case offer.ActivateOffer(destroys=str()):
                 worths[offered.example] = battle.destroying(now)
+    return worths
+
+
+def _fight(plan: Planner, offers: tuple[Offer, ...]) -> Command:
+    game, now, worths = plan.game, plan.now, _battle_worths(plan, offers)
     # Ties go to the first offer, but engaging only to destroy or flee would be a wasted move.
     best = max(worths if game.fight.engaged else reversed(worths), key=worths.__getitem__)
     if not worths[best]:
@@ -175,14 +202,20 @@ def _fight(plan: Planner, offers: tuple[Offer, ...]) -> Command:
     return best
 
 
-def _assign(plan: Planner, due: offer.AssignDamageOffer) -> Command:
-    def sharing(split: said.AssignDamage) -> tuple[int, int]:
-        after = plan.model.struck(
-            plan.now, due.points - split.shield - split.recruit, split.shield, split.recruit
-        )
-        return _ahead(plan, after, damage_taken=True), plan.worth(after)
+def _splits(plan: Planner, due: offer.AssignDamageOffer) -> dict[Command, Position]:
+    """Where each way to share the damage leads."""
+    return {
+        each: plan.model.struck(plan.now, due.points - each.shield - each.recruit, each.shield, each.recruit)
+        for each in commands_of(due)
+        if isinstance(each, said.AssignDamage)
+    }
 
-    return max((each for each in commands_of(due) if isinstance(each, said.AssignDamage)), key=sharing)
+
+def _assign(plan: Planner, due: offer.AssignDamageOffer) -> Command:
+    after = _splits(plan, due)
+    return max(
+        after, key=lambda each: (_ahead(plan, after[each], damage_taken=True), plan.worth(after[each]))
+    )
 
 
 def _last_chance(plan: Planner, decision: Offer, answer: Command, ability: offer.ActivateOffer) -> bool:

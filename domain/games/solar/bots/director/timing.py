@@ -1,5 +1,6 @@
 """How long the game has left, and whether ending it suits one seat."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Final
 
@@ -38,12 +39,20 @@ class Timing:
             return 0.0
         if self.seat in game.pending and own.niven <= min(2, len(own.track)) and self.ending_suits:
             return 0.0
+        rivals = [seat for seat in range(len(game.corporations)) if seat != self.seat]
+        return self.rounds_at_this_pace(rivals)
+
+    def rounds_at_this_pace(self, builders: Iterable[int]) -> float:
+        """After this one, until the workers run out or one of those seats has built its last outpost."""
+        game = self.game
+        if game.ending:
+            return 0.0
         ends = [max(4.0, _USUAL_LAST_ROUND - game.round), self._until_no_workers()]
-        for seat, rival in enumerate(game.corporations):
-            if seat != self.seat:
-                # Most players build faster as a game goes on.
-                pace = (tables.NIVEN_OUTPOSTS - rival.niven + 2) / (game.round + 2) + 0.03 * game.round
-                ends.append(rival.niven / pace - (0.5 if seat in game.pending else 0))
+        for seat in builders:
+            niven = game.corporations[seat].niven
+            # Most players build faster as a game goes on.
+            pace = (tables.NIVEN_OUTPOSTS - niven + 2) / (game.round + 2) + 0.03 * game.round
+            ends.append(niven / pace - (0.5 if seat in game.pending else 0))
         return max(0.6, min(ends))
 
     def _until_no_workers(self) -> float:
