@@ -11,6 +11,7 @@ from typing import Any, Final
 import psycopg
 
 from api.http import metrics
+from api.http.compression import Compressor
 from infra import garbage
 from infra.content_files import read_content
 from infra.postgres.campaigns import PostgresCampaigns
@@ -27,7 +28,9 @@ from infra.postgres.storage import PostgresStorage
 from infra.postgres.uptime import PostgresUptime
 from infra.postgres.watchers import PostgresWatchers
 from infra.pubsub.bus import RedisBus, connect
+from infra.pubsub.client import Client
 from infra.pubsub.counters import RedisCounters
+from infra.pubsub.echo import Echo
 from infra.settings import Settings, SettingsError
 from infra.workers.pool import WorkerPool
 from services.automatic.moves import AutomaticMoves
@@ -95,9 +98,9 @@ class Turnbook:
             limits.database_seconds,
             bool(settings.prepared_statements),
         )
-        # A client connects only when first used, so a command that needs no Redis needs no URL.
-        self._redis, prefix = connect(settings.redis_url or "redis://"), f"turnbook:{installation}:"
+        self._redis, prefix = redis_client(settings), f"turnbook:{installation}:"
         self.bus = bus = RedisBus(self._redis, prefix)
+        self._echo = Echo(bus)
         self._bots = WorkerPool(settings.bot_processes, limits.bot_seconds)
         self._stand_ins = WorkerPool(1, limits.bot_seconds)
         self._auditors = WorkerPool(1, limits.audit_seconds)
@@ -107,10 +110,11 @@ class Turnbook:
         cache_bytes, storage = limits.cache_mb * 10**6, Storage(PostgresStorage(database), limits)
         cache = LogCache(cache_bytes * 3 // 4, limits.cache_entries, garbage.exempt)
         self.answers = answers = HeavyAnswers(cache_bytes // 4)
+        self.compressor = Compressor(answers)
 
-        outbox_store = PostgresOutbox(database)
+        outbox_store, heartbeat = PostgresOutbox(database), PostgresUptime(database)
         self._outbox = Outbox(outbox_store, slices)
-        self.monitoring = Monitoring(database.ping, outbox_store, lambda: bus.connected)
+        self.monitoring = Monitoring(heartbeat.require_commits, outbox_store, self._echo.works)
         parts = LogParts(rulesets, cache, bus, self._outbox, slices)
 
         players, self.rating_store = PostgresPlayers(database), PostgresRatings(database)
@@ -121,7 +125,7 @@ class Turnbook:
         self.ratings = Ratings(self.rating_store, rulesets, limits.database_seconds)
         self.players = Players(players, self.ratings, connections.revoke, limits, settings.signup_key)
 
-        self._uptime, bots = Uptime(PostgresUptime(database)), BotRunner(self._bots)
+        self._uptime, bots = Uptime(heartbeat), BotRunner(self._bots)
         self.games = games = GameRepository(
             PostgresGames(database), parts, metrics.count_command, timedelta(seconds=limits.idle_seconds)
         )
@@ -195,16 +199,24 @@ class Turnbook:
             background = (
                 *(self.bus.run(), self._uptime.run(), self._outbox.run(self._handlers()), self.masking.run()),
                 *(self.game_streams.run(), self.campaign_streams.run(), self._presenter.run()),
-                *(self._inboxes.run(), self.connections.run(), metrics.watch_loop()),
+                *(self._inboxes.run(), self.connections.run(), self._echo.run(), metrics.watch_loop()),
             )
             tasks = [asyncio.create_task(each) for each in background]
-            await wait(self.bus.tried, 2)
+            await wait(self._echo.tried, 2)
             try:
                 yield self
             finally:
                 for task in tasks:
                     task.cancel()
                 await asyncio.wait(tasks, timeout=3)
+
+
+def redis_client(settings: Settings) -> Client:
+    """It connects only when first used, so a command that needs no Redis needs no URL."""
+    try:
+        return connect(settings.redis_url or "redis://")
+    except ValueError as error:
+        raise SettingsError(f"TURNBOOK_REDIS_URL cannot be used: {error}") from None
 
 
 def _installation(url: str) -> str:

@@ -1,6 +1,5 @@
 """Reading a file of replacement content, as an editor on any system may have saved it."""
 
-import tomllib
 from collections.abc import Iterator
 from datetime import date, time
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, Final
 
 from domain.capabilities import WithContentFile
 from domain.data.faults import InvalidRequest
-from domain.data.text import text_of
+from domain.data.toml_text import NotToml, read_toml
 from domain.ruleset import AnyRuleset, Refusal, printable
 from turnbook.codec import load
 
@@ -33,18 +32,18 @@ def read_content(path: Path | str, ruleset: AnyRuleset) -> dict[str, Any]:
     if not isinstance(ruleset, WithContentFile):
         raise UnreadableContent(path, f"{ruleset.name} has no content that can be replaced.")
     try:
-        content = tomllib.loads(_read_text(path))
+        content = read_toml(_read(path))
         faults = list(_dates(content, ""))
     except RecursionError:
         raise UnreadableContent(path, "Its arrays or tables are nested too deeply.") from None
-    except ValueError as error:
-        raise UnreadableContent(path, f"This is not valid TOML: {error}.") from None
+    except NotToml as error:
+        raise UnreadableContent(path, str(error)) from None
     if faults := faults or _faults(content, ruleset):
         raise ContentError(path, *faults)
     return content
 
 
-def _read_text(path: Path) -> str:
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -52,10 +51,7 @@ def _read_text(path: Path) -> str:
         raise UnreadableContent(path, f"It cannot be read: {error.strerror}.") from None
     if len(data) > LARGEST_FILE:
         raise UnreadableContent(path, f"A content file is at most {LARGEST_FILE // 1024} KiB.")
-    text = text_of(data)
-    if text is None:
-        raise UnreadableContent(path, "It is not text. Save the file as UTF-8.")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return data
 
 
 def _dates(value: object, at: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 from attrs import field, frozen
 
+from infra.cores import usable_cores
 from services.limits import Limits
 
 
@@ -25,7 +26,7 @@ class Settings:
     log_level: str = "info"
     pool_size: int = 10
     prepared_statements: int = 1
-    bot_processes: int = max(1, min(8, (os.cpu_count() or 2) - 1))
+    bot_processes: int = max(1, min(8, usable_cores() - 1))
     limits: Limits = Limits()
 
 

@@ -1,7 +1,5 @@
 """Each seat's figures round by round, as tables."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
@@ -10,6 +8,7 @@ import attrs
 from domain.ruleset import SPECTATOR, AnyRuleset, Event
 from domain.table.results import as_shown
 from domain.table.table import TableEvent
+from projections.csv_text import csv_lines
 from projections.history import GameHistory
 
 
@@ -42,21 +41,11 @@ def as_csv(stats: Any, name: str, seats: Sequence[str]) -> str:
     columns = [field.name for field in attrs.fields(row_type)]
     if "seat" in columns:
         columns.insert(columns.index("seat") + 1, "seat_name")
-    rows: Sequence[Any] = getattr(stats, name)
-    # The byte order mark is what makes Excel read the names as UTF-8.
-    text = io.StringIO("\ufeff", newline="")
-    text.seek(1)
-    writer = csv.writer(text)
-    writer.writerow(columns)
-    for row in rows:
+
+    def cells_of(row: Any) -> Iterator[object]:
         cells = attrs.asdict(row)
         if cells.get("seat") is not None:
             cells["seat_name"] = seats[cells["seat"]]
-        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in map(cells.get, columns))
-    return text.getvalue()
+        return map(cells.get, columns)
 
-
-def _as_text(cell: str) -> str:
-    """A leading apostrophe stops a spreadsheet from taking a name for a formula, a number or a date."""
-    first = cell.lstrip()[:1]
-    return f"'{cell}" if first.isdigit() or first in tuple("=+-@'＝＋－＠") else cell
+    return "".join(csv_lines(columns, map(cells_of, getattr(stats, name))))

@@ -13,20 +13,28 @@ from services.times import now
 class Health:
     status: str
     redis: bool
-    """Without Redis play goes on, and streams are slower."""
+    """Whether a message sent through Redis comes back. Without that play goes on, and streams are slower."""
+
+
+@frozen
+class Liveness:
+    status: str
 
 
 class Monitoring:
     def __init__(
-        self, ping: Callable[[], Awaitable[object]], outbox: OutboxStore, redis_is_up: Callable[[], bool]
+        self,
+        require_commits: Callable[[], Awaitable[None]],
+        outbox: OutboxStore,
+        redis_is_up: Callable[[], bool],
     ) -> None:
-        self._ping = ping
+        self._require_commits = require_commits
         self._outbox = outbox
         self.redis_is_up = redis_is_up
 
     async def health(self) -> Health:
-        """Raises `Unavailable` if Postgres does not answer."""
-        await self._ping()
+        """Raises `Unavailable` unless Postgres answers and commits."""
+        await self._require_commits()
         return Health("ok", self.redis_is_up())
 
     async def backlogs(self) -> dict[Topic, Backlog] | None:

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.http import Person
 from tests.support.server import Server
-from tests.support.stores import open_stores
+from tests.support.stores import UNUSUAL_DEFAULTS, open_stores
 
 # The tests start hundreds of Python processes, and each would otherwise compile the source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -64,8 +64,13 @@ def stores():
 
 @pytest.fixture(scope="session")
 def server(stores):
-    """Shared by most tests, which therefore never stop it and never count all of its games."""
-    with Server(database_url=stores.new_database(), redis_url=stores.redis_url) as running:
+    """Shared by most tests, which therefore never stop it and never count all of its games.
+
+    Its database has another date style, time zone and isolation level, so they all show that these do not matter.
+    """
+    with Server(
+        database_url=stores.new_database(defaults=UNUSUAL_DEFAULTS), redis_url=stores.redis_url
+    ) as running:
         yield running
 
 

@@ -86,7 +86,7 @@ def _options_with_variables(
 def _bad_options(context: click.Context, options: dict[str, click.Parameter]) -> Iterator[Finding]:
     for name, option in options.items():
         try:
-            option.type_cast_value(context, os.environ.get(name) or None)
+            option.type_cast_value(context, option.resolve_envvar_value(context))
         except click.BadParameter as error:
             yield Finding(
                 "fail", "settings", f"{name}: {error.message}", "Correct it, or unset it for the default."

@@ -13,18 +13,34 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from api.cli._stores import data_dir_option, explained, own_stores, say
-from api.wiring import INSTALLATION, house_content
+from api.wiring import INSTALLATION, house_content, redis_client
 from domain.ruleset import printable
 from infra.postgres.migrate import migrate
-from infra.pubsub.bus import connect
 from infra.settings import Settings, read_settings
 from turnbook.registry import installed
+
+
+class _PortOption(click.Option):
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        # For a Service named turnbook, Kubernetes sets TURNBOOK_PORT to the Service's own address.
+        value = super().resolve_envvar_value(ctx)
+        return None if value and value.startswith("tcp://") else value
+
+
+class _Supervisor(Multiprocess):
+    def terminate_all(self) -> None:
+        # While any process holds the listener, new connections would queue on it and then be cut off. Refused at
+        # once, they go to another server.
+        for listener in self.sockets:
+            listener.close()
+        super().terminate_all()
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", envvar="TURNBOOK_HOST", show_default=True, show_envvar=True)
 @click.option(
     "--port",
+    cls=_PortOption,
     default=8000,
     type=click.IntRange(0, 65535),
     envvar="TURNBOOK_PORT",
@@ -82,7 +98,7 @@ def serve(host: str, port: int, workers: int, data_dir: Path | None) -> None:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         say(f"Turnbook is at {url} and its API's manual at {url}/docs. Ctrl-C stops it.")
         if workers > 1:
-            supervisor = Multiprocess(config, sockets=[listener])
+            supervisor = _Supervisor(config, sockets=[listener])
             supervisor.run()
             sys.exit(any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes))
         else:
@@ -101,10 +117,7 @@ def _check(settings: Settings) -> None:
             "No ruleset is installed. Install Turnbook again with pip, which registers them."
         )
     house_content(settings, rulesets)
-    try:
-        connect(settings.redis_url or "redis://")
-    except ValueError as error:
-        raise click.ClickException(f"TURNBOOK_REDIS_URL cannot be used: {error}") from None
+    redis_client(settings)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -5,9 +5,10 @@ from typing import Final
 
 from litestar.types import HTTPResponseStartEvent, Send
 
+from api.http.compression import LEAST_BYTES, Compressor, accepts_gzip
 from api.http.corking import CORK
 from api.http.incoming import Incoming
-from services.sharing.encoded import Encoded, digest_of
+from services.sharing.encoded import Encoded, as_encoded
 from services.sharing.slices import Slices
 
 Headers = list[tuple[bytes, bytes]]
@@ -23,6 +24,9 @@ class Sendable:
     status: int
     size = 0
     """The bytes that it holds until it has been sent."""
+
+    async def negotiate(self, request: Incoming, compressor: Compressor, caching: bytes) -> None:
+        """Fits a GET's answer to what the client has and accepts. `caching` is its Cache-Control."""
 
     async def send(self, request: Incoming, send: Send, slices: Slices, added: Headers) -> None:
         """`added` are further headers."""
@@ -47,13 +51,24 @@ class Answer(Sendable):
         for name, value in headers.items() if headers else ():
             self._headers[name.lower().encode()] = value.encode("latin-1")
 
-    def cacheable(self, if_none_match: str) -> "Answer":
-        """Adds an ETag, and turns the answer into a 304 if the client already has it."""
-        tag = f'"{self._body.digest if isinstance(self._body, Encoded) else digest_of(self._body)}"'
-        self._headers |= {b"etag": tag.encode(), b"cache-control": b"private, no-cache"}
-        if {each.strip().removeprefix("W/") for each in if_none_match.split(",")} & {tag, "*"}:
+    async def negotiate(self, request: Incoming, compressor: Compressor, caching: bytes) -> None:
+        """Adds an ETag. Then it becomes a 304 if the client has it already, or else is compressed if it is large."""
+        if self.status != 200:
+            return
+        headers, plain = self._headers, self._body
+        body = plain if isinstance(plain, Encoded) else as_encoded(plain)
+        tag, compressed = f'"{body.digest}"', False
+        if body.size >= LEAST_BYTES:
+            headers[b"vary"] = b", ".join(filter(None, (headers.get(b"vary"), b"Accept-Encoding")))
+            compressed = accepts_gzip(request.header(b"accept-encoding"))
+        # A strong tag promises the very same bytes, so the compressed form has a weak one.
+        headers |= {b"etag": (f"W/{tag}" if compressed else tag).encode(), b"cache-control": caching}
+        known = {each.strip().removeprefix("W/") for each in request.header(b"if-none-match").split(",")}
+        if known & {tag, "*"}:
             self.status, self._body, self.size = 304, b"", 0
-        return self
+        elif compressed:
+            self._body = await compressor.gzip(body, keep=body is plain)
+            self.size, headers[b"content-encoding"] = self._body.size, b"gzip"
 
     async def send(self, request: Incoming, send: Send, slices: Slices, added: Headers) -> None:
         body = self._body

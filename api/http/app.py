@@ -5,27 +5,28 @@ import gc
 import multiprocessing
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager
 from types import FrameType
 from typing import Any
 
-from litestar import Litestar, Request
+from litestar import Litestar
 from litestar.enums import ScopeType
-from litestar.handlers import HTTPRouteHandler
-from litestar.types import ASGIApp, Receive, Scope, Send
+from litestar.exceptions import MethodNotAllowedException
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from api.http import routes
-from api.http.cors import cors_config, cors_headers
+from api.http.answers import Answer, Headers
+from api.http.cors import Cors
 from api.http.incoming import Incoming
 from api.http.openapi.page import docs_router
-from api.http.operations import Operation
-from api.http.problems import problem_response
+from api.http.problems import problem_answer, problem_response
 from api.http.router import Router
 from api.http.routes.streams import SOCKETS
 from api.http.streaming import ABORT
 from api.http.web import web_router
 from api.wiring import Turnbook
+from domain.data.faults import InvalidRequest
 from infra.logs import configure_logs, request_fields
 from infra.settings import read_settings
 
@@ -50,44 +51,59 @@ def create_app() -> ASGIApp:
             sys.setswitchinterval(0.0002)
             yield
 
-    operations = [operation for group in routes.ALL for operation in group.operations]
-    router, cors = Router(operations), cors_config(settings.cors_origins)
+    router = Router(operation for group in routes.ALL for operation in group.operations)
+    cors = Cors(settings.cors_origins)
     app = Litestar(
-        route_handlers=[*map(_as_litestar_route, operations), *SOCKETS, docs_router(), web_router()],
+        route_handlers=[*SOCKETS, docs_router(), web_router()],
         lifespan=[lifespan],
         exception_handlers={Exception: problem_response},
-        cors_config=cors,
         openapi_config=None,
         logging_config=None,
     )
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == ScopeType.HTTP and (found := router.find(scope["method"], scope["path"])):
-            request = Incoming(scope, receive)
-            await found[0].serve(serving[0], request, found[1], send, cors_headers(cors, request))
-            return
-        if scope["type"] == ScopeType.WEBSOCKET:
+        if scope["type"] == ScopeType.HTTP:
+            request, found = Incoming(scope, receive), router.find(scope["path"])
+            if found and (operation := found[0].get(scope["method"])):
+                await operation.serve(serving[0], request, found[1], send, cors.headers(request))
+                return
+            request_fields.set({})
+            if answer := _about_methods(scope["method"], request, found[0] if found else (), cors):
+                await answer.send(request, send, serving[0].slices, cors.headers(request))
+                return
+            send = _adding(cors.headers(request), send)
+        elif scope["type"] == ScopeType.WEBSOCKET:
+            request_fields.set({})
             # ASGI has no way to drop a connection whose reader has stalled. uvicorn's `send` knows the transport.
             transport: Any = getattr(getattr(send, "__self__", None), "transport", None)
             scope.setdefault("state", {})[ABORT] = transport.abort if transport else lambda: None
-        request_fields.set({} if scope["type"] in ("http", "websocket") else None)
         await app(scope, receive, send)
 
     return application
 
 
-def _as_litestar_route(operation: Operation) -> HTTPRouteHandler:
-    """Litestar needs every route in order to answer 405 and OPTIONS, and for paths with a doubled or trailing slash."""
+def _about_methods(method: str, request: Incoming, allowed: Collection[str], cors: Cors) -> Answer | None:
+    """The answer to a preflight, or to a method that an API path has no operation for. `allowed` are the path's."""
+    if method == "OPTIONS" and request.header(b"origin") and request.header(b"access-control-request-method"):
+        try:
+            return cors.preflight(request)
+        except InvalidRequest as refusal:
+            return problem_answer(refusal)
+    if not allowed:
+        return None
+    allow = {"Allow": ", ".join(sorted({*allowed, "OPTIONS"}))}
+    if method == "OPTIONS":
+        return Answer(b"", status=204, headers=allow)
+    return problem_answer(MethodNotAllowedException(headers=allow))
 
-    async def handle(request: Request[Any, Any, Any]) -> ASGIApp:
-        turnbook, name = request.app.state.turnbook, request.path_params.get("id", "")
-        return lambda scope, receive, send: operation.serve(
-            turnbook, Incoming(scope, receive), name, send, []
-        )
 
-    path, methods = operation.path.replace("{id}", "{id:str}"), list[Any](operation.methods)
-    # The body's limit is a setting, and `inputs` enforces it.
-    return HTTPRouteHandler(path, http_method=methods, status_code=200, request_max_body_size=None)(handle)
+def _adding(headers: Headers, send: Send) -> Send:
+    async def with_headers(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            message["headers"] = [*message["headers"], *headers]
+        await send(message)
+
+    return with_headers
 
 
 def _on_stop(close_streams: Callable[[], None]) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import Any, Final
 
 from attrs import evolve
@@ -117,8 +118,17 @@ async def read_body(request: Incoming, kind: type, turnbook: Turnbook) -> Any:
     try:
         text = body.decode().removeprefix("\ufeff") or "{}"
     except UnicodeDecodeError:
-        raise InvalidRequest(Fault("", "The body is not JSON: it is not UTF-8.")) from None
+        raise InvalidRequest(Fault("", _why_not_utf8(request, body))) from None
     return load(read_json(text, limits.max_nesting, "The body"), kind, rulesets=turnbook.rulesets)
+
+
+def _why_not_utf8(request: Incoming, body: bytes) -> str:
+    coding = "gzip" if body.startswith(b"\x1f\x8b") else request.header(b"content-encoding").lower()
+    if coding in ("gzip", "deflate", "br", "zstd"):
+        return f"The body is compressed with {coding}. Send it uncompressed, with no Content-Encoding."
+    if body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return "The body is not JSON: it is not UTF-8 but UTF-16, as Windows PowerShell saves files."
+    return "The body is not JSON: it is not UTF-8."
 
 
 def prefers_minimal(request: Incoming) -> bool:

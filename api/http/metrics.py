@@ -3,15 +3,23 @@
 import asyncio
 import gc
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from time import monotonic, thread_time
 from typing import Final
 
 from attrs import frozen
-from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client import (
+    REGISTRY,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    generate_latest,
+)
+from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 
 from services.log.outbox import Backlog, Topic
@@ -93,21 +101,39 @@ class Stores:
         yield from (up, due, lag, failing)
 
 
+@frozen(eq=False)
+class _Workers:
+    """The usual `process_*` metrics, which prometheus_client leaves out when there are several processes."""
+
+    pids: Sequence[int]
+
+    def collect(self) -> Iterator[Metric]:
+        families: dict[str, Metric] = {}
+        for pid in map(str, self.pids):
+            for own in ProcessCollector(pid=pid.__str__, registry=None).collect():
+                family = families.setdefault(own.name, Metric(own.name, own.documentation, own.type))
+                for sample in own.samples:
+                    family.add_sample(sample.name, {"pid": pid}, sample.value)
+        return iter(families.values())
+
+
 def report(stores: Stores) -> bytes:
     registry = CollectorRegistry()
     registry.register(stores)
     if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
-        _forget_dead_workers(Path(folder))
+        registry.register(_Workers(list(_living_workers(Path(folder)))))
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
         return generate_latest(registry)
     return generate_latest(REGISTRY) + generate_latest(registry)
 
 
-def _forget_dead_workers(folder: Path) -> None:
-    """Removes the gauges of workers that were killed, which would otherwise count their streams for ever."""
+def _living_workers(folder: Path) -> Iterator[int]:
+    """Also removes the gauges of workers that were killed, which would otherwise count their streams for ever."""
     for file in folder.glob("gauge_live*.db"):
         worker = int(file.stem.rpartition("_")[2])
         try:
             os.kill(worker, 0)
         except ProcessLookupError:
             mark_process_dead(worker)  # type: ignore[no-untyped-call]
+        else:
+            yield worker

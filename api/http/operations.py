@@ -94,6 +94,8 @@ class Operation:
     """The answer's type under `Prefer: return=minimal`, if the route honours that."""
     verbatim: bool = False
     """Whether to skip the masking of hidden names. A record must keep them, because its hashes cover them."""
+    headers: tuple[str, ...] = ()
+    """The headers that the handler adds to its answer, for the OpenAPI document."""
 
     @cached_property
     def hints(self) -> dict[str, Any]:
@@ -109,9 +111,13 @@ class Operation:
         return metrics.REQUESTS.labels(self.handler.__name__)
 
     @cached_property
+    def revalidated(self) -> bool:
+        """Whether its answer has an ETag and may be compressed, as that of every GET but a stream."""
+        return self.method == "GET" and "text/event-stream" not in self.media
+
+    @cached_property
     def methods(self) -> tuple[str, ...]:
-        with_head = self.method == "GET" and "text/event-stream" not in self.media
-        return (self.method, "HEAD") if with_head else (self.method,)
+        return (self.method, "HEAD") if self.revalidated else (self.method,)
 
     async def serve(
         self, turnbook: Turnbook, request: Incoming, name: str, send: Send, added: Headers
@@ -132,9 +138,10 @@ class Operation:
             self._timing.observe(perf_counter() - began)
             log.debug("answered", status=answer.status)
         except Exception as error:
-            status, body, headers = problems.problem_of(error)
-            answer = Answer(body, problems.MEDIA_TYPE, status, headers)
+            answer = problems.problem_answer(error)
         with turnbook.answers.sending(answer.size) if answer.size > SMALL_BYTES else _NOTHING:
+            if self.revalidated:
+                await answer.negotiate(request, turnbook.compressor, b"private, no-cache")
             await answer.send(request, send, turnbook.slices, added)
 
     async def _answer_in_share(self, call: Call) -> Sendable:
@@ -172,8 +179,7 @@ class Operation:
             value = (
                 b"" if status == 204 else encode(value) if self.verbatim else turnbook.masking.encode(value)
             )
-        answer = Answer(value, JSON, status, headers)
-        return answer.cacheable(request.header(b"if-none-match")) if self.method == "GET" else answer
+        return Answer(value, JSON, status, headers)
 
 
 def _no_token() -> Unauthenticated:

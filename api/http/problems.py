@@ -10,6 +10,7 @@ from litestar.connection import ASGIConnection
 from litestar.exceptions import HTTPException
 
 from api.http import metrics
+from api.http.answers import Answer
 from domain.data.faults import Fault, InvalidRequest
 from domain.ruleset import Refusal, WrongMoment
 from domain.shapes import OnlyIfSet
@@ -29,6 +30,8 @@ _STATUS: Final[dict[type[Refusal], int]] = {
     RateLimited: 429,
     Unavailable: 503,
 }
+# RFC 9110's names. Python has had them only since 3.13.
+_RENAMED: Final = {413: "Content Too Large", 414: "URI Too Long", 422: "Unprocessable Content"}
 _ROUTING: Final = {
     404: ("not_found", "There is no such route. /openapi.json lists them all."),
     405: ("method_not_allowed", "This route does not take that method."),
@@ -56,9 +59,14 @@ def problem_response(_: ASGIConnection[Any, Any, Any, Any], error: Exception) ->
     return Response(body, status_code=status, headers=headers, media_type=MEDIA_TYPE)
 
 
+def problem_answer(error: Exception) -> Answer:
+    status, body, headers = problem_of(error)
+    return Answer(body, MEDIA_TYPE, status, headers)
+
+
 def problem_of(error: Exception) -> tuple[int, bytes, dict[str, str]]:
     """The status, the body and the headers."""
-    headers: dict[str, str] = {"Cache-Control": "no-store"}
+    headers: dict[str, str] = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
     if isinstance(error, Refusal):
         status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 422)
         code, detail = error.code, error.detail
@@ -80,4 +88,5 @@ def problem_of(error: Exception) -> tuple[int, bytes, dict[str, str]]:
 
 def document(status: int, code: str, detail: str, faults: tuple[Fault, ...] | None = None) -> bytes:
     metrics.PROBLEMS.labels(code).inc()
-    return encode(Problem("about:blank", HTTPStatus(status).phrase, int(status), code, detail, faults))
+    title = _RENAMED.get(status) or HTTPStatus(status).phrase
+    return encode(Problem("about:blank", title, int(status), code, detail, faults))

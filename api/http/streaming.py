@@ -45,7 +45,8 @@ class EventStream(Sendable):
 
 def _as_sse(frame: Frame) -> bytes:
     if not frame.event:
-        return f": keep-alive\nid: {frame.id}\n\n".encode()
+        # Some parsers drop a frame that has no data line, and its id with it.
+        return f": keep-alive\nevent: position\nid: {frame.id}\ndata:\n\n".encode()
     return b"event: %b\nid: %b\ndata: %b\n\n" % (frame.event.encode(), frame.id.encode(), frame.data)
 
 

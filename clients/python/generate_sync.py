@@ -14,6 +14,7 @@ HEADER = "# Generated from _async/{name} by clients/python/generate_sync.py. Do 
 RENAMES = {
     "_async": "_sync",
     "AsyncClient": "Client",
+    "AsyncHTTPTransport": "HTTPTransport",
     "acall_bot": "call_bot",
     "acall_handler": "call_handler",
     "aclose": "close",
@@ -21,6 +22,7 @@ RENAMES = {
     "aiter_bytes": "iter_bytes",
     "anext": "next",
     "aread": "read",
+    "asend_within": "send_within",
     "asyncio": "time",  # Only its sleep() is used.
 }
 

@@ -1,5 +1,6 @@
 """Whether Postgres can be reached, fits this release and keeps what it has committed."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from typing import Any, Final
@@ -36,6 +37,10 @@ SELECT least(
 ), (SELECT count(*) - 1 FROM pg_stat_activity WHERE usesysid IS NOT NULL AND datname = current_database())
 FROM pg_roles WHERE rolname = session_user
 """
+# To a user without pg_monitor, every replica's state is null.
+_SYNCHRONOUS: Final = (
+    "SELECT count(*) FROM pg_stat_replication WHERE coalesce(sync_state IN ('sync', 'quorum'), true)"
+)
 _ON_WORKERS: Final = "SELECT nodename, nodeport, success, result FROM run_command_on_workers(%s)"
 _APPEND_ONLY_TRIGGERS: Final = ("entries_are_append_only", "entries_are_never_emptied")
 
@@ -51,7 +56,7 @@ def examine(
         yield Finding("fail", "postgres", f"Cannot connect: {_safe_message(error, url)}", advice)
         return
     checks: list[Callable[[Connection[Any]], Iterator[Finding]]] = [
-        *(_server, _schema, _durability, lambda it: _connections(it, workers, pool_size), _clock),
+        *(_server, _schema, _durability, _replicas, lambda it: _connections(it, workers, pool_size), _clock),
         *(lambda it: stored_games(it, rulesets), failing_work, _size),
     ]
     with connection:
@@ -142,6 +147,20 @@ def _durability(connection: Connection[Any]) -> Iterator[Finding]:
                     yield Finding("fail", "durability", fact, "Turn it on there.")
     if not off:
         yield Finding("ok", "durability", f"These are on: {', '.join(_DURABILITY)}.")
+
+
+def _replicas(connection: Connection[Any]) -> Iterator[Finding]:
+    names = _one(connection, "SHOW synchronous_standby_names")
+    if not names or _one(connection, "SHOW synchronous_commit") in ("off", "local"):
+        return
+    number = re.match(r"\s*(?:FIRST|ANY)?\s*(\d+)\s*\(", names, re.IGNORECASE)
+    needed, present = int(number[1]) if number else 1, _one(connection, _SYNCHRONOUS)
+    fact = f"Synchronous replicas: each commit waits for {needed}, and Postgres has {present}."
+    if present < needed:
+        advice = "Until one is back, no move is accepted. Start it, or change synchronous_standby_names."
+        yield Finding("fail", "durability", fact, advice)
+    else:
+        yield Finding("ok", "durability", fact)
 
 
 def _connections(connection: Connection[Any], workers: int, pool_size: int) -> Iterator[Finding]:

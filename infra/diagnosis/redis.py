@@ -29,7 +29,8 @@ async def examine(url: str) -> Finding:
         await redis.ping()
         if refused := await _refused(redis):
             advice = (
-                f"Every node must run, and allow scripts and the keys and channels turnbook:*. {_MEANWHILE}"
+                "Every node must run, and allow scripts and the keys and channels turnbook:*. "
+                f"The URL must lead to a primary, and a cluster needs Redis 7 or Valkey. {_MEANWHILE}"
             )
             return Finding("fail", "redis", f"It answers, but {refused}.", advice)
         return Finding("ok", "redis", f"{await _version(redis)} answers, carries messages and runs scripts.")

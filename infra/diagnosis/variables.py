@@ -18,6 +18,10 @@ _SETTINGS: Final = {
 } - {"TURNBOOK_LIMITS"}
 # Read by the built-in servers, and by compose.yaml.
 _OTHERS: Final = {"TURNBOOK_CACHE_DIR", "TURNBOOK_CONDA_CHANNEL", "TURNBOOK_PUBLISH"}
+# Kubernetes sets these for each Service whose name begins with turnbook.
+_SERVICE_LINK: Final = re.compile(
+    r"\w+_(SERVICE_(HOST|PORT(_\w+)?)|PORT_\d+_(TCP|UDP|SCTP)(_(PROTO|PORT|ADDR))?)"
+)
 _STORES: Final = ("DATABASE_URL", "REDIS_URL")
 
 
@@ -39,6 +43,8 @@ def unknown_variables(environment: Mapping[str, str], flags: Collection[str]) ->
     """Warns of misspelt variables, without showing their values. `flags` are the variables of command options."""
     known = {*_SETTINGS, *_OTHERS, *flags}
     for name in sorted(set(environment) - known):
+        if _SERVICE_LINK.fullmatch(name) or f"{name.removesuffix('_PORT')}_SERVICE_HOST" in environment:
+            continue
         prefix, _, rest = name.upper().partition("_")
         if get_close_matches(prefix, ["TURNBOOK"], cutoff=0.85) and not rest.startswith("TEST_"):
             near = get_close_matches(rest, [each.removeprefix(_PREFIX) for each in known], n=1)

@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import os
+import select
 import socket
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -11,10 +12,11 @@ from typing import Any, Final, LiteralString, cast
 
 import msgspec
 import structlog
-from psycopg import AsyncConnection, Error, OperationalError, errors
+from psycopg import AsyncConnection, Error, IsolationLevel, OperationalError, errors
 from psycopg.types.string import TextLoader
 from psycopg_pool import AsyncConnectionPool, PoolTimeout, TooManyRequests
 
+from infra.postgres.connecting import SET_SESSION, parameters_for
 from services.errors import Unavailable
 
 log = structlog.get_logger()
@@ -51,6 +53,12 @@ class _Connection(AsyncConnection[Any]):
         self.on_answer()
         return answer
 
+    def has_died(self) -> bool:
+        """An idle connection has nothing to read, unless the server or a proxy has closed it."""
+        poll = select.poll()
+        poll.register(self.pgconn.socket, select.POLLIN)
+        return bool(poll.poll(0))
+
     def hang_up(self) -> None:
         """Closes the socket, which fails the statement at once. A cancel request would wait for the silent server."""
         with suppress(OSError, OperationalError), socket.socket(fileno=os.dup(self.fileno())) as duplicate:
@@ -86,7 +94,7 @@ class Database:
             kwargs={
                 "autocommit": True,
                 "connect_timeout": _CONNECT_SECONDS,
-                "client_encoding": "UTF8",
+                **parameters_for(url, primary_only=True),
                 **({} if prepare else {"prepare_threshold": None}),
             },
         )
@@ -136,6 +144,11 @@ class Database:
         cancels = task.cancelling()
         try:
             connection = await self._pool.getconn()
+            while connection.has_died():
+                # The pool replaces a connection that comes back closed.
+                await connection.close()
+                await self._pool.putconn(connection)
+                connection = await self._pool.getconn(began + self._pool.timeout - monotonic())
         except (PoolTimeout, TooManyRequests) as error:
             self._pool_exhausted = True
             raise Unavailable(_DOWN) from error
@@ -163,6 +176,8 @@ class Database:
         connection.unanswered, connection.on_answer = self._unanswered, self._note_answer
         # Ids are text everywhere above the store.
         connection.adapters.register_loader("uuid", TextLoader)
+        await connection.set_isolation_level(IsolationLevel.READ_COMMITTED)
+        await connection.execute(SET_SESSION)
         # Without this, a statement that we hung up on would keep waiting for its locks and hold a connection. Postgres
         # on Windows refuses the setting.
         with suppress(errors.InvalidParameterValue):

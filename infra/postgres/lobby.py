@@ -89,8 +89,11 @@ class PostgresLobby:
         return min(zip(lists, reaches, strict=True), key=lambda pair: pair[1] or _EARLIEST)[0]
 
     async def count(self, only: LobbyFilter) -> int:
-        """Counts the public games of a status and ruleset."""
-        return int((await self._database.rows(listing.COUNT_OPEN, asdict(only)))[0][0])
+        statement, parameters = listing.COUNT_OPEN, {**asdict(only), "limit": None}
+        if only != LobbyFilter(only_game=only.only_game, status=only.status, ruleset=only.ruleset):
+            lists = [await self._sparsest(each, False, parameters) for each in listing.choices(only)]
+            statement = f"SELECT count(*) FROM ({listing.page(only, lists, False, None)}) AS every_game"
+        return int((await self._database.rows(statement, parameters))[0][0])
 
     async def rewrite(self, row: LobbyRow) -> None:
         # A row that claims a version which the log has not reached is damaged, not newer.

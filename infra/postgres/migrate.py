@@ -10,6 +10,8 @@ def migrate(url: str) -> str:
     """Runs any missing migrations, and returns the installation's id."""
     with connect(url) as connection:
         schema.require_utf8(connection)
+        # A default meant for queries must not end a long migration, or the wait for another process's.
+        connection.execute("SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0")
         schema.lock(connection)
         before = schema.version(connection)
         schema.upgrade(connection, schema.newest())

@@ -93,11 +93,18 @@ class PostgresRatings:
         statement = f"{_SHOWN} ratings own WHERE subject = %s AND {_RANKED} ORDER BY ruleset"
         return _rated(await self._database.rows(statement, (subject,)))
 
-    async def page(self, ruleset: str, offset: int, limit: int) -> list[Rated]:
+    async def page(
+        self, ruleset: str, offset: int, limit: int, after: tuple[int, str] | None = None
+    ) -> list[Rated]:
         order = "ORDER BY rating DESC, subject"
-        best = f"SELECT * FROM ratings WHERE ruleset = %s AND {_RANKED} {order} OFFSET %s LIMIT %s"
-        statement = f"{_SHOWN} ({best}) own {order}"
-        return _rated(await self._database.rows(statement, (ruleset, offset, limit)))
+        beyond = (
+            "rating <= %(rating)s AND (rating < %(rating)s OR subject > %(subject)s)" if after else "true"
+        )
+        best = f"SELECT * FROM ratings WHERE ruleset = %(ruleset)s AND {beyond} AND {_RANKED} {order}"
+        statement = f"{_SHOWN} ({best} OFFSET %(offset)s LIMIT %(limit)s) own {order}"
+        position = dict(zip(("rating", "subject"), after or (), strict=False))
+        parameters = {"ruleset": ruleset, "offset": offset, "limit": limit, **position}
+        return _rated(await self._database.rows(statement, parameters))
 
     async def _rebuild(self, ruleset: str) -> None:
         """Takes the lock only for the last minute's games and the final write, so servers go on meanwhile."""

@@ -40,6 +40,20 @@ class RedisBus:
     def connected(self) -> bool:
         return self._nodes.complete and all(node.subscriber.connected for node in self._by_address.values())
 
+    @property
+    def last_refusal(self) -> str | None:
+        return self._nodes.last_refusal
+
+    def channel_on_each_node(self, stem: str) -> set[str]:
+        """Channels whose names begin with `stem`, one for each node that holds more than a few slots."""
+        found: dict[Address, str] = {}
+        wanted = len(self._nodes.addresses)
+        for channel in (f"{stem}:{number}" for number in range(50 * wanted)):
+            found.setdefault(self._nodes.owner(self._prefix + channel), channel)
+            if len(found) == wanted:
+                break
+        return set(found.values())
+
     def publish(self, channel: str, version: int) -> None:
         channel = self._prefix + channel
         if node := self._by_address.get(self._nodes.owner(channel)):

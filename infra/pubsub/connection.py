@@ -1,8 +1,10 @@
 """One connection to Redis, used by one task at a time, that pipelines its commands."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import pairwise
+from time import monotonic
 from typing import Any, Final
 
 from redis.asyncio.connection import AbstractConnection
@@ -11,14 +13,18 @@ from redis.exceptions import RedisError, ResponseError
 REDIS_ERRORS: Final = (RedisError, OSError, TimeoutError)
 RETRY_SECONDS: Final = 0.5
 _ANSWER_SECONDS: Final = 1
+_ROLE_SECONDS: Final = 1
 Command = tuple[str | int, ...]
 
 
 class Connection:
     """Wraps redis-py's bare connection. Every move uses it, and the full client costs several times as much."""
 
-    def __init__(self, connection: AbstractConnection) -> None:
+    def __init__(self, connection: AbstractConnection, on_replica: Callable[[], None] | None = None) -> None:
+        """With `on_replica`, the connection is dropped if its server is or becomes a replica."""
         self._connection = connection
+        self._on_replica = on_replica
+        self._ask_role_at = 0.0
 
     async def ask(self, commands: Sequence[Command]) -> list[Any]:
         """Sends the commands in one round trip. Returns the replies, with a `ResponseError` for each refused one."""
@@ -26,6 +32,8 @@ class Connection:
             await self._open()
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
+                if self._on_replica and monotonic() >= self._ask_role_at:
+                    await self._require_primary(self._on_replica)
                 await self.send(commands)
                 return [await self.read() for _ in commands]
         except BaseException:
@@ -33,8 +41,19 @@ class Connection:
             await self.close()
             raise
 
+    async def _require_primary(self, on_replica: Callable[[], None]) -> None:
+        """A demoted primary keeps its connections, and what is published on it reaches no other server."""
+        # ROLE and INFO say the same, but restricted users often lack them.
+        await self.send([("HELLO", 2)])
+        hello = await self.read()
+        if isinstance(hello, list) and (b"role", b"replica") in pairwise(hello):
+            on_replica()
+            raise ConnectionError("The server is a replica, not the primary")
+        self._ask_role_at = monotonic() + _ROLE_SECONDS
+
     async def _open(self) -> None:
         await self.close()
+        self._ask_role_at = 0.0
         async with asyncio.timeout(2 * _ANSWER_SECONDS):
             await self._connection.connect()  # type: ignore[no-untyped-call]
 

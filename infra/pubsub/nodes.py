@@ -11,6 +11,7 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.exceptions import ResponseError
 
 from infra.pubsub.connection import REDIS_ERRORS, RETRY_SECONDS, Connection
+from infra.redaction import without_password
 from services.tasks import wait
 
 # None is the server that the URL names, which may be a Unix socket.
@@ -27,10 +28,14 @@ _CONNECTION_OPTIONS: Final = {
 class Nodes:
     """The cluster's slot map. redis-py's cluster client polls its nodes in turn and retries while callers wait."""
 
-    def __init__(self, options: Mapping[str, Any], others: Sequence[Address]) -> None:
+    def __init__(self, options: Mapping[str, Any], others: Sequence[Address], url: str) -> None:
         self.clustered = False
         self.complete = False
         """Whether the last refresh got an answer, in which every slot has an owner."""
+        self.demotions = 0
+        """How often a connection has found that the URL's server is a replica."""
+        self.last_refusal: str | None = None
+        self._url = url
         self._options = options
         self._seeds: list[Address] = [None, *others]
         self._contacts = self._seeds
@@ -47,13 +52,26 @@ class Nodes:
             return None
         return self._owners[bisect_right(self._first_slots, key_slot(name.encode())) - 1]
 
-    def new_connection(self, address: Address) -> Connection:
+    def new_connection(self, address: Address, *, any_role: bool = False) -> Connection:
         options = {**self._options, **_CONNECTION_OPTIONS}
         if address:
             options.update(host=address[0], port=address[1])
             if options.pop("path", None):
                 del options["connection_class"]
-        return Connection(ConnectionPool(**options).make_connection())  # type: ignore[no-untyped-call]
+        # In a cluster, the slot map follows the primaries.
+        on_replica = None if address or any_role else self._note_demotion
+        return Connection(ConnectionPool(**options).make_connection(), on_replica)  # type: ignore[no-untyped-call]
+
+    def _note_demotion(self) -> None:
+        self.demotions += 1
+
+    def describe(self, error: BaseException) -> str:
+        """The error as it may be logged."""
+        return without_password(f"{type(error).__name__}: {error}", self._url)[:300]
+
+    def note_refusal(self, refusal: ResponseError) -> None:
+        self.last_refusal = self.describe(refusal)
+        self.request_refresh()
 
     def request_refresh(self) -> None:
         """Call this when a node fails or refuses a command, since the cluster may have changed."""
@@ -74,7 +92,7 @@ class Nodes:
 
     async def _refresh(self) -> None:
         for address in self._contacts:
-            connection = self.new_connection(address)
+            connection = self.new_connection(address, any_role=True)
             try:
                 (ranges,) = await connection.ask([("CLUSTER", "SLOTS")])
             except REDIS_ERRORS:

@@ -54,7 +54,9 @@ class Publisher:
             await self._connection.close()
 
     async def _send(self, commands: list[Command]) -> bool:
-        refused = any(isinstance(reply, ResponseError) for reply in await self._connection.ask(commands))
-        if refused:
-            self._nodes.request_refresh()
-        return not refused
+        refusals = [
+            reply for reply in await self._connection.ask(commands) if isinstance(reply, ResponseError)
+        ]
+        if refusals:
+            self._nodes.note_refusal(refusals[0])
+        return not refusals

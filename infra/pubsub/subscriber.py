@@ -51,6 +51,8 @@ class Subscriber:
         while True:
             try:
                 await self._connection.ask([("PING",)])
+                if self.tried.is_set():
+                    log.info("redis_back", **self._node)
                 self.connected, self._unanswered = True, 0
                 self.tried.set()
                 self._unconfirmed, self._unsent = set(self.channels), set(self.channels)
@@ -59,8 +61,9 @@ class Subscriber:
                     group.create_task(self._read())
                     group.create_task(self._ping())
             except* Exception as failure:
-                if self.connected:
-                    log.warning("redis_lost", cause=type(failure.exceptions[0]).__name__, **self._node)
+                if self.connected or not self.tried.is_set():
+                    event = "redis_lost" if self.connected else "redis_unreachable"
+                    log.warning(event, cause=self._nodes.describe(failure.exceptions[0]), **self._node)
                 self.connected = False
                 self.tried.set()
                 self._nodes.request_refresh()
@@ -84,7 +87,11 @@ class Subscriber:
 
     async def _ping(self) -> None:
         """Pings the server, and repeats subscriptions that were refused while a slot moved or the cluster was down."""
+        demotions = self._nodes.demotions
         while self._unanswered < _MOST_UNANSWERED:
+            # A subscribed connection cannot ask for the server's role, so it follows what the others find.
+            if self._nodes.demotions != demotions:
+                raise ConnectionError("The server has become a replica")
             waiting = set(self._unconfirmed)
             await asyncio.sleep(_PING_SECONDS)
             for channel in waiting & self._unconfirmed:
@@ -109,4 +116,4 @@ class Subscriber:
                     # slot map.
                     self.add(channel.decode())
                 case ResponseError():
-                    self._nodes.request_refresh()
+                    self._nodes.note_refusal(reply)

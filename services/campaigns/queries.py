@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from typing import Annotated
+from typing import Annotated, Final, Literal
 
+from domain.campaign.campaign import CampaignStatus
 from domain.campaign.events import CampaignGameEnded
 from domain.evolving import frozen
 from domain.ruleset import WrongMoment
-from domain.shapes import Between
+from domain.shapes import Between, CampaignRulesetId
 from domain.table.entry import Id
 from projections.campaign import (
     CampaignEntryView,
@@ -33,11 +34,31 @@ from services.sharing.slices import Slices
 from turnbook.codec import encode
 from turnbook.records.formats import CAMPAIGN_FORMAT, FORMAT_VERSION, CampaignRecord, head_of
 
+# How many campaigns one page looks through for those that match its filters.
+_MOST_SEARCHED: Final = 100
+
 
 @frozen
 class CampaignQuery:
     limit: Annotated[int, Between(1, 50)] = 20
     cursor: Id | None = None
+    status: CampaignStatus | None = None
+    ruleset: CampaignRulesetId | None = None
+    player: Id | Literal["me"] | None = None
+    """Campaigns in which this player has a seat, or one kept."""
+    host: Id | Literal["me"] | None = None
+    my_turn: bool = False
+    """Campaigns that wait for your decision between games."""
+
+    def matches(self, campaign: CampaignSummary, me: str) -> bool:
+        player, host = (me if who == "me" else who for who in (self.player, self.host))
+        return (
+            self.status in (None, campaign.status)
+            and self.ruleset in (None, campaign.ruleset)
+            and host in (None, campaign.host)
+            and (not player or any(player in (seat.player, seat.kept_for) for seat in campaign.seats))
+            and (not self.my_turn or any(campaign.seats[seat].player == me for seat in campaign.waiting_on))
+        )
 
 
 @frozen
@@ -93,14 +114,18 @@ class CampaignQueries:
 
     async def of_player(self, caller: Caller, query: CampaignQuery) -> CampaignPage:
         require_unlimited(caller)
-        ids = await self._logs.store.of_member(caller.player.id, query.cursor, query.limit + 1)
-        items = []
-        for id in ids[: query.limit]:
+        ids = await self._logs.store.of_member(caller.player.id, query.cursor, _MOST_SEARCHED + 1)
+        items: list[CampaignSummary] = []
+        for searched, id in enumerate(ids):
+            if len(items) == query.limit or searched == _MOST_SEARCHED:
+                return CampaignPage(tuple(items), ids[searched - 1])
             # One campaign that this server cannot open must not hide the others.
             with suppress(Unreadable):
                 opened = await self.visit(id, Visitor(caller))
-                items.append(summary_of(opened.history.last, opened.commitment))
-        return CampaignPage(tuple(items), ids[query.limit - 1] if len(ids) > query.limit else None)
+                summary = summary_of(opened.history.last, opened.commitment)
+                if query.matches(summary, caller.player.id):
+                    items.append(summary)
+        return CampaignPage(tuple(items), None)
 
     def shown(
         self, opened: OpenCampaign, visitor: Visitor, seat: SeatChoice = None, at: int | None = None

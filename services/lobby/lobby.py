@@ -1,9 +1,9 @@
-"""Listing games, and the records of finished public ones in bulk."""
+"""Listing games, and the records of finished ones in bulk."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Final, Literal
 
-from domain.evolving import frozen
+from domain.evolving import evolve, frozen
 from domain.ruleset import Rulesets
 from domain.shapes import Between, Matching, RulesetId
 from domain.table.entry import Id
@@ -16,7 +16,7 @@ from services.lobby.store import Listed, LobbyFilter, LobbyPosition, LobbyStore
 from services.players.masking import Masking
 from services.players.store import Caller
 from services.sharing.answers import HeavyAnswers
-from services.sharing.encoded import Encoded, with_items
+from services.sharing.encoded import Encoded, as_encoded, with_items
 from services.sharing.slices import Slices
 from turnbook.codec import encode
 from turnbook.records.formats import Record
@@ -51,6 +51,15 @@ class GamePage:
 @frozen
 class ExportQuery:
     ruleset: RulesetId | None = None
+    status: Status | None = None
+    """Only finished games are listed, so any other status gives none."""
+    player: Id | Literal["me"] | None = None
+    """Games in which this player had a seat."""
+    host: Id | Literal["me"] | None = None
+    my_turn: bool = False
+    """A finished game waits for nobody, so this gives none."""
+    tag: Tag | None = None
+    sort: Literal["newest", "watchers"] = "newest"
     limit: Annotated[int, Between(1, 50)] = 20
     cursor: LobbyCursor | None = None
 
@@ -62,6 +71,27 @@ class RecordPage:
     """Pass it as `cursor` for the next page. Null on the last."""
     total: int | None
     """On the first page, how many there are in all."""
+
+
+def filter_of(caller: Caller | None, query: LobbyQuery | ExportQuery) -> LobbyFilter:
+    """The games that the query asks for and the caller may list."""
+    me = caller.player.id if caller else None
+    if me is None and (query.my_turn or "me" in (query.player, query.host)):
+        raise Unauthenticated("To list your own games, send your token.")
+    player, host = (me if who == "me" else who for who in (query.player, query.host))
+    mine = query.my_turn or (me is not None and me in (player, host))
+    return LobbyFilter(
+        # The open lobby looks the same to everyone. A filter adds your own unlisted and private games.
+        viewer=me if mine or player or host or query.tag else None,
+        only_game=caller.token.game if caller else None,
+        copies=mine,
+        status="playing" if query.my_turn and query.status is None else query.status,
+        ruleset=query.ruleset,
+        player=player,
+        host=host,
+        waiting_for=me if query.my_turn else None,
+        tag=query.tag,
+    )
 
 
 class Lobby:
@@ -85,37 +115,21 @@ class Lobby:
 
     async def games(self, caller: Caller | None, query: LobbyQuery) -> Encoded:
         """A `GamePage`."""
-        me = caller.player.id if caller else None
-        if me is None and (query.my_turn or "me" in (query.player, query.host)):
-            raise Unauthenticated("To list your own games, send your token.")
-        player, host = (me if who == "me" else who for who in (query.player, query.host))
-        mine = query.my_turn or (me is not None and me in (player, host))
-        only = LobbyFilter(
-            # The open lobby looks the same to everyone. A filter adds your own unlisted and private games.
-            viewer=me if mine or player or host or query.tag else None,
-            only_game=caller.token.game if caller else None,
-            copies=mine,
-            status="playing" if query.my_turn and query.status is None else query.status,
-            ruleset=query.ruleset,
-            player=player,
-            host=host,
-            waiting_for=me if query.my_turn else None,
-            tag=query.tag,
-            # Leave out games whose ruleset is not installed: nobody could open them, and clients have no schema for
-            # them.
-            among=list(self._rulesets),
-        )
+        # Leave out games whose ruleset is not installed: nobody could open them, and clients have no schema for them.
+        only = evolve(filter_of(caller, query), among=list(self._rulesets))
         listed, following = await self._page(only, query.sort == "watchers", query.cursor, query.limit)
         items = (self._masking.encode(self._shown(each, caller)) for each in listed)
         return await with_items(self._slices.job(), encode(GamePage((), following)), "items", items)
 
-    async def export(self, query: ExportQuery) -> Encoded:
+    async def export(self, query: ExportQuery, caller: Caller | None = None) -> Encoded:
         """A `RecordPage`."""
-        return await self._answers.build(lambda: self._export(query))
+        only = evolve(filter_of(caller, query), status="finished", copies=False)
+        if query.my_turn or query.status not in (None, "finished"):
+            return as_encoded(encode(RecordPage((), None, None if query.cursor else 0)))
+        return await self._answers.build(lambda: self._export(only, query))
 
-    async def _export(self, query: ExportQuery) -> Encoded:
-        only = LobbyFilter(status="finished", ruleset=query.ruleset)
-        listed, following = await self._page(only, False, query.cursor, query.limit)
+    async def _export(self, only: LobbyFilter, query: ExportQuery) -> Encoded:
+        listed, following = await self._page(only, query.sort == "watchers", query.cursor, query.limit)
         records = [
             await self._records.encoded(each.row.summary.id, each.row.summary.version) for each in listed
         ]

@@ -60,6 +60,7 @@ OTHER_ROUTES = [
     ("POST", "/v1/games/import", {}, (422, 422, 422, 403, 401)),
     ("GET", "/v1/records?limit=1", None, (200, 200, 200, 200, 200)),
     ("GET", "/health", None, (200, 200, 200, 200, 200)),
+    ("GET", "/health/live", None, (200, 200, 200, 200, 200)),
     ("GET", "/metrics", None, (200, 200, 200, 200, 200)),
 ]
 

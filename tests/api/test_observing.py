@@ -27,7 +27,8 @@ def workers_of(server):
     return [int(child) for child in children if b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes()]
 
 
-def test_metrics_add_up_over_workers_and_forget_the_streams_of_killed_ones(own_server):
+def test_metrics_add_up_over_workers_and_forget_the_streams_of_killed_ones(own_server, monkeypatch, tmp_path):
+    monkeypatch.setenv("PROMETHEUS_MULTIPROC_DIR", str(tmp_path / "missing"))
     with own_server(workers=2) as server, ExitStack() as streams:
         ana = Person.sign_up(server)
         game = ana.create()
@@ -45,10 +46,13 @@ def test_metrics_add_up_over_workers_and_forget_the_streams_of_killed_ones(own_s
 
         workers = workers_of(server)
         assert len(workers) == 2
+        for name in ("process_resident_memory_bytes", "process_cpu_seconds_total"):
+            until(lambda name=name: all(metric(server, name, pid=str(worker)) for worker in workers))
         for worker in workers:
             os.kill(worker, signal.SIGKILL)
         until(lambda: len(set(workers_of(server)) - set(workers)) == 2, 60, "new workers")
         assert metric(server, "turnbook_streams") == 0
+        assert metric(server, "process_open_fds", pid=str(workers[0])) == 0
         assert metric(server, "turnbook_commands_total") == 12
 
 

@@ -10,6 +10,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
+    response_headers_conformance,
     response_schema_conformance,
     status_code_conformance,
 )
@@ -20,7 +21,13 @@ from tests.support.rulesets import RULESETS
 from tests.support.server import Server
 
 EXAMPLES, SEED = int(os.environ.get("CONTRACT_EXAMPLES", 8)), int(os.environ.get("CONTRACT_SEED", 1))
-CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+CHECKS = [
+    not_a_server_error,
+    status_code_conformance,
+    content_type_conformance,
+    response_headers_conformance,
+    response_schema_conformance,
+]
 WITH_CAMPAIGNS = [rules for rules in RULESETS.values() if rules.campaign]
 OPERATIONS = {
     operation["operationId"]: (route, method.upper())

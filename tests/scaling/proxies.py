@@ -27,8 +27,8 @@ class Nginx(Program):
         subprocess.run([installed("openssl"), *_SELF_SIGNED.split(), *names], check=True, capture_output=True)
         site = (ROOT / "docs/nginx.conf").read_text()
         for shipped, here in {
-            "server 127.0.0.1:8001;": f"server 127.0.0.1:{servers[0].settings['port']};",
-            "server 127.0.0.1:8002;": f"server 127.0.0.1:{servers[1].settings['port']};",
+            "server 127.0.0.1:8001 ": f"server 127.0.0.1:{servers[0].settings['port']} ",
+            "server 127.0.0.1:8002 ": f"server 127.0.0.1:{servers[1].settings['port']} ",
             "listen 80;": f"listen 127.0.0.1:{self.plain_port};",
             "listen 443 ": f"listen 127.0.0.1:{port} ",
             "/etc/ssl/turnbook/fullchain.pem": certificate,

@@ -17,6 +17,14 @@ POSTGRES_IMAGE = "postgres:18"
 VALKEY_IMAGE = "valkey/valkey:9"
 CITUS_IMAGE = "citusdata/citus:14.0"
 SHARDS = 4
+UNUSUAL_DEFAULTS = {
+    "DateStyle": "SQL, DMY",
+    "IntervalStyle": "sql_standard",
+    "TimeZone": "Europe/Berlin",
+    "default_transaction_isolation": "serializable",
+    "extra_float_digits": "-3",
+    "bytea_output": "escape",
+}
 
 
 class Stores:
@@ -30,10 +38,11 @@ class Stores:
     def has_citus(self):
         return self._workers is not None
 
-    def new_database(self, distributed=True):
+    def new_database(self, distributed=True, defaults=None):
         """The URL of a fresh database, which lasts until the session ends.
 
         It is empty, except on Citus, where it has Turnbook's tables, distributed, unless that is not wanted.
+        `defaults` are settings for its sessions.
         """
         name = f"turnbook_test_{uuid.uuid4().hex}"
         self._execute("CREATE DATABASE {} TEMPLATE template0 ENCODING 'UTF8'", name)
@@ -43,6 +52,9 @@ class Stores:
             self._form_cluster(url)
             if distributed:
                 distribute(url, SHARDS)
+        for setting, value in (defaults or {}).items():
+            with psycopg.connect(self._admin_url, autocommit=True) as connection:
+                connection.execute(f"ALTER DATABASE {name} SET {setting} = '{value}'")
         return url
 
     def drop_databases(self):

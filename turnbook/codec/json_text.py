@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from domain.data.faults import Fault, InvalidRequest
+from domain.data.mistakes import other_kind_of_file, pasted_character
 
 
 class _Wrong(Exception):
@@ -66,6 +67,8 @@ def _is_deeper(value: object, depth: int) -> bool:
 
 def _explained(error: json.JSONDecodeError) -> str:
     where = f"line {error.lineno}, column {error.colno}"
+    if advice := _likely_cause(error):
+        return f"is not JSON: {error.msg.removesuffix(' at').lower()} at {where}. {advice}"
     if error.msg == "Extra data":
         return f"goes on after its first JSON value, at {where}. Give one at a time."
     rest = error.doc[error.pos : error.pos + 200].strip()
@@ -73,3 +76,22 @@ def _explained(error: json.JSONDecodeError) -> str:
     if unfinished and error.doc.lstrip()[0] in "{[":
         return f"is cut off: its JSON stops unfinished at {where}."
     return f"is not JSON: {error.msg.removesuffix(' at').lower()} at {where}."
+
+
+def _likely_cause(error: json.JSONDecodeError) -> str | None:
+    start = error.doc.lstrip()[:200]
+    if re.match(r"""'\s*[{\[]|\{\s*(\\"|\\?\w+\\?\s*:)""", start):
+        return (
+            "Its double quotes are missing or out of place. A shell may have changed them, as cmd and PowerShell do: "
+            "put the JSON in a file, and send that with curl's `-d @FILE`."
+        )
+    if re.match(r"\{\s*'", start):
+        return "JSON takes double quotes, not single ones."
+    return other_kind_of_file(error.doc) or pasted_character(error.doc[error.pos : error.pos + 1])
+
+
+def as_ascii(text: bytes) -> bytes:
+    """The same JSON with \\u escapes for all but ASCII, so that reading it in a wrong code page changes nothing."""
+    if text.isascii():
+        return text
+    return re.sub(rb"[\x80-\xff]+", lambda run: json.dumps(run[0].decode())[1:-1].encode(), text)

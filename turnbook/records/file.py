@@ -3,6 +3,7 @@
 from typing import Any, Final, TypeVar
 
 from domain.data.faults import Fault, InvalidRequest
+from domain.data.mistakes import saved_error
 from domain.data.text import text_of
 from domain.evolving import evolve, frozen
 from domain.ruleset import Refusal
@@ -65,6 +66,10 @@ def _why_no_record(data: object) -> str:
             return 'This is the record of a campaign. Give one of the records in its "games".'
         case {"you": _}:
             return "This is no Turnbook record but a game's view. Ask for its /record."
+        case {"items": list(), "next": _}:
+            return 'This is no Turnbook record but a page of a list. Of /v1/records, give one of the "items".'
+    if error := saved_error(data):
+        return f"This is no Turnbook record. {error}"
     return f'This is JSON but no Turnbook record: it lacks "format": "{FORMAT}".'
 
 

@@ -9,7 +9,7 @@ import attrs
 
 from api.http import problems, routes
 from api.http.inputs import IDEMPOTENCY_KEY
-from api.http.openapi import docstrings
+from api.http.openapi import docstrings, headers
 from api.http.openapi.schemas import Schema, Schemas
 from api.http.operations import Operation
 from domain.data.annotations import fields_of
@@ -37,6 +37,7 @@ _PROBLEMS: Final = {
     413: "`too_large`: past a stated limit.",
     422: "Against the rules, with a code for each rule; `idempotency_key_reused`; `invalid_record`.",
     429: "`rate_limited`. See Retry-After.",
+    431: "`too_large`: the address and headers.",
     503: "`unavailable`: a store is down or the server is full. See Retry-After.",
 }
 _WHERE: Final = "#/components/schemas/"
@@ -60,9 +61,14 @@ def document(rulesets: Registry) -> dict[str, Any]:
         "components": {
             "schemas": dict(sorted(components.items())),
             "responses": {
-                f"Problem{status}": {"description": text, "content": problem}
+                f"Problem{status}": {
+                    "description": text,
+                    "headers": headers.of_problem(status),
+                    "content": problem,
+                }
                 for status, text in _PROBLEMS.items()
             },
+            "headers": headers.components(),
             "securitySchemes": {
                 "bearer": {"type": "http", "scheme": "bearer"},
                 "read_token": {
@@ -137,6 +143,8 @@ def _parameters(operation: Operation, requests: Schemas) -> list[dict[str, Any]]
     if operation.keyed:
         text = "The same key and body again does nothing twice, on any process and after any restart."
         found.append(_header("Idempotency-Key", text, pattern=f"^{IDEMPOTENCY_KEY}$"))
+    if operation.revalidated:
+        found.append(_header("If-None-Match", "The ETag of an answer that you have."))
     if "text/event-stream" in operation.media:
         found.append(_header("Last-Event-ID", "The id of the last frame that you had."))
     return found
@@ -158,9 +166,12 @@ def _answers(operation: Operation, answers: Schemas) -> dict[str, Any]:
                 "schema": {},
                 "x-frames": {event: answers.of(data) for event, data in frames.items()},
             }
-    cached = (304,) if operation.method == "GET" and "application/json" in content else ()
+    cached = (304,) if operation.revalidated else ()
     return {
-        str(status): {"description": HTTPStatus(status).phrase}
+        str(status): {
+            "description": HTTPStatus(status).phrase,
+            "headers": headers.of_answer(operation, status),
+        }
         | ({} if status in (204, 304) else {"content": content})
         for status in (*operation.statuses, *cached)
     }

@@ -1,14 +1,18 @@
 """/openapi.json, and the page at /docs to try it on."""
 
+import asyncio
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
-from litestar import Request, Response, Router, get
-from litestar.static_files import create_static_files_router
+from litestar import Router, route
+from litestar.types import ASGIApp
 
+from api.http.incoming import Incoming
 from api.http.openapi.document import document
+from api.http.pages import AnyRequest, file_page, files_in, page
+from services.sharing.encoded import Encoded, as_encoded
 from turnbook.codec import encode
 from turnbook.registry import Registry
 
@@ -29,25 +33,35 @@ SwaggerUIBundle({url: "/openapi.json", dom_id: "#page", validatorUrl: null, defa
 
 
 @cache
-def _encoded(rulesets: Registry) -> bytes:
-    return encode(document(rulesets))
+def _encoded(rulesets: Registry) -> Encoded:
+    return as_encoded(encode(document(rulesets)))
 
 
-@get("/openapi.json", sync_to_thread=True)
-def openapi_json(request: Request[Any, Any, Any]) -> Response[bytes]:
-    return Response(_encoded(request.app.state.turnbook.rulesets), media_type="application/json")
-
-
-@get("/docs", sync_to_thread=False)
-def docs_page() -> Response[str]:
-    return Response(_PAGE, media_type="text/html")
-
-
-def docs_router() -> Router:
+@cache
+def _files() -> dict[str, Path]:
     # Found without importing it: only its files are needed.
     package = find_spec("swagger_ui")
     assert package is not None
-    files = create_static_files_router(
-        "/docs/files", directories=[Path(str(package.origin)).parent / "static"]
-    )
-    return Router("/", route_handlers=[openapi_json, docs_page, files])
+    return files_in(Path(str(package.origin)).parent / "static", ["."])
+
+
+@route("/openapi.json", http_method=["GET", "HEAD"])
+async def openapi_json(request: AnyRequest) -> ASGIApp:
+    turnbook = request.app.state.turnbook
+    with turnbook.admission:
+        await turnbook.rate_limits.request(None, Incoming(request.scope, request.receive).address)
+        return page(request, await asyncio.to_thread(_encoded, turnbook.rulesets), "application/json")
+
+
+@route("/docs", http_method=["GET", "HEAD"])
+async def docs_page(request: AnyRequest) -> ASGIApp:
+    return page(request, as_encoded(_PAGE.encode()), "text/html")
+
+
+@route("/docs/files/{name:path}", http_method=["GET", "HEAD"])
+async def docs_file(request: AnyRequest, name: str) -> ASGIApp:
+    return await file_page(request, _files().get(name))
+
+
+def docs_router() -> Router:
+    return Router("/", route_handlers=[openapi_json, docs_page, docs_file])

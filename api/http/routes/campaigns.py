@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from api.http import policies
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import Nothing, created
-from api.http.routes.history import AuditQuery
+from api.http.routes.history import AuditQuery, as_file
 from api.http.routes.queries import Version, WatchQuery
 from domain.campaign.events import CampaignProposalMade
 from domain.evolving import frozen
@@ -40,7 +40,15 @@ async def _visit(call: Call) -> OpenCampaign:
     return await call.turnbook.campaign_queries.visit(call.id, call.visitor)
 
 
-@route("POST", "/v1/campaigns", policies.PLAYER, keyed=True, statuses=(201,), reply=CampaignView)
+@route(
+    "POST",
+    "/v1/campaigns",
+    policies.PLAYER,
+    keyed=True,
+    statuses=(201,),
+    headers=("Location",),
+    reply=CampaignView,
+)
 async def create_campaign(call: Call, body: NewCampaign) -> Reply:
     """Create a campaign: a log of its own that links a series of games."""
     opened = await call.turnbook.campaigns.create(call.caller, body, call.key)
@@ -55,7 +63,8 @@ async def create_campaign(call: Call, body: NewCampaign) -> Reply:
 async def list_campaigns(call: Call, query: CampaignQuery) -> CampaignPage:
     """Your campaigns, newest first.
 
-    Those that you host, have a seat in, or have a seat kept in.
+    Those that you host, have a seat in, or have a seat kept in. With a filter, a page can be short or empty and
+    still have a `next`.
     """
     return await call.turnbook.campaign_queries.of_player(call.caller, query)
 
@@ -78,7 +87,15 @@ async def send_campaign_command(call: Call, body: CampaignCommandRequest) -> Cam
     return await call.turnbook.campaigns.command(call.id, call.visitor, body, call.key)
 
 
-@route("POST", "/v1/campaigns/{id}/games", policies.CAMPAIGN_PLAYER, keyed=True, statuses=(201,), reply=Game)
+@route(
+    "POST",
+    "/v1/campaigns/{id}/games",
+    policies.CAMPAIGN_PLAYER,
+    keyed=True,
+    statuses=(201,),
+    headers=("Location",),
+    reply=Game,
+)
 async def start_campaign_game(call: Call, body: NewCampaignGame) -> Reply:
     """Start the campaign's next game.
 
@@ -150,7 +167,13 @@ async def change_campaign_keys(call: Call, body: Nothing) -> CampaignView:
     return call.turnbook.campaign_queries.shown(opened, call.visitor)
 
 
-@route("GET", "/v1/campaigns/{id}/record", policies.CAMPAIGN_VIEWER, reply=CampaignRecord)
+@route(
+    "GET",
+    "/v1/campaigns/{id}/record",
+    policies.CAMPAIGN_VIEWER,
+    reply=CampaignRecord,
+    headers=("Content-Disposition",),
+)
 async def get_campaign_record(call: Call, query: WatchQuery) -> Reply:
     """A campaign and its finished games in one file, secrets included.
 
@@ -158,7 +181,7 @@ async def get_campaign_record(call: Call, query: WatchQuery) -> Reply:
     """
     record = await call.turnbook.campaign_queries.record(await _visit(call), call.visitor)
     disposition = f'attachment; filename="turnbook-campaign-{call.id}.json"'
-    return Reply(record, 200, {"Content-Disposition": disposition})
+    return Reply(await as_file(call, record), 200, {"Content-Disposition": disposition})
 
 
 @route("GET", "/v1/campaigns/{id}/audit", policies.CAMPAIGN_VIEWER, reply=Audit)

@@ -65,7 +65,7 @@ async def _awaited(call: Call, query: GameQuery | EntriesQuery) -> OpenGame:
     return game
 
 
-@route("POST", "/v1/games", policies.PLAYER, keyed=True, statuses=(201,), reply=Game)
+@route("POST", "/v1/games", policies.PLAYER, keyed=True, statuses=(201,), headers=("Location",), reply=Game)
 async def create_game(call: Call, body: NewGame) -> Reply:
     """Create a game. It starts once no seat is open."""
     return created(call, await call.turnbook.creating.create(call.caller, body, call.key))

@@ -14,7 +14,8 @@ from services.games.access import require_record, visit
 from services.games.creating import CopyVisibility, ForkRequest
 from services.lobby.lobby import ExportQuery, RecordPage
 from services.players.visitor import require_play
-from services.sharing.encoded import Encoded
+from services.sharing.encoded import Encoded, digest_of
+from turnbook.codec.json_text import as_ascii
 from turnbook.records.checks import RECEIPT, Audit, Receipt
 from turnbook.records.formats import Record
 
@@ -46,20 +47,27 @@ class ImportQuery:
     """By default `unlisted`."""
 
 
+async def as_file(call: Call, records: Encoded) -> Encoded:
+    """Records are sent in ASCII, since PowerShell saves a download in the wrong code page and so breaks its hashes."""
+    chunks = await call.turnbook.slices.job().collect(map(as_ascii, records.chunks))
+    size = sum(map(len, chunks))
+    return records if size == records.size else Encoded(chunks, size, digest_of(records.digest.encode()))
+
+
 async def _record(call: Call) -> Encoded:
     game = await visit(call.turnbook.games, call.id, call.visitor)
     require_record(game, call.visitor)
     return await call.turnbook.records.of(game.id, game.history.version)
 
 
-@route("GET", "/v1/games/{id}/record", policies.GAME_VIEWER, reply=Record)
+@route("GET", "/v1/games/{id}/record", policies.GAME_VIEWER, reply=Record, headers=("Content-Disposition",))
 async def get_record(call: Call, query: WatchQuery) -> Reply:
     """The whole game in one file, secrets included.
 
     A finished game's goes to whoever may see the game. A running game's is a save, and goes only to a player who
     holds every human seat, or to the host of a game of bots.
     """
-    record = await _record(call)
+    record = await as_file(call, await _record(call))
     return Reply(record, 200, {"Content-Disposition": f'attachment; filename="turnbook-{call.id}.json"'})
 
 
@@ -76,20 +84,31 @@ async def audit_game(call: Call, query: AuditQuery) -> Encoded:
     policies.GAME_VIEWER,
     reply=Annotated[Any, Part("stats")],
     media={"text/csv": None},
+    headers=("Content-Disposition",),
 )
-async def get_stats(call: Call, query: StatsQuery) -> object:
+async def get_stats(call: Call, query: StatsQuery) -> Answer:
     """Each seat's figures round by round, from what a spectator has seen."""
     game = await visit(call.turnbook.games, call.id, call.visitor)
     accepted = "csv" if call.request.header(b"accept").startswith("text/csv") else "json"
     as_csv = (query.format or accepted) == "csv"
     name, figures = await call.turnbook.replays.stats(game, query.table, as_csv)
+    vary = {"Vary": "Accept"}
     if not as_csv:
-        return figures
+        return Answer(figures, headers=vary)
     disposition = f'attachment; filename="turnbook-{game.id}-{name}.csv"'
-    return Answer(figures, "text/csv", headers={"Content-Disposition": disposition})
+    return Answer(figures, "text/csv", headers={"Content-Disposition": disposition, **vary})
 
 
-@route("POST", "/v1/games/import", policies.PLAYER, keyed=True, statuses=(201,), reply=Game, takes=Record)
+@route(
+    "POST",
+    "/v1/games/import",
+    policies.PLAYER,
+    keyed=True,
+    statuses=(201,),
+    headers=("Location",),
+    reply=Game,
+    takes=Record,
+)
 async def import_record(call: Call, query: ImportQuery) -> Reply:
     """Load a record as a new game in which you hold the human seats. It is audited first."""
     turnbook = call.turnbook
@@ -101,7 +120,15 @@ async def import_record(call: Call, query: ImportQuery) -> Reply:
         )
 
 
-@route("POST", "/v1/games/{id}/fork", policies.GAME_PLAYER, keyed=True, statuses=(201,), reply=Game)
+@route(
+    "POST",
+    "/v1/games/{id}/fork",
+    policies.GAME_PLAYER,
+    keyed=True,
+    statuses=(201,),
+    headers=("Location",),
+    reply=Game,
+)
 async def fork_game(call: Call, query: WatchQuery, body: ForkRequest) -> Reply:
     """Play on from any version of a game whose record you may read, as a new game."""
     return created(call, await call.turnbook.creating.fork(call.id, call.visitor, body, call.key))
@@ -109,5 +136,8 @@ async def fork_game(call: Call, query: WatchQuery, body: ForkRequest) -> Reply:
 
 @route("GET", "/v1/records", policies.ANYONE, reply=RecordPage)
 async def list_records(call: Call, query: ExportQuery) -> Encoded:
-    """The records of all finished public games, newest first."""
-    return await call.turnbook.lobby.export(query)
+    """The records of finished games, newest first.
+
+    It takes the lobby's filters. As there, `player`, `host` and `tag` add your own unlisted and private games.
+    """
+    return await as_file(call, await call.turnbook.lobby.export(query, call.bearer))

@@ -1,15 +1,21 @@
 from api.http import metrics, policies
 from api.http.answers import Answer
 from api.http.operations import Call, Routes
-from services.monitoring import Health
+from services.monitoring import Health, Liveness
 
 route = Routes("Service")
 
 
 @route("GET", "/health", policies.OPERATOR)
 async def get_health(call: Call) -> Health:
-    """200 when commands can be served."""
+    """200 when a move can be made: the database answers and commits."""
     return await call.turnbook.monitoring.health()
+
+
+@route("GET", "/health/live", policies.OPERATOR)
+async def get_liveness(call: Call) -> Liveness:
+    """200 while the process answers, whatever the stores do. Restart it only when this fails."""
+    return Liveness("ok")
 
 
 @route("GET", "/metrics", policies.OPERATOR, media={"text/plain": None})

@@ -113,7 +113,7 @@ async def stream_notices(call: Call) -> Sendable:
 
     `turn` comes once for each prompt that waits for you, and for all open ones on connecting; `undo_request`
     and `proposal` likewise. `finished` comes once for each game that you play or host, across reconnects with
-    Last-Event-ID.
+    Last-Event-ID. A `position` frame has empty data, and only gives an id to resume from.
     """
     resume = read_header(call.request, "Last-Event-ID", RESUME, "the id of a frame of this stream")
     call.turnbook.connections.require_room(call.visitor)
@@ -156,7 +156,9 @@ async def _serve_socket(
     if frames:
         await to_socket(socket, frames, turnbook.limits.send_seconds)
     else:
-        await _deny(socket, 204, b"", {})
+        # The client has had the end. A browser could not tell a refused handshake from a failure.
+        await socket.accept()
+        await socket.close(1000)
 
 
 async def _deny(socket: WebSocket[Any, Any, Any], status: int, body: bytes, headers: dict[str, str]) -> None:

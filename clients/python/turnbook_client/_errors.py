@@ -1,5 +1,8 @@
+import math
 import re
+import time
 from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 import httpx
@@ -43,8 +46,7 @@ class ApiError(TurnbookError):
 
 def error_of(response: httpx.Response) -> ApiError:
     """The error that a failed response describes, or an `http_error` if its body is not one of Turnbook's."""
-    wait = response.headers.get("retry-after", "")
-    seconds = int(wait) if re.fullmatch("[0-9]{1,9}", wait) else None
+    seconds = _seconds_of(response.headers.get("retry-after", ""))
     with suppress(ValueError, LookupError, TypeError):
         problem: Any = response.json()
         return ApiError(
@@ -52,3 +54,13 @@ def error_of(response: httpx.Response) -> ApiError:
         )
     detail = f"{response.url.copy_with(query=None)} answered {response.status_code} {response.reason_phrase}."
     return ApiError(response.status_code, "http_error", detail, None, seconds)
+
+
+def _seconds_of(retry_after: str) -> int | None:
+    """Turnbook sends seconds, and a proxy may send a date."""
+    if re.fullmatch("[0-9]{1,9}", retry_after):
+        return int(retry_after)
+    with suppress(ValueError, OverflowError):
+        if date := parsedate_tz(retry_after):
+            return max(0, math.ceil(mktime_tz(date) - time.time()))
+    return None

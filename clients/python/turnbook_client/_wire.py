@@ -13,6 +13,7 @@ from uuid import uuid4
 import httpx
 
 from turnbook_client._errors import ApiError, TurnbookError, Unreachable
+from turnbook_client._network import BasicIfAsked
 from turnbook_client.types import GameRef, Json
 
 log = logging.getLogger("turnbook_client")
@@ -41,6 +42,11 @@ def key_or_new(idempotency_key: str | None) -> str:
     return idempotency_key or str(uuid4())
 
 
+def honours_keys(path: str) -> bool:
+    """Whether a write there is safe to repeat with its key. Other routes ignore one, and would act twice."""
+    return re.match("/v1/(games|campaigns)([/?]|$)", path) is not None
+
+
 class Backoff:
     """Growing pauses between retries, for up to `seconds` after the first failure."""
 
@@ -54,15 +60,16 @@ class Backoff:
 
     def pause_after(self, failure: TurnbookError) -> float:
         """Returns the seconds to wait before the next try, or raises the failure if there is no time for one."""
+        time = monotonic()
         if self._deadline is None:
-            self._deadline = monotonic() + self._seconds
-        remaining = self._deadline - monotonic()
+            self._deadline = time + self._seconds
+        remaining = self._deadline - time
         retry_after = (failure.retry_after or 0) if isinstance(failure, ApiError) else 0
-        if remaining <= retry_after:
+        if remaining <= 0 or retry_after > self._seconds:
             raise failure
         log.info("Trying again for up to %.0f s: %s", remaining, failure)
         self._pause = min(self._pause * 2, _LONGEST_PAUSE)
-        return min(retry_after + self._pause * _jitter.uniform(0.5, 1), remaining)
+        return retry_after + min(self._pause * _jitter.uniform(0.5, 1), remaining)
 
 
 class EventReader:
@@ -123,11 +130,17 @@ class BaseClient:
             address = httpx.URL(url)
         except httpx.InvalidURL:
             address = httpx.URL()
+        url = re.sub("(?<=//)[^/?#]*@", "", url, count=1)
         if address.scheme not in ("http", "https") or not address.host or (address.port or 0) > 65535:
-            raise ValueError(f"{url!r} is no server's address, such as http://127.0.0.1:8000.")
+            raise ValueError(
+                f"{url.rpartition('@')[2]!r} is no server's address, such as http://127.0.0.1:8000."
+            )
         if token and not re.fullmatch("[!-~]+", token := token.strip()):
             raise ValueError("That is no token: a token is printable ASCII with no spaces.")
         self.url = url.rstrip("/")
+        self._auth: Any = (
+            BasicIfAsked(address.username, address.password) if address.userinfo else httpx.USE_CLIENT_DEFAULT
+        )
         self.token = token
         self.timeout = timeout
         self.retry_seconds = retry_seconds

@@ -31,6 +31,10 @@ class Health(TypedDict):
     redis: bool
 
 
+class Liveness(TypedDict):
+    status: str
+
+
 class Rating(TypedDict):
     ruleset: str
     rank: int

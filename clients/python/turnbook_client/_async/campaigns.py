@@ -46,9 +46,19 @@ class AsyncCampaignRoutes(AsyncTransport):
             seed=seed,
         )
 
-    def list_campaigns(self, *, page_size: int | None = None) -> AsyncGenerator[CampaignSummary, None]:
-        """Your campaigns, newest first."""
-        return self._paginate("/v1/campaigns", {"limit": page_size})
+    def list_campaigns(
+        self,
+        *,
+        status: str | None = None,
+        ruleset: str | None = None,
+        player: str | None = None,
+        host: str | None = None,
+        my_turn: bool | None = None,
+        page_size: int | None = None,
+    ) -> AsyncGenerator[CampaignSummary, None]:
+        """Your campaigns that match every filter, newest first. `player` and `host` take an id or "me"."""
+        query = without_none(status=status, ruleset=ruleset, player=player, host=host, my_turn=my_turn)
+        return self._paginate("/v1/campaigns", query | {"limit": page_size})
 
     async def get_campaign(
         self,

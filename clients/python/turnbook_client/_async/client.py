@@ -6,6 +6,7 @@ import httpx
 
 from turnbook_client._async.bots import AsyncBotLoops
 from turnbook_client._async.campaigns import AsyncCampaignRoutes
+from turnbook_client._network import proxy_for
 
 # Each stream and long poll holds a connection, so httpx's cap of 100 would stall the 101st game.
 _LIMITS: Final = httpx.Limits(max_connections=None, max_keepalive_connections=20)
@@ -17,7 +18,7 @@ class AsyncClient(AsyncBotLoops, AsyncCampaignRoutes):
     `Client` blocks, and threads may share it. `AsyncClient` has the same methods for asyncio: await each
     call, and use `async for` on lists and streams.
 
-    `timeout` limits each wait for the network. Retries may begin for `retry_seconds` after the first
+    `timeout` limits each try of a request, whole. Retries may begin for `retry_seconds` after the first
     failure. A stream reconnects after `silence_seconds` with no data; the server sends some at least every
     15 seconds. `http` is your own httpx client, for proxies or certificates, and you close it yourself.
     """
@@ -33,7 +34,9 @@ class AsyncClient(AsyncBotLoops, AsyncCampaignRoutes):
         http: httpx.AsyncClient | None = None,
     ) -> None:
         super().__init__(url, token, timeout, retry_seconds, silence_seconds)
-        self._http = http or httpx.AsyncClient(limits=_LIMITS)
+        self._http = http or httpx.AsyncClient(
+            transport=httpx.AsyncHTTPTransport(limits=_LIMITS, proxy=proxy_for(self.url))
+        )
         self._owns_http = http is None
 
     async def aclose(self) -> None:

@@ -4,11 +4,12 @@ from collections.abc import AsyncGenerator, Mapping
 from typing import Any
 
 from turnbook_client._async.transport import AsyncTransport
-from turnbook_client._wire import NoticeFilter, id_of, path_to, without_none
+from turnbook_client._wire import NoticeFilter, honours_keys, id_of, path_to, without_none
 from turnbook_client.types import (
     GameRef,
     Health,
     Json,
+    Liveness,
     NewPlayer,
     NewToken,
     NoticeFrame,
@@ -33,13 +34,20 @@ class AsyncPlayerRoutes(AsyncTransport):
     ) -> Any:
         """Calls any route, and returns its JSON, its text, or None if it has no body.
 
-        After a 5xx or a lost response, a POST is retried only if it has an `idempotency_key`.
+        After a 5xx or a lost response, a write is retried only with an `idempotency_key`, on a route that takes one.
         """
-        return await self._send(method.upper(), path, query, json, key=idempotency_key, allow_text=True)
+        safe = method.upper() in ("GET", "HEAD") or (idempotency_key is not None and honours_keys(path))
+        return await self._send(
+            method.upper(), path, query, json, key=idempotency_key, idempotent=safe, allow_text=True
+        )
 
     async def get_health(self) -> Health:
         """The server's status. It succeeds only when the server can take commands."""
         return await self._get("/health")
+
+    async def get_liveness(self) -> Liveness:
+        """Succeeds while the server's process answers, even if its database does not."""
+        return await self._get("/health/live")
 
     async def get_metrics(self) -> str:
         """The server's metrics, in Prometheus's text format."""
@@ -74,8 +82,7 @@ class AsyncPlayerRoutes(AsyncTransport):
 
     async def revoke_token(self, token_id: str) -> None:
         """Revokes a token and ends its streams. Needs an owner token."""
-        # If only the response was lost, a retry would be refused and make a success look like a failure.
-        return await self._send("DELETE", path_to("tokens", token_id), idempotent=False)
+        return await self._send("DELETE", path_to("tokens", token_id))
 
     def stream_notices(self, *, last_event_id: str | None = None) -> AsyncGenerator[NoticeFrame, None]:
         """Yields each `turn`, `undo_request`, `proposal` and `finished` notice of all your games, once, without end.

@@ -8,6 +8,7 @@ from typing import Any, Final
 import httpx
 
 from turnbook_client._errors import TurnbookError, Unreachable, error_of
+from turnbook_client._network import asend_within
 from turnbook_client._wire import Backoff, BaseClient, EventReader, key_or_new, without_none
 from turnbook_client.types import Json
 
@@ -31,14 +32,14 @@ class AsyncTransport(BaseClient):
     ) -> Any:
         """Sends a request and returns the parsed response. Every retry has the same idempotency `key`."""
         if idempotent is None:
-            idempotent = key is not None or method in ("GET", "HEAD", "PUT", "DELETE")
+            idempotent = key is not None or method in ("GET", "HEAD")
         timeout = self.timeout + int((query or {}).get("wait") or 0)
         request = self._build_request(method, path, query, {"Idempotency-Key": key}, timeout, body)
         backoff = Backoff(self.retry_seconds)
         while True:
             failure: TurnbookError
             try:
-                response = await self._http.send(request)
+                response = await asend_within(self._http, request, timeout, self._auth)
             except httpx.RequestError as error:
                 failure = self._unreachable(error)
                 may_retry = idempotent or isinstance(error, _NEVER_SENT)
@@ -83,7 +84,7 @@ class AsyncTransport(BaseClient):
             reader = EventReader(last_id)
             failure: TurnbookError = Unreachable(f"{self.url} closed the stream.")
             try:
-                async with aclosing(await self._http.send(request, stream=True)) as response:
+                async with aclosing(await self._http.send(request, auth=self._auth, stream=True)) as response:
                     if response.status_code == 204:
                         return
                     if response.is_success:

@@ -5,6 +5,7 @@ from typing import Final, Self
 
 import httpx
 
+from turnbook_client._network import proxy_for
 from turnbook_client._sync.bots import SyncBotLoops
 from turnbook_client._sync.campaigns import SyncCampaignRoutes
 
@@ -18,7 +19,7 @@ class Client(SyncBotLoops, SyncCampaignRoutes):
     `Client` blocks, and threads may share it. `AsyncClient` has the same methods for asyncio: await each
     call, and use `async for` on lists and streams.
 
-    `timeout` limits each wait for the network. Retries may begin for `retry_seconds` after the first
+    `timeout` limits each try of a request, whole. Retries may begin for `retry_seconds` after the first
     failure. A stream reconnects after `silence_seconds` with no data; the server sends some at least every
     15 seconds. `http` is your own httpx client, for proxies or certificates, and you close it yourself.
     """
@@ -34,7 +35,9 @@ class Client(SyncBotLoops, SyncCampaignRoutes):
         http: httpx.Client | None = None,
     ) -> None:
         super().__init__(url, token, timeout, retry_seconds, silence_seconds)
-        self._http = http or httpx.Client(limits=_LIMITS)
+        self._http = http or httpx.Client(
+            transport=httpx.HTTPTransport(limits=_LIMITS, proxy=proxy_for(self.url))
+        )
         self._owns_http = http is None
 
     def close(self) -> None:

@@ -235,7 +235,7 @@ class SyncGameRoutes(SyncTransport):
 
     def set_pace(self, game: GameRef, pace_ms: int) -> Game:
         """Sets how many milliseconds bots wait before each move. Only the host may."""
-        return self._send("PUT", path_to("games", game, "/pace"), body={"pace_ms": pace_ms})
+        return self._send("PUT", path_to("games", game, "/pace"), body={"pace_ms": pace_ms}, idempotent=True)
 
     def send_command(
         self,
@@ -394,7 +394,19 @@ class SyncGameRoutes(SyncTransport):
         return self._send("POST", path_to("games", game, "/fork"), {"watch": watch}, body, key=key)
 
     def list_records(
-        self, *, ruleset: str | None = None, page_size: int | None = None
+        self,
+        *,
+        ruleset: str | None = None,
+        status: Status | None = None,
+        player: str | None = None,
+        host: str | None = None,
+        my_turn: bool | None = None,
+        tag: str | None = None,
+        sort: Literal["newest", "watchers"] | None = None,
+        page_size: int | None = None,
     ) -> Generator[Record, None]:
-        """The records of all finished public games, newest first."""
-        return self._paginate("/v1/records", without_none(ruleset=ruleset, limit=page_size))
+        """The records of the finished games that `list_games` gives for these filters, less imports and forks."""
+        query = without_none(
+            status=status, ruleset=ruleset, player=player, host=host, my_turn=my_turn, tag=tag
+        )
+        return self._paginate("/v1/records", query | without_none(sort=sort, limit=page_size))
