@@ -1,0 +1,88 @@
+// A line for each route, named after its operationId. Its path, key and types come from the OpenAPI document.
+import { newNotices } from "./events.js";
+import { Transport } from "./transport.js";
+import type { Call, CallOptions, Fields, Ref } from "./types.js";
+
+export class Routes extends Transport {
+  /** Creates a player, and uses its token from now on. Save the `token`: it is shown only once. */
+  signUp: Call<"sign_up"> = async (fields, options) => {
+    const player = await this.call("sign_up")(fields, options);
+    this.token = player.token;
+    return player;
+  };
+  getMe = this.call("get_me");
+  getPlayer = this.call("get_player");
+  createToken = this.call("create_token");
+  listTokens = this.list("list_tokens");
+  revokeToken = this.call("revoke_token");
+  /** Yields each notice of all your games once, without end. */
+  streamNotices = this.stream("stream_notices", newNotices);
+
+  listRulesets = this.list("list_rulesets");
+  getRuleset = this.call("get_ruleset");
+  getRules = this.call("get_rules");
+  getRulesetContent = this.call("get_ruleset_content");
+  getLeaderboard = this.list("get_leaderboard");
+
+  createGame = this.call("create_game");
+  listGames = this.list("list_games");
+  getGame = this.call("get_game");
+  getGameContent = this.call("get_game_content");
+  listEntries = this.list("list_entries", "after");
+  /** Yields each `entry` once and in order, `game` frames with the newest view, and last `end`. */
+  streamGame = this.stream("stream_game");
+  joinGame = this.call("join_game");
+  resign = this.call("resign");
+  abandonGame = this.call("abandon_game");
+  setPace = this.call("set_pace", { repeatable: true });
+
+  declineSeat = this.call("decline_seat");
+  removeSeat = this.call("remove_seat");
+  fillSeat = this.call("fill_seat");
+  changeKeys = this.call("change_keys");
+  propose = this.call("propose");
+  answerProposal = this.call("answer_proposal");
+  resumeGame = this.call("resume_game");
+  returnToSeat = this.call("return_to_seat");
+  claimWin = this.call("claim_win");
+
+  /** Makes a move. With the `prompt` that you decided on, a late command cannot answer a later decision. */
+  sendCommand = this.call("send_command");
+  previewCommand = this.call("preview_command", { repeatable: true });
+  getAdvice = this.call("get_advice");
+  undo = this.call("undo");
+  answerUndo = this.call("answer_undo");
+  giveStandingOrder = this.call("give_standing_order");
+  withdrawStandingOrder = this.call("withdraw_standing_order");
+
+  getRecord = this.call("get_record");
+  auditGame = this.call("audit_game");
+  getStats = this.call("get_stats");
+  /** One table of `getStats` as CSV, by default the first. */
+  getStatsCsv = (game: Ref, fields?: Omit<Fields<"get_stats">, "format">, options?: CallOptions) =>
+    this.getStats(game, { ...fields, format: "csv" }, options) as Promise<unknown> as Promise<string>;
+  importRecord = this.call("import_record");
+  forkGame = this.call("fork_game");
+  listRecords = this.list("list_records");
+
+  createCampaign = this.call("create_campaign");
+  listCampaigns = this.list("list_campaigns");
+  getCampaign = this.call("get_campaign");
+  listCampaignEntries = this.list("list_campaign_entries", "after");
+  streamCampaign = this.stream("stream_campaign");
+  sendCampaignCommand = this.call("send_campaign_command");
+  startCampaignGame = this.call("start_campaign_game");
+  declineCampaignSeat = this.call("decline_campaign_seat");
+  removeCampaignSeat = this.call("remove_campaign_seat");
+  fillCampaignSeat = this.call("fill_campaign_seat");
+  proposeInCampaign = this.call("propose_in_campaign");
+  answerCampaignProposal = this.call("answer_campaign_proposal");
+  returnToCampaign = this.call("return_to_campaign");
+  changeCampaignKeys = this.call("change_campaign_keys");
+  getCampaignRecord = this.call("get_campaign_record");
+  auditCampaign = this.call("audit_campaign");
+
+  getHealth = this.call("get_health");
+  getLiveness = this.call("get_liveness");
+  getMetrics = this.call("get_metrics");
+}
