@@ -16,6 +16,8 @@ class Audience:
     spectating: bool = False
     invites: bool = True
     reveal: bool = False
+    confined: bool = False
+    """Whether the reader's token is for this game alone."""
 
     def seats(self, newest: Table, table: Table) -> tuple[int, ...]:
         """The seats whose view of `table` this audience may see. `newest` is the same game now."""

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -16,6 +15,7 @@ from api.cli._progress import counting
 from api.cli._rulesets import main_ruleset
 from domain.ruleset import Refusal
 from infra.arena.running import ArenaError, results
+from infra.cores import usable_cores
 from services.arena.match import Result
 from services.arena.plan import Plan, every_setup, require_entrant, setup_of
 from services.arena.report import report_of
@@ -23,10 +23,6 @@ from turnbook.registry import installed
 
 _USUAL_SEATS = 4
 _LONGEST_SEED = 900
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _options(_context: click.Context, _parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
@@ -65,7 +61,7 @@ def _options(_context: click.Context, _parameter: click.Parameter, pairs: tuple[
 )
 @click.option("--seed", default="arena", show_default=True, help="Game N has the seed SEED/N.")
 @click.option(
-    "--workers", "-j", type=click.IntRange(1, 256), default=_cores, help="By default one for each core."
+    "--workers", "-j", type=click.IntRange(1, 256), default=usable_cores, help="By default one for each core."
 )
 @click.option(
     "--move-seconds",

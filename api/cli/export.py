@@ -14,6 +14,7 @@ from api.cli._stores import data_dir_option, say, shared_database
 from api.wiring import Turnbook
 from services.lobby.lobby import ExportQuery
 from turnbook import codec
+from turnbook.codec.json_text import as_ascii
 
 # Takes a cursor, or None for the first page, and returns that page of /v1/records.
 Pages = Callable[[str | None], Any]
@@ -41,7 +42,7 @@ def export(url: str | None, ruleset: str | None, output: Path | None, data_dir: 
         with counting("Games", page["total"]) as advance:
             while True:
                 for record in page["items"]:
-                    file.write(codec.encode(record) + b"\n")
+                    file.write(as_ascii(codec.encode(record)) + b"\n")
                     count += 1
                     advance()
                 if page["next"] is None:

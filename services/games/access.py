@@ -1,18 +1,37 @@
 """Who may see a game, and who may act for a seat."""
 
+from collections.abc import Sequence
+from hashlib import sha256
+
+from domain.evolving import evolve
 from domain.ruleset import WrongMoment
-from domain.table.table import Table
+from domain.table.table import CAMPAIGN_TAG, Table
 from projections.audience import Audience
+from projections.game import Keys
 from services.errors import Forbidden, Unauthenticated
 from services.games.repository import GameRepository, OpenGame
-from services.players.visitor import SeatChoice, Visitor, open_for, require_play
+from services.players.visitor import SeatChoice, Visitor, matches, open_for, require_play
 
 
 def may_see(game: OpenGame, visitor: Visitor) -> bool:
     table = game.table
     if table.settings.visibility != "private" and not game.metadata.hidden:
         return True
-    return visitor.may_see(game.id, game.metadata, True, table.members())
+    if visitor.may_see(game.id, game.metadata, True, table.members()):
+        return True
+    return not game.metadata.hidden and matches(
+        visitor.watch_key, _key_to_one_game(game.id, game.metadata.keys)
+    )
+
+
+def confined_keys(game: str, tags: Sequence[str], keys: Keys) -> Keys:
+    """The keys to show a token that is for this game alone. A campaign's games share the campaign's watch key."""
+    shared = any(tag.startswith(CAMPAIGN_TAG) for tag in tags)
+    return evolve(keys, watch_key=_key_to_one_game(game, keys)) if shared else keys
+
+
+def _key_to_one_game(game: str, keys: Keys) -> str:
+    return sha256(f"{game} {keys.watch_key}".encode()).hexdigest()[:32]
 
 
 async def visit(games: GameRepository, id: str, visitor: Visitor, *, fresh: bool = True) -> OpenGame:
@@ -41,7 +60,8 @@ def audience_for(game: OpenGame, visitor: Visitor, seat: SeatChoice = None, reve
         return Audience(reveal=reveal)
     assert visitor.caller is not None
     chosen = seat if isinstance(seat, int) else None
-    return Audience(player, chosen, seat == "none", visitor.caller.token.scope != "read", reveal)
+    token = visitor.caller.token
+    return Audience(player, chosen, seat == "none", token.scope != "read", reveal, token.game is not None)
 
 
 def require_player(game: OpenGame, visitor: Visitor) -> str:

@@ -8,10 +8,11 @@ from domain.table.entry import Action
 from domain.table.table import Status, Table
 from projections.audience import Audience
 from projections.entries import EntryView, entry_view
-from projections.game import Deadline, Game, Live, game_view
+from projections.game import Deadline, Game, Keys, Live, game_view
 from projections.history import require_version
 from projections.lobby import Wait, waits_of
 from services.games import orders
+from services.games.access import confined_keys
 from services.games.repository import OpenGame
 from services.players.masking import Masking
 
@@ -73,13 +74,13 @@ class GameQueries:
             order,
         )
         return game_view(
-            game.history.last, table, audience, game.commitment, metadata.keys, live, game.summary
+            game.history.last, table, audience, game.commitment, _keys(game, audience), live, game.summary
         )
 
     def at(self, game: OpenGame, version: int, audience: Audience) -> Game:
         require_version("game", game.history.version, version)
         return game_view(
-            game.history.step(version), game.table, audience, game.commitment, game.metadata.keys
+            game.history.step(version), game.table, audience, game.commitment, _keys(game, audience)
         )
 
     def entry(self, game: OpenGame, version: int, audience: Audience, states: bool = False) -> EntryView:
@@ -95,3 +96,8 @@ class GameQueries:
 
     def played(self, game: OpenGame, version: int, audience: Audience) -> Played:
         return Played(self.entry(game, version, audience), self.now(game, audience))
+
+
+def _keys(game: OpenGame, audience: Audience) -> Keys:
+    keys = game.metadata.keys
+    return confined_keys(game.id, game.table.settings.tags, keys) if audience.confined else keys

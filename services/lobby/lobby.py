@@ -10,6 +10,7 @@ from domain.table.entry import Id
 from domain.table.table import Status, Tag
 from projections.game import Live, LobbyGame
 from services.errors import Unauthenticated
+from services.games.access import confined_keys
 from services.games.queries import GameQueries
 from services.games.records import Records
 from services.lobby.store import Listed, LobbyFilter, LobbyPosition, LobbyStore
@@ -163,6 +164,5 @@ class Lobby:
             or caller.token.game not in (None, summary.id)
         ):
             return LobbyGame(summary, live)
-        return LobbyGame(
-            summary, live, None if caller.token.scope == "read" else listed.keys.invite, listed.keys.watch_key
-        )
+        keys = confined_keys(summary.id, summary.tags, listed.keys) if caller.token.game else listed.keys
+        return LobbyGame(summary, live, None if caller.token.scope == "read" else keys.invite, keys.watch_key)

@@ -1,14 +1,19 @@
 """Players' ratings and the leaderboards."""
 
 import asyncio
+import re
 from collections.abc import Sequence
-from typing import Annotated, Protocol
+from typing import Annotated, Final, Protocol
 
+from domain.data.faults import Fault, InvalidRequest
 from domain.evolving import frozen
 from domain.ruleset import Rulesets
-from domain.shapes import Between, Matching, PlayerText
+from domain.shapes import Between, PlayerText
 from projections.ratings import BOT, Skill
 from services.errors import Unavailable
+
+# The last row's rating and subject, which stay a valid place however the others move. Earlier releases gave an offset.
+_CURSOR: Final = re.compile(r"(?P<rating>-?[0-9]{1,9})_(?P<subject>[^\0]{1,100})|(?P<offset>[0-9]{1,9})")
 
 
 @frozen
@@ -63,13 +68,17 @@ class RatingStore(Protocol):
 
     async def rebuild(self) -> None: ...
     async def of(self, subject: str) -> list[Rated]: ...
-    async def page(self, ruleset: str, offset: int, limit: int) -> list[Rated]: ...
+    async def page(
+        self, ruleset: str, offset: int, limit: int, after: tuple[int, str] | None = None
+    ) -> list[Rated]:
+        """Best first, from just past the rating and subject in `after`."""
 
 
 @frozen
 class LeaderboardQuery:
     limit: Annotated[int, Between(1, 200)] = 50
-    cursor: Annotated[str, Matching("[0-9]{1,9}", "the `next` of an earlier page")] | None = None
+    cursor: str | None = None
+    """The `next` of an earlier page."""
 
 
 class Ratings:
@@ -95,11 +104,13 @@ class Ratings:
         return tuple(self._shown(row) for row in rows if row.ruleset in self._rulesets)
 
     async def leaderboard(self, ruleset: str, query: LeaderboardQuery) -> Leaderboard:
+        if not (cursor := _CURSOR.fullmatch(query.cursor or "0")):
+            raise InvalidRequest(Fault("cursor", "Expected the `next` of an earlier page."))
         if await self._catch_up(ruleset):
             raise _not_counted_yet()
-        offset, limit = int(query.cursor or 0), query.limit
-        rows = await self._store.page(ruleset, offset, limit + 1)
-        following = str(offset + limit) if len(rows) > limit else None
+        after, limit = (int(cursor["rating"]), cursor["subject"]) if cursor["subject"] else None, query.limit
+        rows = await self._store.page(ruleset, int(cursor["offset"] or 0), limit + 1, after)
+        following = f"{rows[limit - 1].skill.rating}_{rows[limit - 1].subject}" if len(rows) > limit else None
         return Leaderboard(tuple(map(self._shown, rows[:limit])), following)
 
     async def _catch_up(self, ruleset: str | None) -> list[Uncounted]:

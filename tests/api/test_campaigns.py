@@ -285,3 +285,25 @@ def test_answers_match_the_openapi_document(ana):
         assert not validator.is_valid(
             json.loads(json.dumps(answer).replace('"version": ', '"version": "", "was": '))
         )
+
+
+def test_a_token_for_one_game_learns_no_key_to_its_campaign_or_to_the_other_games(ana, anyone):
+    campaign = found(ana, ME, ME, visibility="private")
+    earlier = ana.post(at(campaign, "games"))
+    ana.post(path(earlier, "abandon"))
+    game = ana.post(at(campaign, "games"))
+    for _ in range(2):
+        reader = ana.with_token("read", game["id"])
+        (listed,) = reader.get("/v1/games", host="me")["items"]
+        with reader.stream(game) as stream:
+            views = [listed, reader.read(game), reader.read(game, at=1), next(stream)[2]]
+        views.append(ana.with_token("play", game["id"]).move(game))
+        (key,) = {view["watch_key"] for view in views}
+        assert anyone.read(game, watch=key)["id"] == game["id"]
+        for where in (at(campaign), at(campaign, "entries"), at(campaign, "stream"), path(earlier)):
+            assert refusal(reader.http.get(where, params={"watch": key})) == (404, "not_found")
+        for each in (earlier, game):
+            assert anyone.read(each, watch=campaign["watch_key"])["id"] == each["id"]
+        old, campaign = campaign, ana.post(at(campaign, "keys"))
+        for stale in (key, old["watch_key"]):
+            assert refusal(anyone.http.get(path(game), params={"watch": stale})) == (404, "not_found")

@@ -5,7 +5,7 @@ from uuid import uuid4
 import psycopg
 import pytest
 
-from projections.ratings import RatedGame, rate
+from projections.ratings import RatedGame, Skill, rate
 from tests.support.http import BOT, ME, OPEN, Person, arranged, path, refusal
 from tests.support.operating import query
 from tests.support.server import turnbook
@@ -123,3 +123,27 @@ def test_readers_who_wait_for_a_rating_get_503_and_leave_the_pool_to_everyone_el
                 time.sleep(0.1)
             assert {refusal(read.result()) for read in reads} == {(503, "unavailable")}
         assert ana.get("/v1/players/me") == profile
+
+
+def test_paging_a_leaderboard_that_changes_shows_each_unchanged_row_once(own_server):
+    with own_server() as server, psycopg.connect(server.settings["database_url"], autocommit=True) as admin:
+
+        def put(bot, mu):
+            skill = Skill(mu, 3.0, 1, 0)
+            admin.execute("DELETE FROM ratings WHERE subject = %s", (f"bot:{bot}",))
+            admin.execute(
+                "INSERT INTO ratings VALUES ('solus-grid', %s, %s, 3, 1, 0, %s)",
+                (f"bot:{bot}", mu, skill.rating),
+            )
+
+        for bot, mu in zip("abcdef", (30, 20, 20, 20, 10, -30), strict=True):
+            put(bot, mu)
+        anyone, seen, cursor = Person(server), "", ""
+        # A newcomer at the top, and then the row that the cursor names moves up.
+        for change in (("y", 40), ("d", 50), ("z", 60)):
+            page = anyone.get(BOARD, limit=2, cursor=cursor)
+            seen, cursor = seen + "".join(row["bot"] for row in page["items"]), page["next"]
+            put(*change)
+        assert (seen, cursor) == ("abcdef", None)
+        assert [row["bot"] for row in anyone.get(BOARD, cursor=6)["items"]] == ["e", "f"]
+        assert refusal(anyone.http.get(BOARD, params={"cursor": "x"})) == (400, "invalid_request")

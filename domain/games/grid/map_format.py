@@ -1,6 +1,5 @@
 """Reading a map file, with faults that name the city, link or key."""
 
-import tomllib
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any, Final
@@ -9,7 +8,7 @@ from attrs import fields_dict
 
 from domain.data.faults import Fault, InvalidRequest
 from domain.data.reading import load
-from domain.data.text import text_of
+from domain.data.toml_text import NotToml, read_toml
 from domain.games.grid.map_types import City, MapFile, MapRules, Region
 
 LARGEST_FILE: Final = 1_000_000
@@ -38,17 +37,13 @@ def read_file(content: bytes) -> MapFile:
 def _toml(content: bytes) -> dict[str, Any]:
     if len(content) > LARGEST_FILE:
         raise Malformed(f"A map file holds at most {LARGEST_FILE:,} bytes.")
-    text = text_of(content)
-    if text is None:
-        raise Malformed("It is not text. Save the file as UTF-8.")
     try:
-        return tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-    except RecursionError:
-        raise Malformed("This is not valid TOML: its arrays or tables are nested too deeply.") from None
-    except ValueError as error:
-        # Text copied from a web page has these, and they look like any other space.
-        advice = " The file has no-break spaces. Replace them with plain ones." if "\xa0" in text else ""
-        raise Malformed(f"This is not valid TOML: {str(error)[:200]}.{advice}") from None
+        data = read_toml(content)
+    except NotToml as error:
+        raise Malformed(str(error)) from None
+    if not data:
+        raise Malformed("The file is empty, or holds only comments.")
+    return data
 
 
 def _link_tables(rows: list[Any]) -> Iterator[dict[str, Any]]:

@@ -93,6 +93,7 @@ def test_marks_wide_encodings_and_windows_line_ends_simply_work(check, encoding,
     [
         (("width = 1100", "width = = 1100"), "not valid TOML: Invalid value (at line 4"),
         (("width = 1100", "width =\xa01100"), "The file has no-break spaces."),
+        (('"The Isle"', "“The Isle”"), "It has curly quotes."),
         (('name = "The Isle"\n', ""), 'The map, key "name": This field is required.'),
         (("width = 1100", "width = 1100\nheigth = 1"), 'unknown key "heigth". Did you mean "height"?'),
         (("width = 1100", 'width = "1100"'), 'key "width": Expected an integer, not "1100".'),
@@ -198,7 +199,7 @@ def test_names_are_read_as_they_were_written(encoding, name):
     ("content", "fault"),
     [
         (ISLE.encode("utf-16")[:-1], "It is not text."),
-        (b"", 'key "id": This field is required.'),
+        (b"", "The file is empty"),
         (b"a = " + b"[" * 5000, "not valid TOML"),
         (b"#" * 1_000_001, "at most 1,000,000 bytes"),
     ],
