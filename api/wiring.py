@@ -14,7 +14,9 @@ from api.http import metrics
 from api.http.compression import Compressor
 from infra import garbage
 from infra.content_files import read_content
+from infra.postgres.accounts import PostgresAccounts
 from infra.postgres.campaigns import PostgresCampaigns
+from infra.postgres.codes import PostgresCodes
 from infra.postgres.database import Database
 from infra.postgres.games import PostgresGames
 from infra.postgres.lobby import PostgresLobby
@@ -23,8 +25,10 @@ from infra.postgres.moderation import PostgresModeration
 from infra.postgres.news import PostgresNews
 from infra.postgres.outbox import PostgresOutbox
 from infra.postgres.players import PostgresPlayers
+from infra.postgres.rating_history import PostgresRatingHistory
 from infra.postgres.ratings import PostgresRatings
 from infra.postgres.storage import PostgresStorage
+from infra.postgres.tokens import PostgresTokens
 from infra.postgres.uptime import PostgresUptime
 from infra.postgres.watchers import PostgresWatchers
 from infra.pubsub.bus import RedisBus, connect
@@ -33,6 +37,12 @@ from infra.pubsub.counters import RedisCounters
 from infra.pubsub.echo import Echo
 from infra.settings import Settings, SettingsError
 from infra.workers.pool import WorkerPool
+from services.accounts.accounts import Accounts
+from services.accounts.guessing import Guessing
+from services.accounts.leaving import Leaving
+from services.accounts.oauth import OAuth
+from services.accounts.passwords import Passwords
+from services.accounts.sessions import Sessions
 from services.automatic.moves import AutomaticMoves
 from services.automatic.uptime import Uptime
 from services.campaigns.advancing import Advancing
@@ -63,7 +73,9 @@ from services.players.admission import Admission
 from services.players.masking import Masking
 from services.players.players import Players
 from services.players.rate_limits import RateLimits
+from services.players.rating_history import RatingHistories
 from services.players.ratings import Ratings
+from services.players.tokens import Tokens
 from services.sharing.answers import HeavyAnswers
 from services.sharing.slices import Slices
 from services.sharing.storage import Storage
@@ -92,6 +104,7 @@ class Turnbook:
     ) -> None:
         self.limits = limits = settings.limits
         self.rulesets = rulesets
+        self.public_url = settings.public_url.rstrip("/")
         self.database = database = Database(
             settings.database_url,
             settings.pool_size,
@@ -120,10 +133,22 @@ class Turnbook:
         players, self.rating_store = PostgresPlayers(database), PostgresRatings(database)
         self.moderation = PostgresModeration(database)
         self.masking = masking = Masking(self.moderation)
-        self.connections = connections = Connections(players, limits)
-        self.rate_limits = RateLimits(RedisCounters(self._redis, prefix), limits)
+        tokens, counters = PostgresTokens(database), RedisCounters(self._redis, prefix)
+        self.connections = connections = Connections(tokens, limits)
+        self.rate_limits = RateLimits(counters, limits)
         self.ratings = Ratings(self.rating_store, rulesets, limits.database_seconds)
-        self.players = Players(players, self.ratings, connections.revoke, limits, settings.signup_key)
+        self.players = Players(players, self.ratings, settings.signup_key)
+        self.rating_histories = RatingHistories(PostgresRatingHistory(database), self.players, slices)
+        self.tokens = Tokens(tokens, connections.revoke, limits)
+
+        accounts, codes = (
+            PostgresAccounts(database, limits.max_tokens),
+            PostgresCodes(database, limits.max_tokens),
+        )
+        passwords, guessing = Passwords(), Guessing(counters, limits)
+        self.accounts = Accounts(accounts, passwords, guessing)
+        self.sessions = Sessions(accounts, codes, passwords, guessing)
+        self.oauth = OAuth(codes, tokens, limits)
 
         self._uptime, bots = Uptime(heartbeat), BotRunner(self._bots)
         self.games = games = GameRepository(
@@ -165,6 +190,7 @@ class Turnbook:
         self.lobby = Lobby(self.lobby_store, queries, self.records, rulesets, masking, slices, answers)
         self._inboxes = Inboxes(PostgresNews(database), bus, rulesets)
         self.notices = Notices(self._inboxes, self._uptime.deadlines, connections)
+        self.leaving = Leaving(accounts, games, masking)
 
     def _handlers(self) -> dict[Topic, Handler]:
         return {
@@ -174,6 +200,7 @@ class Turnbook:
             "campaigns": self._advancing.after_start,
             "campaign_results": self._advancing.after_game,
             "idle_tables": IdleTables(self.games, self.lobby_store).unlist,
+            "departures": self.leaving.depart,
         }
 
     @asynccontextmanager
@@ -199,7 +226,13 @@ class Turnbook:
             background = (
                 *(self.bus.run(), self._uptime.run(), self._outbox.run(self._handlers()), self.masking.run()),
                 *(self.game_streams.run(), self.campaign_streams.run(), self._presenter.run()),
-                *(self._inboxes.run(), self.connections.run(), self._echo.run(), metrics.watch_loop()),
+                *(
+                    self._inboxes.run(),
+                    self.connections.run(),
+                    self.tokens.run(),
+                    self._echo.run(),
+                    metrics.watch_loop(),
+                ),
             )
             tasks = [asyncio.create_task(each) for each in background]
             await wait(self._echo.tried, 2)

@@ -1,6 +1,7 @@
 """Settings, each from a TURNBOOK_* variable. docs/operating.md lists them."""
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,6 +21,7 @@ class Settings:
     database_url: str = field(default="", repr=False)
     redis_url: str = field(default="", repr=False)
     signup_key: str = field(default="", repr=False)
+    public_url: str = ""
     cors_origins: str = "*"
     trusted_proxies: str = ""
     content_dir: str = ""
@@ -31,6 +33,7 @@ class Settings:
 
 
 _MAY_BE_ZERO = ("rate_limit", "signup_limit", "cache_mb", "cache_entries", "prepared_statements")
+_ORIGIN = re.compile(r"https?://[A-Za-z0-9._:\[\]-]+/?")
 _LEVELS = ("debug", "info", "warning", "error")
 
 
@@ -38,6 +41,10 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     settings = Settings(**_given(Settings, environment), limits=Limits(**_given(Limits, environment)))
     if settings.log_level.lower() not in _LEVELS:
         raise SettingsError(f"TURNBOOK_LOG_LEVEL must be one of {', '.join(_LEVELS)}.")
+    if settings.public_url and not _ORIGIN.fullmatch(settings.public_url):
+        raise SettingsError(
+            "TURNBOOK_PUBLIC_URL must be an address with no path, such as https://games.example.org."
+        )
     return settings
 
 

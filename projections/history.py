@@ -1,7 +1,7 @@
 """A log in memory, with the state at every version."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 from domain.campaign.campaign import Campaign, CampaignEntry
 from domain.evolving import frozen
@@ -28,11 +28,23 @@ GameStep = Step[Table, Entry]
 CampaignStep = Step[Campaign, CampaignEntry]
 
 
+class Named(Protocol):
+    """Someone who takes part in a log under a name, such as a seat's holder."""
+
+    @property
+    def player(self) -> str | None: ...
+    @property
+    def name(self) -> str: ...
+
+
 class History(Generic[State, LogEntry]):
     """Append-only. States share whatever an entry leaves alone, so keeping all of them is cheap."""
 
     def __init__(self, steps: Iterable[Step[State, LogEntry]] = ()) -> None:
         self._steps: list[Step[State, LogEntry]] = []
+        self._people: dict[tuple[str | None, str], Named] = {}
+        # The version up to which `_people` is filled in, and the seats at that version.
+        self._people_as_of: tuple[int, object] = 0, None
         for step in steps:
             self.append(step)
 
@@ -59,6 +71,16 @@ class History(Generic[State, LogEntry]):
 
     def append(self, step: Step[State, LogEntry]) -> None:
         self._steps.append(step)
+
+    def people(self) -> Iterable[Named]:
+        """Everyone who has had a seat at any version, under each name that they had."""
+        version, seats = self._people_as_of
+        for step in self._steps[version:]:
+            if (newer := cast(Any, step.state).seats) is not seats:
+                seats = newer
+                self._people |= {(each.player, each.name): each for each in newer}
+        self._people_as_of = len(self._steps), seats
+        return self._people.values()
 
 
 CampaignHistory = History[Campaign, CampaignEntry]

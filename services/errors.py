@@ -42,3 +42,12 @@ class Unreadable(Unavailable):
     """This server cannot open one log, as when its ruleset is not installed. Trying again does not help."""
 
     retry_after = 60
+
+
+class WrongPassword(Forbidden):
+    def __init__(self, detail: str) -> None:
+        Refusal.__init__(self, "wrong_password", detail)
+
+
+class OAuthError(Refusal):
+    """Its code is one of OAuth's, and its detail is ASCII."""

@@ -10,6 +10,8 @@ class Limits:
     """Requests a minute from one player, or from one address without a token. 0 turns rate limits off."""
     signup_limit: int = 300
     """Sign-ups a minute from one address."""
+    signin_limit: int = 300
+    """Attempts to sign in from one address in 15 minutes."""
     max_body_bytes: int = 256 * 1024
     max_nesting: int = 32
     max_record_bytes: int = 16 * 1024 * 1024

@@ -65,7 +65,8 @@ def create_app() -> ASGIApp:
         if scope["type"] == ScopeType.HTTP:
             request, found = Incoming(scope, receive), router.find(scope["path"])
             if found and (operation := found[0].get(scope["method"])):
-                await operation.serve(serving[0], request, found[1], send, cors.headers(request))
+                added = cors.headers(request) if operation.cross_origin else []
+                await operation.serve(serving[0], request, found[1], send, added)
                 return
             request_fields.set({})
             if answer := _about_methods(scope["method"], request, found[0] if found else (), cors):

@@ -20,23 +20,24 @@ from turnbook.errors import TooLarge
 from turnbook.registry import Registry
 
 IDEMPOTENCY_KEY: Final = "[ -~]{1,255}"
+HOST: Final = r"[A-Za-z0-9._:\[\]-]{1,260}"
 # Reading a larger body takes long enough that it must wait for its owner's turn.
 _SMALL_BODY_BYTES: Final = 4096
 _MINIMAL: Final = re.compile(r'(^|,)\s*return\s*=\s*"?minimal"?\s*($|[,;])', re.IGNORECASE)
 _BOOLEANS: Final = {"true": True, "1": True, "false": False, "0": False}
 
 
-async def identify(turnbook: Turnbook, request: Incoming) -> Caller | None:
+async def identify(turnbook: Turnbook, request: Incoming, read_token: bool = True) -> Caller | None:
     """Authenticates the request's token, if any, and counts the request against that player or else the address."""
     caller = None
     try:
-        if header := request.header(b"authorization"):
+        if read_token and (header := request.header(b"authorization")):
             scheme, _, token = header.strip().partition(" ")
             if scheme.lower() != "bearer":
                 raise Unauthenticated("Send your token as `Authorization: Bearer TOKEN`.")
-            caller = await turnbook.players.authenticate(token.strip())
-        elif token := request.parameter("access_token") or "":
-            caller = await turnbook.players.authenticate(token)
+            caller = await turnbook.tokens.authenticate(token.strip())
+        elif read_token and (token := request.parameter("access_token") or ""):
+            caller = await turnbook.tokens.authenticate(token)
             if caller.token.scope != "read":
                 raise Unauthenticated(
                     "Addresses end up in logs, so only a read token is accepted as access_token."

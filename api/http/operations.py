@@ -12,7 +12,7 @@ from attrs import field, frozen
 from litestar.types import Send
 from prometheus_client import Histogram
 
-from api.http import inputs, metrics, problems
+from api.http import forms, inputs, metrics, problems
 from api.http.answers import JSON, SMALL_BYTES, Answer, Headers, Sendable
 from api.http.incoming import Incoming
 from api.http.policies import Policy
@@ -60,6 +60,14 @@ class Call:
         return self.name.lower()
 
     @property
+    def origin(self) -> str:
+        """The server's address, for links: `TURNBOOK_PUBLIC_URL`, or else the one that this request was sent to."""
+        if self.turnbook.public_url:
+            return self.turnbook.public_url
+        host = inputs.read_header(self.request, "Host", inputs.HOST, "a host's name and port")
+        return f"{self.request.scope['scheme']}://{host or 'localhost'}"
+
+    @property
     def key(self) -> str | None:
         """The request's Idempotency-Key, if any."""
         meaning = "1 to 255 printable ASCII characters"
@@ -92,6 +100,8 @@ class Operation:
     """Answers that are not JSON: media type -> the type of a stream's frames, or None for text."""
     minimal: Any = None
     """The answer's type under `Prefer: return=minimal`, if the route honours that."""
+    cross_origin: bool = True
+    """Whether other origins' pages may read the answer."""
     verbatim: bool = False
     """Whether to skip the masking of hidden names. A record must keep them, because its hashes cover them."""
     headers: tuple[str, ...] = ()
@@ -130,7 +140,7 @@ class Operation:
         try:
             if self.limited:
                 with turnbook.admission:
-                    bearer = await inputs.identify(turnbook, request)
+                    bearer = await inputs.identify(turnbook, request, self.policy.token != "unread")
                     fields["player"] = bearer.player.id if bearer else None
                     answer = await self._answer_in_share(Call(turnbook, request, name, bearer))
             else:
@@ -138,7 +148,7 @@ class Operation:
             self._timing.observe(perf_counter() - began)
             log.debug("answered", status=answer.status)
         except Exception as error:
-            answer = problems.problem_answer(error)
+            answer = forms.failure_of(error) if "form" in self.hints else problems.problem_answer(error)
         with turnbook.answers.sending(answer.size) if answer.size > SMALL_BYTES else _NOTHING:
             if self.revalidated:
                 await answer.negotiate(request, turnbook.compressor, b"private, no-cache")
@@ -169,6 +179,8 @@ class Operation:
             arguments["query"] = inputs.read_query(request, self.hints["query"], turnbook.rulesets)
         if "body" in self.hints:
             arguments["body"] = await inputs.read_body(request, self.hints["body"], turnbook)
+        elif "form" in self.hints:
+            arguments["form"] = await forms.read_form(request, self.hints["form"], turnbook)
         value: object = await self.handler(call, **arguments)
         if isinstance(value, Sendable):
             return value

@@ -7,14 +7,16 @@ from attrs import frozen
 
 @frozen
 class Policy:
-    token: Literal["ignored", "optional", "required"]
-    """A route that ignores the token also skips the rate limit and load shedding."""
+    token: Literal["ignored", "unread", "optional", "required"]
+    """A route that ignores the token also skips the rate limit and load shedding. With `unread` those apply."""
     subject: Literal["game", "campaign", "ruleset"] | None = None
     """What the `{id}` of the path names. The use case then checks the caller's rights to it."""
 
 
 # For probes and scrapers, which must get an answer from a server that is full.
 OPERATOR: Final = Policy("ignored")
+# OAuth gives the Authorization header another meaning.
+OAUTH_CLIENT: Final = Policy("unread")
 ANYONE: Final = Policy("optional")
 PLAYER: Final = Policy("required")
 RULESET_READER: Final = Policy("optional", "ruleset")

@@ -7,6 +7,7 @@ from typing import Final
 from litestar import Router, route
 from litestar.types import ASGIApp
 
+from api.http.answers import Answer
 from api.http.pages import AnyRequest, file_page, files_in
 
 _POLICY: Final = "; ".join(
@@ -37,6 +38,11 @@ def _root() -> Path:
 @cache
 def _files() -> dict[str, Path]:
     return files_in(_root(), _FOLDERS)
+
+
+def page_answer() -> Answer:
+    """The client's page, for a route that shows it at another path."""
+    return Answer((_root() / "index.html").read_bytes(), "text/html", 200, _HEADERS)
 
 
 def web_router() -> Router:

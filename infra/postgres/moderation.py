@@ -1,5 +1,7 @@
 """What an operator has banned or hidden."""
 
+from datetime import datetime
+
 from infra.postgres.database import Database
 from infra.postgres.listing import HOSTED
 from infra.postgres.log import NEXT_REVISION
@@ -49,3 +51,9 @@ class PostgresModeration:
 
     async def hidden_names(self) -> list[str]:
         return [name for (name,) in await self._database.rows("SELECT name FROM hidden_names ORDER BY name")]
+
+    async def deleted_since(self, time: datetime) -> list[str]:
+        return [
+            id
+            for (id,) in await self._database.rows("SELECT id FROM players WHERE deleted_at >= %s", (time,))
+        ]

@@ -37,7 +37,7 @@ ON CONFLICT (subject, ruleset) DO UPDATE SET (mu, sigma, games, wins, rating) =
 WHERE ratings.* IS DISTINCT FROM excluded.*
 """
 _SET_BEFORE: Final = "UPDATE lobby SET skills_before = %s WHERE game_id = %s"
-_RANKED: Final = "subject NOT IN (SELECT id::text FROM players WHERE banned)"
+_RANKED: Final = "subject NOT IN (SELECT id::text FROM players WHERE banned OR deleted_at IS NOT NULL)"
 _SHOWN: Final = f"""
 SELECT ruleset, subject,
     (SELECT name FROM players WHERE id = CASE WHEN starts_with(subject, '{BOT}') THEN NULL ELSE subject::uuid END),

@@ -37,8 +37,8 @@ class RedisCounters:
         self._redis = redis
         self._prefix = prefix
         self._by_address: dict[Address, Batched[Hit, tuple[int, int] | None]] = {}
-        self._local: Counter[str] = Counter()
-        self._local_until = 0.0
+        # For each length of window: this process's own counts, and when the window ends.
+        self._local: dict[int, tuple[Counter[str], float]] = {}
 
     async def hit(self, name: str, seconds: int) -> tuple[int, int]:
         key = self._prefix + name
@@ -47,10 +47,11 @@ class RedisCounters:
             self._by_address[address] = Batched(_NodeCounters(self._redis, address).hit_all)
         if shared := await self._by_address[address]((key, seconds)):
             return shared
-        if monotonic() >= self._local_until:
-            self._local, self._local_until = Counter(), monotonic() + seconds
-        self._local[name] += 1
-        return self._local[name], max(1, round(self._local_until - monotonic()))
+        if seconds not in self._local or monotonic() >= self._local[seconds][1]:
+            self._local[seconds] = Counter(), monotonic() + seconds
+        counts, until = self._local[seconds]
+        counts[name] += 1
+        return counts[name], max(1, round(until - monotonic()))
 
 
 class _NodeCounters:

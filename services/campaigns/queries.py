@@ -124,7 +124,7 @@ class CampaignQueries:
                 opened = await self.visit(id, Visitor(caller))
                 summary = summary_of(opened.history.last, opened.commitment)
                 if query.matches(summary, caller.player.id):
-                    items.append(summary)
+                    items.append(self._masking.erase(opened.history, summary))
         return CampaignPage(tuple(items), None)
 
     def shown(
@@ -173,7 +173,7 @@ class CampaignQueries:
             own_seat(log.state, player, seat)
         if visitor.caller is None or player not in log.state.members:
             return CampaignAudience()
-        return CampaignAudience(player, seat, visitor.caller.token.scope != "read")
+        return CampaignAudience(player, seat, visitor.caller.token.may_play)
 
     def membership(self, log: OpenCampaign) -> object:
         return log.state.seats
@@ -184,7 +184,8 @@ class CampaignQueries:
     def entry(
         self, log: OpenCampaign, version: int, audience: object = None, states: bool = False
     ) -> CampaignEntryView:
-        return entry_view(log.history.step(version), self._masking.mask)
+        view = entry_view(log.history.step(version), self._masking.of(log.history))
+        return self._masking.erase(log.history, view)
 
     def now(self, log: OpenCampaign, audience: CampaignAudience) -> CampaignView:
         return self.view(log, log.history.version, audience)
@@ -196,14 +197,16 @@ class CampaignQueries:
         step, keys, player = opened.history.step(version), opened.metadata.keys, audience.player
         campaign, you = step.state, None
         if player is not None and audience.seat != "none":
-            you = you_of(campaign, player, own_seat(campaign, player, audience.seat), self._masking.mask)
-        return CampaignView(
+            seat = own_seat(campaign, player, audience.seat)
+            you = you_of(campaign, player, seat, self._masking.of(opened.history))
+        view = CampaignView(
             summary=summary_of(step, opened.commitment),
             state=campaign.rules.view(campaign.state),
             you=you,
             invite=keys.invite if audience.invites else None,
             watch_key=keys.watch_key if player else None,
         )
+        return self._masking.erase(opened.history, view)
 
 
 def _results(history: CampaignHistory) -> Iterator[CampaignGameEnded]:

@@ -61,7 +61,7 @@ def audience_for(game: OpenGame, visitor: Visitor, seat: SeatChoice = None, reve
     assert visitor.caller is not None
     chosen = seat if isinstance(seat, int) else None
     token = visitor.caller.token
-    return Audience(player, chosen, seat == "none", token.scope != "read", reveal, token.game is not None)
+    return Audience(player, chosen, seat == "none", token.may_play, reveal, token.game is not None)
 
 
 def require_player(game: OpenGame, visitor: Visitor) -> str:
@@ -74,12 +74,13 @@ def require_player(game: OpenGame, visitor: Visitor) -> str:
     return player
 
 
-def require_actor(game: OpenGame, visitor: Visitor) -> str:
-    """The player, if their token may change this game."""
+def require_actor(game: OpenGame, visitor: Visitor, *, moving: bool = False) -> str:
+    """The player, if their token may change this game. With `moving`, a `move` token will do."""
     require_visible(game, visitor)
     player = require_player(game, visitor)
     assert visitor.caller is not None
-    require_play(visitor.caller)
+    if not (moving and visitor.caller.token.scope == "move"):
+        require_play(visitor.caller)
     return player
 
 

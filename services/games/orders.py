@@ -61,7 +61,7 @@ class Orders:
     ) -> tuple[OpenGame, int]:
         """Stores an order, and gives the game and the seat."""
         game = await visit(self._games, id, visitor)
-        player = require_actor(game, visitor)
+        player = require_actor(game, visitor, moving=True)
         seat = own_seat(game.table, player, request.seat)
         order = load(request.order, ORDER, game.table.ruleset, "/order")
         scoped = _scoped(visitor, f"{id}/standing-order", key, encode(evolve(request, order=order)))
@@ -82,7 +82,7 @@ class Orders:
     ) -> tuple[OpenGame, int]:
         """Removes the seat's order, if it has one. Once this returns, the order will not be played."""
         game = await visit(self._games, id, visitor)
-        player = require_actor(game, visitor)
+        player = require_actor(game, visitor, moving=True)
         scoped = _scoped(visitor, f"{id}/standing-order/withdraw", key, encode(seat))
         seat = own_seat(game.table, player, seat)
         await self._games.set_order(game, OrderChange(seat, None, player, scoped))

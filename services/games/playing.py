@@ -1,7 +1,7 @@
 """Everything that a player adds to a game's log."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, Final
 
 from domain.evolving import evolve, frozen
 from domain.ruleset import Command, Viewer, WrongMoment
@@ -27,6 +27,8 @@ from turnbook.codec import encode, load
 from turnbook.errors import TooLarge
 
 COMMAND: Any = Annotated[Any, Part("commands")]
+# The routes that a `move` token may use.
+_MOVING: Final = ("commands", "undo", "undo/answer", "proposals/answer")
 
 
 @frozen
@@ -230,19 +232,19 @@ class Playing:
     async def _append(
         self, game: OpenGame, visitor: Visitor, path: str, request: object, key: str | None, choose: Choice
     ) -> int:
-        caller = visitor.caller
+        caller, moving = visitor.caller, path in _MOVING
         assert caller is not None
 
         def act(table: Table) -> Action:
-            seat, command = choose(table, require_actor(game, visitor))
+            seat, command = choose(table, require_actor(game, visitor, moving=moving))
             action = Action(now(), seat, "player", command, via=caller.token.id)
             return (
                 self._queries.clocks.with_downtime(table, action) if table.settings.turn_seconds else action
             )
 
         # Checked before the idempotency key, so that a token that may not act cannot read a stored answer.
-        if caller.token.scope == "read" or visitor.player_at(game.id) is None:
-            require_actor(game, visitor)
+        if not caller.token.may_play or visitor.player_at(game.id) is None:
+            require_actor(game, visitor, moving=moving)
         body = encode(request) if key else b""
         return await self._games.play(game, act, idempotency_key(caller, f"{game.id}/{path}", key, body))
 

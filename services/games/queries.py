@@ -73,18 +73,21 @@ class GameQueries:
             metadata.pace_ms,
             order,
         )
-        return game_view(
+        view = game_view(
             game.history.last, table, audience, game.commitment, _keys(game, audience), live, game.summary
         )
+        return self._masking.erase(game.history, view)
 
     def at(self, game: OpenGame, version: int, audience: Audience) -> Game:
         require_version("game", game.history.version, version)
-        return game_view(
+        view = game_view(
             game.history.step(version), game.table, audience, game.commitment, _keys(game, audience)
         )
+        return self._masking.erase(game.history, view)
 
     def entry(self, game: OpenGame, version: int, audience: Audience, states: bool = False) -> EntryView:
-        return entry_view(game.history, version, audience, states, self._masking.mask)
+        view = entry_view(game.history, version, audience, states, self._masking.of(game.history))
+        return self._masking.erase(game.history, view)
 
     def played_briefly(self, game: OpenGame, version: int, audience: Audience) -> PlayedBriefly:
         table = game.table

@@ -50,14 +50,14 @@ class Replays:
             raise InvalidRequest(Fault("table", f"This game's tables are {', '.join(names)}."))
 
         async def build() -> Encoded:
-            now_shown = game.table
+            now_shown, mask = game.table, self._masking.of(game.history)
             steps = await self._slices.job().collect(stats.steps_of(game.history))
             await self._slices.turn()
             figures = stats.stats_of(game.history, steps)
             await self._slices.turn()
             if not as_csv:
-                return as_encoded(self._masking.encode(figures))
-            seats = [self._masking.mask.text(label) for label in game.history.labels(now_shown)]
+                return as_encoded(encode(mask.apply(figures)))
+            seats = [mask.text(label) for label in game.history.labels(now_shown)]
             return as_encoded(stats.as_csv(figures, name, seats).encode())
 
         return name, await self._heavy(game, ("stats", name if as_csv else None), build)
@@ -67,4 +67,4 @@ class Replays:
     ) -> Encoded:
         if not game.table.over:
             return await self._answers.build(build)
-        return await self._answers.kept((game.history.last.hash, self._masking.mask, what), build)
+        return await self._answers.kept((game.history.last.hash, self._masking.of(game.history), what), build)

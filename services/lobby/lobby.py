@@ -154,7 +154,7 @@ class Lobby:
         return listed[:limit], f"{last.watchers if by_watchers else 0}_{millis}_{id}"
 
     def _shown(self, listed: Listed, caller: Caller | None) -> LobbyGame:
-        summary = listed.row.summary
+        summary = self._masking.erase_among(listed.row.summary.seats, listed.row.summary)
         live = Live(
             self._queries.deadlines(listed.row.waits, summary.turn_seconds), listed.watchers, listed.pace_ms
         )
@@ -165,4 +165,4 @@ class Lobby:
         ):
             return LobbyGame(summary, live)
         keys = confined_keys(summary.id, summary.tags, listed.keys) if caller.token.game else listed.keys
-        return LobbyGame(summary, live, None if caller.token.scope == "read" else keys.invite, keys.watch_key)
+        return LobbyGame(summary, live, keys.invite if caller.token.may_play else None, keys.watch_key)

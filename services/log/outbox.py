@@ -23,7 +23,7 @@ from services.times import now
 
 log = structlog.get_logger()
 
-Topic = Literal["bots", "clocks", "ratings", "campaigns", "campaign_results", "idle_tables"]
+Topic = Literal["bots", "clocks", "ratings", "campaigns", "campaign_results", "idle_tables", "departures"]
 # Takes a log's id and does its work. Returns the time at which to run again, or None if nothing is left to do.
 Handler = Callable[[str], Awaitable[datetime | None]]
 

@@ -43,8 +43,14 @@ def matches(given: str | None, secret: str) -> bool:
 
 
 def require_play(caller: Caller) -> None:
-    if caller.token.scope == "read":
-        raise Forbidden("A read token cannot do this. Use a play or an owner token.")
+    if not caller.token.may_play:
+        raise Forbidden(f"A {caller.token.scope} token cannot do this. Use a play or an owner token.")
+
+
+def require_owner(caller: Caller) -> None:
+    if caller.token.scope != "owner":
+        raise Forbidden("Only an owner token can do this.")
+    require_unlimited(caller)
 
 
 def require_unlimited(caller: Caller) -> None:

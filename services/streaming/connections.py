@@ -12,7 +12,7 @@ from domain.evolving import frozen
 from domain.ruleset import Refusal
 from services.errors import RateLimited, Unauthenticated, Unavailable
 from services.limits import Limits
-from services.players.store import PlayerStore
+from services.players.store import TokenStore
 from services.players.visitor import Visitor
 from services.tasks import Signal, forever
 
@@ -53,8 +53,8 @@ class Stream:
 
 
 class Connections:
-    def __init__(self, players: PlayerStore, limits: Limits) -> None:
-        self._players = players
+    def __init__(self, tokens: TokenStore, limits: Limits) -> None:
+        self._tokens = tokens
         self._limits = limits
         self._by_address: Counter[str] = Counter()
         self._open: set[Stream] = set()
@@ -116,4 +116,4 @@ class Connections:
             self._woken = monotonic()
             self._wake_all()
         if tokens := {stream.token for stream in self._open if stream.token}:
-            self.revoke(tokens - await self._players.still_valid(tokens))
+            self.revoke(tokens - await self._tokens.still_valid(tokens))

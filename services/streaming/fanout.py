@@ -98,7 +98,7 @@ class Fanout(Generic[Log]):
     def batch(self, after: int, audience: Hashable, states: bool) -> Batch:
         """The next entries after that version. The batch that reaches the newest adds the current view, and any end."""
         log, key = self.log, (after, audience, states)
-        as_of = log.history.version, log.metadata, self._masking.mask
+        as_of = log.history.version, log.metadata, self._masking.of(self.log.history)
         if as_of != self._views_as_of or len(self._batches) > _MOST_CACHED:
             self._views, self._batches, self._views_as_of = {}, {}, as_of
         if (batch := self._batches.get(key)) is None:
@@ -118,7 +118,10 @@ class Fanout(Generic[Log]):
         return batch
 
     def _entry(self, version: int, audience: Hashable, states: bool) -> Frame:
-        key, as_of = (version, audience, states), (self._presenter.revised(self.log), self._masking.mask)
+        key, as_of = (
+            (version, audience, states),
+            (self._presenter.revised(self.log), self._masking.of(self.log.history)),
+        )
         if as_of != self._entries_as_of or len(self._entries) > _MOST_CACHED:
             self._entries, self._entries_as_of = {}, as_of
         if key not in self._entries:

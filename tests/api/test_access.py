@@ -1,11 +1,17 @@
 """Every route, tried by every kind of caller."""
 
+from urllib.parse import urlencode
+
 import pytest
 
 from api.http import routes
+from tests.support.accounts import ASKED
 from tests.support.http import ME, OPEN_3, PASS, Person, arranged, path, refusal, table_of
 
 WHO = ("owner", "opponent", "stranger", "read", "anonymous")
+# The owner's `move` token is answered like their read token, except here, where it is answered like the owner.
+MOVING = ("/commands", "/undo", "/undo/answer", "/standing-order", "/proposals/answer")
+PLAYING = ("/v1/games",)
 ORDER = {"seat": 0, "order": {"type": "bid_up_to", "amount": 9}}
 # The owner hosts, holds seat 0 and is on turn; the opponent holds the others; `read` is the owner's read token.
 GAME_ROUTES = [
@@ -50,6 +56,23 @@ OTHER_ROUTES = [
     ("POST", "/v1/tokens", {"scope": "read"}, (201, 201, 201, 403, 401)),
     ("GET", "/v1/tokens", None, (200, 200, 200, 403, 401)),
     ("DELETE", "/v1/tokens/{id}", None, (204, 404, 404, 403, 401)),
+    ("GET", "/v1/tokens/current", None, (200, 200, 200, 200, 401)),
+    ("DELETE", "/v1/tokens/current", None, (204, 204, 204, 204, 401)),
+    ("GET", "/v1/players?handle=nobody", None, (404,) * 5),
+    ("GET", "/v1/players/{id}/rating-history", None, (200,) * 5),
+    ("PUT", "/v1/players/me", {"name": "New"}, (200, 200, 200, 403, 401)),
+    ("DELETE", "/v1/players/me", None, (204, 204, 204, 403, 401)),
+    ("GET", "/v1/players/me/account", None, (200, 200, 200, 403, 401)),
+    # The first to ask gets the handle.
+    ("PUT", "/v1/players/me/account", {"handle": "access", "password": "x" * 15}, (409, 409, 200, 403, 401)),
+    ("POST", "/v1/sessions", {"link_code": "none"}, (401,) * 5),
+    ("POST", "/v1/device-links", {}, (201, 201, 201, 403, 401)),
+    ("GET", f"/v1/authorizations?{urlencode(ASKED)}", None, (200,) * 5),
+    ("POST", "/v1/authorizations", ASKED, (201, 201, 201, 403, 401)),
+    ("GET", "/.well-known/oauth-authorization-server", None, (200,) * 5),
+    ("GET", "/oauth/authorize", None, (200,) * 5),
+    ("POST", "/oauth/token", None, (400,) * 5),
+    ("POST", "/oauth/revoke", None, (400,) * 5),
     *(
         ("GET", f"/v1/rulesets{rest}", None, (200,) * 5)
         for rest in ("", "/{id}", "/{id}/rules", "/{id}/content", "/{id}/leaderboard")
@@ -67,6 +90,10 @@ OTHER_ROUTES = [
 
 @pytest.fixture(scope="module")
 def people(server):
+    return new_people(server)
+
+
+def new_people(server):
     owner, opponent, stranger = (Person.sign_up(server, name) for name in WHO[:3])
     return dict(zip(WHO, (owner, opponent, stranger, owner.with_token("read"), Person(server)), strict=True))
 
@@ -104,7 +131,8 @@ def test_a_games_route_answers_each_caller_as_it_should(people, visibility, meth
 
 
 @pytest.mark.parametrize(("method", "where", "body", "expected"), OTHER_ROUTES)
-def test_every_other_route_answers_each_caller_as_it_should(people, method, where, body, expected):
+def test_every_other_route_answers_each_caller_as_it_should(server, people, method, where, body, expected):
+    people = people if method == "GET" else new_people(server)
     owner = people["owner"]
     ids = {
         "players": owner.id,
@@ -113,6 +141,22 @@ def test_every_other_route_answers_each_caller_as_it_should(people, method, wher
     }
     where = where.replace("{id}", ids.get(where.split("/")[2:3][0] if "{id}" in where else "", ""))
     assert statuses(people, method, where, body) == dict(zip(WHO, expected, strict=True))
+
+
+@pytest.mark.parametrize(("method", "rest", "body", "expected"), GAME_ROUTES)
+def test_a_move_token_makes_moves_and_otherwise_only_reads(people, method, rest, body, expected):
+    mover = people["owner"].with_token("move")
+    with mover.http.stream(method, path(new_table(people, "private")) + rest, json=body) as response:
+        assert response.status_code == expected[WHO.index("owner" if rest in MOVING else "read")]
+
+
+@pytest.mark.parametrize("scope", ["move", "play"])
+def test_only_an_owner_token_reaches_the_account(server, scope):
+    for method, where, body, expected in OTHER_ROUTES:
+        if expected[WHO.index("read")] == 403:
+            person = Person.sign_up(server).with_token(scope)
+            status = person.http.request(method, where.replace("{id}", person.id), json=body).status_code
+            assert (status != 403) == (scope == "play" and where.startswith(PLAYING)), where
 
 
 def test_a_private_game_is_indistinguishable_from_none(people):
@@ -145,6 +189,11 @@ def test_only_members_see_the_keys_and_a_read_token_no_invite(people):
         for shown in (people[who].read(game), people[who].read(game, at=game["version"]), listed):
             assert {"invite", "watch_key"} & set(shown) == keys
     assert people["read"].read(game)["you"] == game["you"]
+
+
+def test_a_move_token_is_shown_no_invite(people):
+    game, mover = new_table(people, "public"), people["owner"].with_token("move")
+    assert "invite" not in mover.read(game) | mover.get("/v1/games", player="me", limit=1)["items"][0]
 
 
 def test_a_save_goes_only_to_the_holder_of_every_human_seat(ana, ben, anyone, finished):

@@ -7,7 +7,7 @@ from typing import Any, Final
 
 import attrs
 
-from api.http import problems, routes
+from api.http import forms, problems, routes
 from api.http.inputs import IDEMPOTENCY_KEY
 from api.http.openapi import docstrings, headers
 from api.http.openapi.schemas import Schema, Schemas
@@ -40,6 +40,21 @@ _PROBLEMS: Final = {
     431: "`too_large`: the address and headers.",
     503: "`unavailable`: a store is down or the server is full. See Retry-After.",
 }
+_OAUTH: Final = {
+    "type": "oauth2",
+    "description": "With PKCE (S256) and any `client_id`. The token is then sent as a bearer token.",
+    "flows": {
+        "authorizationCode": {
+            "authorizationUrl": "/oauth/authorize",
+            "tokenUrl": "/oauth/token",
+            "scopes": {
+                "read": "See what the player sees.",
+                "move": "Also make moves in the games that the player is in.",
+                "play": "Also create, join and leave games.",
+            },
+        }
+    },
+}
 _WHERE: Final = "#/components/schemas/"
 
 
@@ -71,6 +86,7 @@ def document(rulesets: Registry) -> dict[str, Any]:
             "headers": headers.components(),
             "securitySchemes": {
                 "bearer": {"type": "http", "scheme": "bearer"},
+                "oauth": _OAUTH,
                 "read_token": {
                     "type": "apiKey",
                     "in": "query",
@@ -93,7 +109,7 @@ def _operation(operation: Operation, requests: Schemas, answers: Schemas) -> dic
         "summary": summary,
         **({"description": description} if description else {}),
         "security": []
-        if not operation.limited
+        if operation.policy.token in ("ignored", "unread")
         else tokens
         if operation.policy.token == "required"
         else [{}, *tokens],
@@ -117,6 +133,15 @@ def _operation(operation: Operation, requests: Schemas, answers: Schemas) -> dic
             "required": required,
             "content": {"application/json": {"schema": requests.of(body)}},
         }
+    if form := operation.hints.get("form"):
+        # Described like an answer, since a form may hold unknown fields.
+        schema = answers.of(form)
+        described["requestBody"] = {"required": True, "content": {forms.MEDIA_TYPE: {"schema": schema}}}
+        failure = {"application/json": {"schema": answers.of(forms.OAuthFailure)}}
+        described["responses"] = _answers(operation, answers) | {
+            str(status): {"description": "An error in OAuth's form.", "content": failure}
+            for status in (400, 429, 503)
+        }
     return described
 
 
@@ -133,11 +158,13 @@ def _parameters(operation: Operation, requests: Schemas) -> list[dict[str, Any]]
         if "anyOf" in schema:
             members = [member for member in schema["anyOf"] if member != {"type": "null"}]
             schema = {"anyOf": members} if members[1:] else members[0]
-        if field.default is not None:
+        required = field.default is attrs.NOTHING
+        if field.default is not None and not required:
             schema["default"] = field.default
         description = docstrings.of_field(query, field.name) if query else None
         found.append(
             {"name": field.name, "in": "query", "schema": schema}
+            | ({"required": True} if required else {})
             | ({"description": description} if description else {})
         )
     if operation.keyed:

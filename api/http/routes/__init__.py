@@ -2,8 +2,33 @@
 
 from typing import Final
 
-from api.http.routes import campaigns, games, history, play, players, rulesets, service, streams, table
+from api.http.routes import (
+    accounts,
+    campaigns,
+    games,
+    history,
+    oauth,
+    play,
+    players,
+    rulesets,
+    service,
+    streams,
+    table,
+)
 
 ALL: Final = tuple(
-    module.route for module in (players, rulesets, games, table, play, streams, history, campaigns, service)
+    module.route
+    for module in (
+        players,
+        accounts,
+        oauth,
+        rulesets,
+        games,
+        table,
+        play,
+        streams,
+        history,
+        campaigns,
+        service,
+    )
 )

@@ -1,0 +1,1 @@
+"""Keeping a player beyond one token: passwords, device links, apps, and deleting."""

@@ -1,0 +1,65 @@
+"""Deleting a player. Their data goes at once, and the outbox then takes them out of their unfinished games."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+
+from domain.ruleset import WrongMoment
+from domain.table import hosting, seating
+from domain.table.entry import Action
+from domain.table.table import Table
+from services.accounts.store import AccountStore
+from services.errors import NotFound, Unreadable
+from services.games.repository import GameRepository
+from services.players.masking import Masking
+from services.players.store import Caller
+from services.players.visitor import require_owner
+from services.times import now
+
+
+class _NothingToLeave(WrongMoment):
+    def __init__(self) -> None:
+        super().__init__("nothing_to_leave", "The player has no part in this game.")
+
+
+class Leaving:
+    def __init__(
+        self,
+        store: AccountStore,
+        games: GameRepository,
+        masking: Masking,
+        further_steps: Sequence[Callable[[str], Awaitable[None]]] = (),
+    ) -> None:
+        """Each of `further_steps` takes a deleted player's id, and removes them from something else."""
+        self._store = store
+        self._games = games
+        self._masking = masking
+        self._further_steps = further_steps
+
+    async def delete(self, caller: Caller) -> None:
+        require_owner(caller)
+        await self._store.delete(caller.player.id)
+        # Other processes find out at their next refresh.
+        self._masking.deleted.add(caller.player.id)
+
+    async def depart(self, player: str) -> None:
+        """The outbox's handler."""
+        for step in self._further_steps:
+            await step(player)
+        for id in await self._store.unfinished_games(player):
+            with suppress(_NothingToLeave, NotFound, Unreadable):
+                game = await self._games.open(id)
+                while True:
+                    await self._games.play(game, lambda table: _next_step_out(table, player))
+
+
+def _next_step_out(table: Table, player: str) -> Action:
+    if table.over:
+        raise _NothingToLeave
+    if table.members() == {player} and not table.settings.rated:
+        return Action(now(), None, "player", seating.Abandon())
+    for seat in table.seats:
+        if seat.human and seat.player == player:
+            return Action(now(), seat.seat, "player", seating.Resign())
+        if seat.open and seat.kept_for == player:
+            return Action(now(), seat.seat, "player", hosting.Decline())
+    raise _NothingToLeave
