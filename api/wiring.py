@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Final
 
@@ -14,10 +14,15 @@ from api.http import metrics
 from api.http.compression import Compressor
 from infra import garbage
 from infra.content_files import read_content
+from infra.outbound.sender import HttpSender
 from infra.postgres.accounts import PostgresAccounts
+from infra.postgres.blocks import PostgresBlocks
 from infra.postgres.campaigns import PostgresCampaigns
+from infra.postgres.chat import PostgresChat
 from infra.postgres.codes import PostgresCodes
 from infra.postgres.database import Database
+from infra.postgres.deliveries import PostgresDeliveries
+from infra.postgres.feed import PostgresFeed
 from infra.postgres.games import PostgresGames
 from infra.postgres.lobby import PostgresLobby
 from infra.postgres.migrate import migrate
@@ -31,11 +36,12 @@ from infra.postgres.storage import PostgresStorage
 from infra.postgres.tokens import PostgresTokens
 from infra.postgres.uptime import PostgresUptime
 from infra.postgres.watchers import PostgresWatchers
+from infra.postgres.webhooks import PostgresWebhooks
 from infra.pubsub.bus import RedisBus, connect
 from infra.pubsub.client import Client
 from infra.pubsub.counters import RedisCounters
 from infra.pubsub.echo import Echo
-from infra.settings import Settings, SettingsError
+from infra.settings import Settings, SettingsError, networks_in
 from infra.workers.pool import WorkerPool
 from services.accounts.accounts import Accounts
 from services.accounts.guessing import Guessing
@@ -57,10 +63,12 @@ from services.games.orders import Orders
 from services.games.playing import Playing
 from services.games.queries import GameQueries
 from services.games.records import Records
+from services.games.rematches import Rematches
 from services.games.replays import Replays
 from services.games.repository import GameRepository
 from services.games.watching import GamePresenter
 from services.games.ways_out import WaysOut
+from services.lobby.feed import Feed
 from services.lobby.idle import IdleTables
 from services.lobby.lobby import Lobby
 from services.log.cache import LogCache
@@ -81,7 +89,13 @@ from services.sharing.slices import Slices
 from services.sharing.storage import Storage
 from services.streaming.connections import Connections
 from services.streaming.log_stream import LogStreams
+from services.talk.blocks import Blocks
+from services.talk.chat import Chat
 from services.tasks import wait
+from services.webhooks.announcer import Announcer
+from services.webhooks.courier import Courier
+from services.webhooks.webhooks import Webhooks
+from services.webhooks.wording import Wording
 from turnbook.registry import Registry, installed
 
 # The environment variable in which `turnbook serve` passes the installation's id to its workers.
@@ -158,8 +172,9 @@ class Turnbook:
         self.replays = Replays(queries, masking, slices, answers)
         self.records = Records(games, slices, answers, self._auditors, limits)
         self.creating = Creating(games, self.records, players, rulesets, storage, limits, content)
-        self.playing = Playing(games, queries, bots, limits)
+        self.playing = Playing(games, queries, bots, players, limits)
         self.ways_out = WaysOut(games, self.playing, limits)
+        self.rematches = Rematches(games, self.creating, self.playing, players)
         self.orders = Orders(games)
         self._presenter = GamePresenter(queries, PostgresWatchers(database))
         self.game_streams = LogStreams(games, self._presenter, connections, bus, masking, slices)
@@ -190,7 +205,26 @@ class Turnbook:
         self.lobby = Lobby(self.lobby_store, queries, self.records, rulesets, masking, slices, answers)
         self._inboxes = Inboxes(PostgresNews(database), bus, rulesets)
         self.notices = Notices(self._inboxes, self._uptime.deadlines, connections)
-        self.leaving = Leaving(accounts, games, masking)
+        self.feed = Feed(PostgresFeed(database, rulesets), bus, masking, connections, slices)
+
+        self._sender = HttpSender(networks_in(settings.webhook_allow), limits.webhook_seconds)
+        hooks, deliveries = PostgresWebhooks(database), PostgresDeliveries(database)
+        self.webhooks = Webhooks(hooks, deliveries, self._sender, self._outbox, self.rate_limits, limits)
+        self._announcer = Announcer(hooks, deliveries, games, self._outbox, self._uptime.deadlines)
+        wording = Wording(rulesets, masking, self.public_url)
+        self._courier = Courier(
+            deliveries, PostgresNews(database), self._sender, wording, self._uptime.deadlines, limits
+        )
+
+        self.chat_store = PostgresChat(database)
+        self.chat = Chat(self.chat_store, games, self.game_streams, masking, self.rate_limits, limits)
+        self.blocks = Blocks(PostgresBlocks(database), players, limits)
+        self.leaving = Leaving(accounts, games, masking, [self.chat_store.erase])
+
+    async def _tell_of(self, id: str) -> datetime | None:
+        game = await self.games.open(id)
+        await self.feed.publish(game)
+        return await self._announcer.announce(game)
 
     def _handlers(self) -> dict[Topic, Handler]:
         return {
@@ -200,6 +234,9 @@ class Turnbook:
             "campaigns": self._advancing.after_start,
             "campaign_results": self._advancing.after_game,
             "idle_tables": IdleTables(self.games, self.lobby_store).unlist,
+            "notices": self._tell_of,
+            "subscriptions": self._announcer.subscribe,
+            "webhooks": self._courier.deliver,
             "departures": self.leaving.depart,
         }
 
@@ -231,6 +268,7 @@ class Turnbook:
                     self.connections.run(),
                     self.tokens.run(),
                     self._echo.run(),
+                    self.feed.run(),
                     metrics.watch_loop(),
                 ),
             )

@@ -105,8 +105,8 @@ Count = Annotated[int, Between(0, 1_000_000)]
 # No control characters, line breaks or direction overrides, so a name cannot disturb the text around it.
 _PLAIN = r"[^\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]*"
 PLAIN_TEXT = Matching(_PLAIN, "text without control characters or line breaks")
-_VISIBLE = Matching(r".*[^\s\u200b-\u200f\u2060\u3164\ufeff].*", "more than spaces")
-Name = Annotated[str, Between(1, 60), PLAIN_TEXT, _VISIBLE]
+VISIBLE = Matching(r".*[^\s\u200b-\u200f\u2060\u3164\ufeff].*", "more than spaces")
+Name = Annotated[str, Between(1, 60), PLAIN_TEXT, VISIBLE]
 PlayerName = Annotated[Name, ByPlayer()]
 PlayerText = Annotated[str, ByPlayer()]
 RulesetId = Annotated[str, Installed()]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 
 import attrs
@@ -24,6 +25,7 @@ class Settings:
     public_url: str = ""
     cors_origins: str = "*"
     trusted_proxies: str = ""
+    webhook_allow: str = ""
     content_dir: str = ""
     log_level: str = "info"
     pool_size: int = 10
@@ -32,7 +34,14 @@ class Settings:
     limits: Limits = Limits()
 
 
-_MAY_BE_ZERO = ("rate_limit", "signup_limit", "cache_mb", "cache_entries", "prepared_statements")
+_MAY_BE_ZERO = (
+    "rate_limit",
+    "signup_limit",
+    "chat_limit",
+    "cache_mb",
+    "cache_entries",
+    "prepared_statements",
+)
 _ORIGIN = re.compile(r"https?://[A-Za-z0-9._:\[\]-]+/?")
 _LEVELS = ("debug", "info", "warning", "error")
 
@@ -45,7 +54,17 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         raise SettingsError(
             "TURNBOOK_PUBLIC_URL must be an address with no path, such as https://games.example.org."
         )
+    try:
+        networks_in(settings.webhook_allow)
+    except ValueError as error:
+        raise SettingsError(
+            f"TURNBOOK_WEBHOOK_ALLOW must be networks with commas between: {error}."
+        ) from None
     return settings
+
+
+def networks_in(text: str) -> tuple[IPv4Network | IPv6Network, ...]:
+    return tuple(ip_network(each.strip(), strict=False) for each in text.split(",") if each.strip())
 
 
 def _given(cls: type[Settings | Limits], environment: Mapping[str, str]) -> dict[str, Any]:

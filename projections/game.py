@@ -111,6 +111,8 @@ class Live:
     pace_ms: int
     standing_order: Annotated[Annotated[Any, Part("standing_orders")] | None, OnlyIfSet()] = None
     """The viewer's own standing order, until it lapses."""
+    rematch: Annotated[str | None, OnlyIfSet()] = None
+    """The id of the game's rematch, once someone has asked for one. Shown to members, and to all in a public game."""
 
 
 @frozen

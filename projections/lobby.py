@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.evolving import evolve, frozen
 from domain.shapes import OnlyIfSet
 from domain.table.night import Night
-from domain.table.table import Seat, Table
+from domain.table.table import Milestone, Seat, Table
 from projections.game import GameSummary, summary_of
 from projections.history import GameStep
 from projections.labels import labels_of
@@ -27,11 +27,28 @@ class Wait:
 
 
 @frozen
+class Timeout:
+    seat: int
+    version: int
+    time: datetime
+
+
+@frozen
 class LobbyRow:
     summary: GameSummary
     waits: tuple[Wait, ...]
     unwanted: Annotated[bool, OnlyIfSet()] = False
     """A waiting table that its host has left, or that is idle. Only its members find it in lists."""
+    started: Annotated[Milestone | None, OnlyIfSet()] = None
+    timeouts: Annotated[tuple[Timeout, ...], OnlyIfSet()] = ()
+    """The last time that each seat ran out of time."""
+
+    @property
+    def news_at(self) -> datetime | None:
+        """When the game started, or a clock last ran out."""
+        if self.timeouts:
+            return max(each.time for each in self.timeouts)
+        return self.started.time if self.started else None
 
     @property
     def public(self) -> bool:
@@ -78,7 +95,9 @@ def waits_of(table: Table) -> tuple[Wait, ...]:
 def lobby_row(step: GameStep, commitment: str) -> LobbyRow:
     table = step.state
     summary = summary_of(table, commitment, step.hash, step.entry.time, False)
-    return LobbyRow(summary, waits_of(table), table.status == "waiting" and _host_has_left(table))
+    unwanted = table.status == "waiting" and _host_has_left(table)
+    timeouts = tuple([Timeout(seat, last.version, last.time) for seat, last in table.timed_out.items()])
+    return LobbyRow(summary, waits_of(table), unwanted, table.started, timeouts)
 
 
 def up_to_date(row: LobbyRow) -> LobbyRow:

@@ -51,3 +51,8 @@ class WrongPassword(Forbidden):
 
 class OAuthError(Refusal):
     """Its code is one of OAuth's, and its detail is ASCII."""
+
+
+class Blocked(Forbidden):
+    def __init__(self, detail: str) -> None:
+        Refusal.__init__(self, "blocked", detail)

@@ -25,6 +25,12 @@ class Limits:
     idle_seconds: int = 3 * 24 * 3600
     """After this long, a seat that has not moved can be replaced, and a waiting table leaves the public lists."""
     max_tokens: int = 200
+    max_webhooks: int = 10
+    chat_limit: int = 30
+    """Lines of chat a minute from one player."""
+    max_chat_lines: int = 5_000
+    """In one room of one game."""
+    max_blocks: int = 1_000
     max_streams: int = 20_000
     """Open streams and long polls in one process."""
     max_address_streams: int = 2_000
@@ -44,6 +50,8 @@ class Limits:
     """Processor time to read and audit one record."""
     send_seconds: int = 30
     """How long a client may stop reading its stream, or take to send a request's body."""
+    webhook_seconds: int = 15
+    """How long a webhook's receiver may take to answer."""
     database_seconds: int = 4
     """How long to wait for Postgres to answer a statement."""
 

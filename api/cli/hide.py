@@ -13,7 +13,7 @@ from turnbook.codec import load
 
 @click.group()
 def hide() -> None:
-    """Hide a game or an offensive name. No log changes."""
+    """Hide a game, a line of chat or an offensive name. No log changes."""
 
 
 @hide.command()
@@ -27,6 +27,22 @@ def game(id: UUID, lift: bool, data_dir: Path | None) -> None:
         if not await store.hide(str(id), not lift):
             raise click.ClickException(f"There is no game or campaign {id}.")
         click.echo(f"{id} is {'no longer ' if lift else ''}hidden.")
+
+    moderate(data_dir, act)
+
+
+@hide.command()
+@click.argument("game", type=click.UUID)
+@click.argument("line", type=click.IntRange(1, 2**31 - 1))
+@lift_option
+@data_dir_option
+def chat(game: UUID, line: int, lift: bool, data_dir: Path | None) -> None:
+    """Hide a line of a game's chat, by its id. A ban hides all of a player's lines."""
+
+    async def act(store: PostgresModeration) -> None:
+        if not await store.hide_line(str(game), line, not lift):
+            raise click.ClickException(f"The game {game} has no line {line}.")
+        click.echo(f"Line {line} is {'no longer ' if lift else ''}hidden.")
 
     moderate(data_dir, act)
 

@@ -1,5 +1,4 @@
 import asyncio
-from contextlib import suppress
 from pathlib import Path
 from uuid import UUID
 
@@ -23,12 +22,11 @@ def recover(player: str, data_dir: Path | None) -> None:
 
     async def make_link(turnbook: Turnbook) -> None:
         async with turnbook.connected():
-            found = turnbook.players.with_handle
-            wanted = player.removeprefix("@")
-            with suppress(ValueError):
-                found, wanted = turnbook.players.profile, str(UUID(wanted))
+            players, wanted = turnbook.players, player.removeprefix("@")
             try:
-                who = (await found(wanted)).player
+                who = (
+                    await (players.profile(wanted) if _is_id(wanted) else players.with_handle(wanted))
+                ).player
             except NotFound:
                 raise click.ClickException(as_text(f"No player has the handle or id {player}.")) from None
             link = await turnbook.sessions.operators_link(who.id, turnbook.public_url)
@@ -38,3 +36,10 @@ def recover(player: str, data_dir: Path | None) -> None:
 
     with shared_database(data_dir) as settings:
         asyncio.run(make_link(Turnbook.prepare(settings)))
+
+
+def _is_id(text: str) -> bool:
+    try:
+        return str(UUID(text)) == text.lower()
+    except ValueError:
+        return False

@@ -60,6 +60,14 @@ class Call:
         return self.name.lower()
 
     @property
+    def line(self) -> int:
+        """The `{line}` that ends the path."""
+        text = self.request.scope["path"].rstrip("/").rpartition("/")[2]
+        if not re.fullmatch("[0-9]{1,9}", text):
+            raise NotFound("There is no such line: its id would be a number.")
+        return int(text)
+
+    @property
     def origin(self) -> str:
         """The server's address, for links: `TURNBOOK_PUBLIC_URL`, or else the one that this request was sent to."""
         if self.turnbook.public_url:

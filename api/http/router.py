@@ -26,5 +26,7 @@ class Router:
         if len(parts) < 4 or not parts[3]:
             return None
         id, parts[3] = parts[3], "{id}"
-        methods = self._by_path.get("/".join(parts))
-        return (methods, id) if methods else None
+        template = "/".join(parts)
+        methods = self._by_path.get(template) or self._by_path.get(template.rpartition("/")[0] + "/{line}")
+        # A trailing slash is no line.
+        return (methods, id) if methods and not path.endswith("/") else None

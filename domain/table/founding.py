@@ -112,6 +112,8 @@ class GameCopied(TableEvent):
             asks=(),
             declined=frozenset(),
             removed=frozenset(),
+            started=None,
+            timed_out={},
             floor=table.floor if faithful and same_seats else entry.version,
         )
 

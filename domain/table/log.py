@@ -9,7 +9,7 @@ from domain.ruleset import AnyRuleset, Command, Event, Refusal, WrongMoment
 from domain.table import clocks, founding, hosting, proposals, results, seating, undo
 from domain.table.entry import Action, Entry
 from domain.table.founding import Create, Fork, GameCopied, GameCreated, Import
-from domain.table.table import Decision, Table, TableCommand, TableEvent, require_playing
+from domain.table.table import Decision, Milestone, Table, TableCommand, TableEvent, require_playing
 from domain.turn import Emitted
 
 TABLE_COMMANDS: Final[tuple[type[TableCommand], ...]] = (
@@ -180,6 +180,8 @@ def _with_state(
         table = clocks.after_move(table, entry, waiting_on)
     if table.proposal and proposals.has_lapsed(table.proposal, status != "playing", mover, waiting_on):
         table = evolve(table, proposal=None)
+    if entry.by == "clock" and entry.seat is not None:
+        table = evolve(table, timed_out={**table.timed_out, entry.seat: Milestone(entry.version, entry.time)})
     prompts, since, timeouts = list(table.prompts), list(table.since), list(table.timeouts)
     for seat in waiting_on:
         if seat not in table.waiting_on:

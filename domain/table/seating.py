@@ -8,6 +8,7 @@ from domain.shapes import Colour, OnlyIfSet, PlayerName
 from domain.table.entry import By, Entry, Id
 from domain.table.table import (
     NO_TIME,
+    Milestone,
     Seat,
     Table,
     TableCommand,
@@ -84,7 +85,8 @@ class GameStarted(TableEvent):
 
     def apply(self, table: Table, entry: Entry) -> Table:
         goes_on = table.dealt and table.setup.table_version > 1
-        return evolve(table, status="playing", dealt=True, floor=table.floor if goes_on else entry.version)
+        floor, started = table.floor if goes_on else entry.version, Milestone(entry.version, entry.time)
+        return evolve(table, status="playing", dealt=True, floor=floor, started=started)
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         return "Every seat is taken, and play begins."

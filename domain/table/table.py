@@ -136,6 +136,14 @@ class Decision:
     downtime_ms: int | None
 
 
+@frozen
+class Milestone:
+    """The entry at which something happened."""
+
+    version: int
+    time: datetime
+
+
 @frozen(eq=False)
 class Table:
     setup: GameSetup
@@ -182,6 +190,9 @@ class Table:
     # Before the start: the seats that were declined, and the players whom the host removed.
     declined: frozenset[int] = frozenset()
     removed: frozenset[str] = frozenset()
+    started: Milestone | None = None
+    # By seat: the last time that it ran out of time. An undo leaves these as they are.
+    timed_out: Mapping[int, Milestone] = field(factory=dict)
 
     @property
     def ruleset(self) -> AnyRuleset:

@@ -7,6 +7,7 @@ from psycopg import AsyncConnection
 from psycopg.errors import UniqueViolation
 
 from infra.postgres.database import Database
+from infra.postgres.outbox import MARK
 from infra.postgres.players import PLAYER
 from infra.postgres.tokens import ADD_TOKEN, locked_player, make_room, revoke_where, token_row
 from services.accounts.store import Account, Credentials, HandleTaken, Session
@@ -37,18 +38,11 @@ PERSONAL: Final[Sequence[tuple[LiteralString, LiteralString]]] = (
     ("revoked_tokens", "player"),
     ("accounts", "player"),
     ("storage_used", "player"),
+    ("webhooks", "player"),
+    ("blocks", "player"),
+    ("blocks", "blocked"),
 )
 _BLANK: Final = "UPDATE players SET name = '', handle = NULL, salt = '', deleted_at = %s WHERE id = %s"
-_DEPART: Final = "INSERT INTO outbox (log_id, topic, owner, due_at) VALUES (%s, 'departures', %s, %s)"
-_UNFINISHED: Final = """
-SELECT DISTINCT game_id FROM listings WHERE list IN (
-    list_of('member ' || %(player)s::uuid, NULL, 'playing', NULL),
-    list_of('host ' || %(player)s::uuid, true, 'waiting', NULL),
-    list_of('host ' || %(player)s::uuid, false, 'waiting', NULL),
-    list_of('player ' || %(player)s::uuid, true, 'waiting', NULL),
-    list_of('player ' || %(player)s::uuid, false, 'waiting', NULL)
-)
-"""
 
 
 class PostgresAccounts:
@@ -108,10 +102,7 @@ class PostgresAccounts:
             for table, column in PERSONAL:
                 await connection.execute(f"DELETE FROM {table} WHERE {column} = %s", (player,))
             await connection.execute(_BLANK, (now(), player))
-            await connection.execute(_DEPART, (player, player, now()))
-
-    async def unfinished_games(self, player: str) -> list[str]:
-        return [id for (id,) in await self._database.rows(_UNFINISHED, {"player": player})]
+            await connection.execute(MARK, (player, "departures", player, now(), False))
 
     async def _account(self, where: LiteralString, value: str) -> Account | None:
         rows = await self._database.rows(_ACCOUNT + where, (value,))

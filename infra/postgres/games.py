@@ -7,6 +7,7 @@ from attrs import astuple
 from psycopg.types.json import Jsonb
 
 from domain.ruleset import Outcome
+from infra.postgres.listing import UNFINISHED
 from infra.postgres.lobby import lobby_columns
 from infra.postgres.log import NEXT_REVISION, PostgresLog, metadata_from
 from projections.lobby import LobbyRow
@@ -24,7 +25,7 @@ SELECT set_order(%s::uuid, %s::text, %s::jsonb, %s::uuid, %s::bytea, %s::bytea, 
 
 class PostgresGames(PostgresLog):
     table = "games"
-    metadata_columns = "key, invite, watch_key, pace_ms, watchers, orders, revision, hidden"
+    metadata_columns = "key, invite, watch_key, pace_ms, watchers, orders, revision, hidden, chat, rematch"
     append_function = "append_game"
 
     def _row_fields(self, row: LobbyRow) -> dict[str, Any]:
@@ -42,6 +43,13 @@ class PostgresGames(PostgresLog):
     async def unfinished_hosted_by(self, player: str) -> int:
         statement = "SELECT count(*) FROM lobby WHERE host = %s AND ended_at IS NULL"
         return int((await self._database.rows(statement, (player,)))[0][0])
+
+    async def unfinished_of(self, player: str) -> list[str]:
+        return [id for (id,) in await self._database.rows(UNFINISHED, {"player": player})]
+
+    async def name_rematch(self, game: str, rematch: str) -> None:
+        statement = f"UPDATE games SET rematch = %s, {NEXT_REVISION} WHERE id = %s AND rematch IS NULL"
+        await self._database.rows(statement, (rematch, game))
 
     async def ids(self, after: str | None, limit: int) -> list[str]:
         statement = "SELECT id FROM games WHERE id > %s ORDER BY id LIMIT %s"

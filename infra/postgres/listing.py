@@ -49,23 +49,44 @@ ORDER BY watchers DESC, created_at DESC, found.game_id DESC LIMIT %(limit)s
 _POSITION: Final = "%(created_at)s, %(id)s::uuid"
 _SAMPLE: Final = 200
 
-# Each game comes with the players to notify: all members after a question or the end, else those who must move.
+# Each game comes with the players to notify: those who must move, or all members if there is more to tell.
 # `undo_asked` is set for an open proposal too.
-_NEWS: Final = """
+_FOR_ALL: Final = "status <> 'playing' OR undo_asked OR news_at >= %(since)s"
+_NEWS: Final = f"""
 SELECT found.game_id, game.* FROM listings AS found, LATERAL (
-    SELECT version, array_to_string(CASE WHEN undo_asked OR ended_at IS NOT NULL THEN members ELSE waited END, ' ')
-    FROM lobby WHERE game_id = found.game_id AND {where} OFFSET 0
-) AS game WHERE {when} AND list = ANY (ARRAY(
-    SELECT list_of('member ' || player, NULL, '{status}', NULL) FROM unnest(%(players)s::text[]) AS player
+    SELECT version, array_to_string(CASE WHEN {_FOR_ALL} THEN members ELSE waited END, ' ')
+    FROM lobby WHERE game_id = found.game_id AND {{where}} OFFSET 0
+) AS game WHERE {{when}} AND list = ANY (ARRAY(
+    SELECT list_of('{{subject}} ' || player, {{public}}, '{{status}}', NULL) FROM unnest(%(players)s::text[]) AS player
 ))
 """
 _WANTING: Final = _NEWS.format(
+    subject="member",
+    public="NULL",
     status="playing",
     when="true",
-    where="created_at = found.at AND status = 'playing' AND (waited <> '{}' OR undo_asked)",
+    where=f"created_at = found.at AND status = 'playing' AND (waited <> '{{}}' OR {_FOR_ALL})",
 )
-_ENDED: Final = _NEWS.format(status="ended", when="at >= %(since)s", where="ended_at = found.at")
-NEWS: Final = f"{_WANTING} UNION ALL {_ENDED}"
+_ENDED: Final = _NEWS.format(
+    subject="member", public="NULL", status="ended", when="at >= %(since)s", where="ended_at = found.at"
+)
+_INVITING: Final = _NEWS.format(
+    subject="player",
+    public="unnest(ARRAY[true, false])",
+    status="waiting",
+    when="true",
+    where="created_at = found.at AND status = 'waiting'",
+)
+NEWS: Final = f"{_WANTING} UNION ALL {_ENDED} UNION ALL {_INVITING}"
+UNFINISHED: Final = """
+SELECT DISTINCT game_id FROM listings WHERE list IN (
+    list_of('member ' || %(player)s::uuid, NULL, 'playing', NULL),
+    list_of('host ' || %(player)s::uuid, true, 'waiting', NULL),
+    list_of('host ' || %(player)s::uuid, false, 'waiting', NULL),
+    list_of('player ' || %(player)s::uuid, true, 'waiting', NULL),
+    list_of('player ' || %(player)s::uuid, false, 'waiting', NULL)
+)
+"""
 
 
 def choices(only: LobbyFilter) -> list[list[str]]:

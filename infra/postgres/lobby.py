@@ -17,7 +17,7 @@ from turnbook.registry import Registry
 
 _COLUMNS: Final = (
     *("version", "ruleset", "status", "public", "copied", "rated", "host", "members", "players", "waited"),
-    *("undo_asked", "tags", "created_at", "ended_at", "body"),
+    *("undo_asked", "tags", "created_at", "ended_at", "body", "news_at"),
 )
 # Takes a JSON array of `lobby_columns`.
 _REWRITE: Final = f"""
@@ -48,6 +48,7 @@ def lobby_columns(row: LobbyRow) -> dict[str, Any]:
         "tags": list(game.tags),
         "created_at": game.created_at,
         "ended_at": row.ended_at,
+        "news_at": row.news_at,
         "body": as_bytea(encode(row)),
     }
 

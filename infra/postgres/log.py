@@ -146,7 +146,7 @@ class PostgresLog(ABC):
 
 def metadata_from(row: Sequence[Any]) -> LogMetadata:
     """From a row that begins with a log's `metadata_columns`."""
-    return LogMetadata(row[0], Keys(row[1], row[2]), *row[3:8])
+    return LogMetadata(row[0], Keys(row[1], row[2]), *row[3:10])
 
 
 def _appended(answer: str | None) -> LogMetadata | None:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from infra.postgres.chat import change_line
 from infra.postgres.database import Database
 from infra.postgres.listing import HOSTED
 from infra.postgres.log import NEXT_REVISION
@@ -28,6 +29,10 @@ class PostgresModeration:
         return bool(
             await self._database.rows(game, (hidden, id)) or await self._database.rows(campaign, (hidden, id))
         )
+
+    async def hide_line(self, game: str, line: int, hidden: bool) -> bool:
+        """Hides or shows a line of a game's chat. False if there is no such line."""
+        return await change_line(self._database, game, line, "hidden = %(hidden)s", "true", hidden=hidden)
 
     async def hosted_by(self, player: str) -> list[str]:
         campaigns = (

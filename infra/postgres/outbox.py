@@ -6,7 +6,7 @@ from typing import Final
 from uuid import uuid4
 
 from infra.postgres.database import Database
-from services.log.outbox import Backlog, DueWork, Topic
+from services.log.outbox import Backlog, DueWork, Topic, Work
 
 # An owner's backlog contributes only its first few rows, so it cannot crowd anyone else out of the result.
 _DUE: Final = """
@@ -23,6 +23,11 @@ _CLAIM: Final = (
     "UPDATE outbox SET due_at = %s, claim = %s WHERE log_id = %s AND topic = %s AND due_at <= %s RETURNING 1"
 )
 _CLAIMED: Final = "log_id = %s AND topic = %s AND claim = %s"
+# Like `mark_work` in the append functions. It clears any claim, so a running handler cannot remove the new mark.
+MARK: Final = """
+INSERT INTO outbox (log_id, topic, owner, due_at, background) VALUES (%s, %s, %s, %s, %s)
+ON CONFLICT (log_id, topic) DO UPDATE SET due_at = excluded.due_at, claim = NULL, attempts = 0, error = NULL
+"""
 _BACKLOGS: Final = """
 SELECT topic, count(*) FILTER (WHERE due_at <= %(now)s), min(due_at), count(*) FILTER (WHERE attempts > 0)
 FROM outbox GROUP BY topic
@@ -61,6 +66,9 @@ class PostgresOutbox:
     async def fail(self, work: DueWork, claim: str, again_at: datetime, error: str) -> None:
         statement = f"UPDATE outbox SET due_at = %s, claim = NULL, attempts = attempts + 1, error = %s WHERE {_CLAIMED}"
         await self._database.rows(statement, (again_at, error, work.log, work.topic, claim))
+
+    async def mark(self, log: str, owner: str, work: Work) -> None:
+        await self._database.rows(MARK, (log, work.topic, owner, work.due_at, work.background))
 
     async def retry_failing(self, now: datetime) -> None:
         for log, topic in await self._database.rows("SELECT log_id, topic FROM outbox WHERE attempts > 0"):

@@ -35,3 +35,10 @@ class PostgresPlayers:
         await self._database.rows(
             "UPDATE players SET name = %s WHERE id = %s AND deleted_at IS NULL", (name, player)
         )
+
+    async def has_blocked(self, player: str, other: str) -> bool:
+        return bool(
+            await self._database.rows(
+                "SELECT 1 FROM blocks WHERE player = %s AND blocked = %s", (player, other)
+            )
+        )

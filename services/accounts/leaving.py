@@ -45,7 +45,7 @@ class Leaving:
         """The outbox's handler."""
         for step in self._further_steps:
             await step(player)
-        for id in await self._store.unfinished_games(player):
+        for id in await self._games.store.unfinished_of(player):
             with suppress(_NothingToLeave, NotFound, Unreadable):
                 game = await self._games.open(id)
                 while True:

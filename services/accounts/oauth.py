@@ -105,7 +105,9 @@ class OAuthMetadata:
 
 
 def metadata(origin: str) -> OAuthMetadata:
-    return OAuthMetadata(origin, *(f"{origin}/oauth/{name}" for name in ("authorize", "token", "revoke")))
+    return OAuthMetadata(
+        origin, f"{origin}/oauth/authorize", f"{origin}/oauth/token", f"{origin}/oauth/revoke"
+    )
 
 
 def consent_for(request: Authorization, origin: str) -> Consent:

@@ -85,8 +85,6 @@ class AccountStore(Protocol):
     async def delete(self, player: str) -> None:
         """Removes the player's personal data, and marks the outbox's `departures` work."""
 
-    async def unfinished_games(self, player: str) -> list[str]: ...
-
 
 class CodeStore(Protocol):
     async def add(

@@ -207,12 +207,17 @@ class Creating:
         return await self.make(caller, scoped_key, request.pace_ms, build)
 
     async def make(
-        self, caller: Caller, scoped_key: IdempotencyKey | None, pace_ms: int, build: Founding
+        self,
+        caller: Caller,
+        scoped_key: IdempotencyKey | None,
+        pace_ms: int,
+        build: Founding,
+        id: str | None = None,
     ) -> OpenGame:
         """Stores the game that `build` builds. A repeated request gets the game that the first one made."""
         require_play(caller)
         require_unlimited(caller)
-        id = new_log_id(scoped_key)
+        id = id or new_log_id(scoped_key)
         if scoped_key and (game := await self._games.made_before(id, scoped_key)):
             return game
         if await self._games.store.unfinished_hosted_by(caller.player.id) >= self._limits.max_games:

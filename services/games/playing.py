@@ -11,7 +11,7 @@ from domain.table.entry import Action
 from domain.table.founding import require_bot
 from domain.table.table import Table, require_prompt, require_turn
 from projections.audience import Audience
-from services.errors import Forbidden
+from services.errors import Blocked, Forbidden
 from services.fields import Key, PaceMs, Prompt
 from services.games import access
 from services.games.access import audience_for, own_seat, require_actor, visit
@@ -21,6 +21,7 @@ from services.games.repository import GameRepository, OpenGame
 from services.games.seats import free_colour, free_name
 from services.limits import Limits
 from services.log.repository import again_if_diverged
+from services.players.store import PlayerStore
 from services.players.visitor import Visitor, idempotency_key, matches, open_for
 from services.times import now
 from turnbook.codec import encode, load
@@ -95,7 +96,15 @@ Choice = Callable[[Table, str], tuple[int | None, Command]]
 
 
 class Playing:
-    def __init__(self, games: GameRepository, queries: GameQueries, bots: BotRunner, limits: Limits) -> None:
+    def __init__(
+        self,
+        games: GameRepository,
+        queries: GameQueries,
+        bots: BotRunner,
+        players: PlayerStore,
+        limits: Limits,
+    ) -> None:
+        self._players = players
         self._games = games
         self._queries = queries
         self._bots = bots
@@ -128,6 +137,8 @@ class Playing:
     async def join(self, id: str, visitor: Visitor, request: JoinRequest, key: str | None) -> Played:
         visitor = Visitor(visitor.caller, invite=request.invite)
         game = await visit(self._games, id, visitor)
+        assert visitor.caller is not None
+        blocked = await self._players.has_blocked(game.table.setup.host, visitor.caller.player.id)
 
         def choose(table: Table, player: str) -> tuple[int, Command]:
             assert visitor.caller is not None
@@ -136,6 +147,8 @@ class Playing:
                 request.invite, game.metadata.keys.invite
             ):
                 _require_open_to_anyone(table, seat.seat, player)
+                if blocked:
+                    raise Blocked("The host does not take you at this table without its invite.")
             self.require_room(table)
             others = [other for other in table.seats if other is not seat]
             named = None if seat.name == seating.OPEN_SEAT_NAME else seat.name

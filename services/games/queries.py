@@ -72,6 +72,7 @@ class GameQueries:
             metadata.watchers,
             metadata.pace_ms,
             order,
+            metadata.rematch if audience.player or table.settings.visibility == "public" else None,
         )
         view = game_view(
             game.history.last, table, audience, game.commitment, _keys(game, audience), live, game.summary

@@ -26,6 +26,8 @@ class OpenGame(OpenLog[Table, Entry]):
     history: GameHistory
     # The summary in the last lobby row that this process wrote. The command's answer needs the same one.
     summary: GameSummary | None = None
+    # What this process knows to be in the public feed already.
+    in_feed: tuple[str, ...] = ()
 
     @cached_property
     def orders_checked(self) -> dict[int, tuple[object, int]]:
@@ -49,6 +51,12 @@ class OrderChange:
 class GameStore(LogStore, Protocol):
     async def ids(self, after: str | None, limit: int) -> list[str]: ...
     async def set_pace(self, game: str, pace_ms: int, owner: str, work: Work) -> None: ...
+
+    async def unfinished_of(self, player: str) -> list[str]:
+        """The games that are waiting or being played, and that the player is a member of."""
+
+    async def name_rematch(self, game: str, rematch: str) -> None:
+        """Does nothing if the game has a rematch already."""
 
     async def set_watch_key(self, game: str, watch_key: str) -> None: ...
 
@@ -146,16 +154,20 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
             work.append(Work("campaign_results", time))
         if table.status == "waiting" and row.public:
             work.append(Work("idle_tables", time + self.idle, background=True))
+        # The store also marks this for every entry, in a game whose members have a webhook.
+        if not log.history.version or table.status != log.table.status or table.setup is not log.table.setup:
+            work.append(Work("notices", time))
         return row, work, table.setup.host
 
     def _appended(self, log: OpenGame, append: Append[LobbyRow], steps: Sequence[GameStep]) -> None:
         row, parts = append.row, self._parts
         log.summary = row.summary
         parts.bus.publish(f"game:{log.id}", row.summary.version)
-        for player in row.members if row.ended_at or row.has_question else row.waited:
+        for_all = row.has_question or row.summary.status != "playing" or row.news_at == row.summary.updated_at
+        for player in row.members if for_all else row.waited:
             parts.bus.publish(f"player:{player}", row.summary.version)
         for work in append.work:
-            if work.topic not in ("clocks", "idle_tables"):
+            if work.topic not in ("clocks", "idle_tables", "notices"):
                 parts.outbox.wake(log.metadata.pace_ms / 1000 if work.topic == "bots" else 0)
         if log.metadata.orders:
             parts.outbox.wake()

@@ -12,7 +12,7 @@ from domain.table.entry import Id
 from domain.table.founding import require_bot, require_seat_count
 from domain.table.seating import OPEN_SEAT_NAME
 from domain.table.table import Seat
-from services.errors import Forbidden
+from services.errors import Blocked, Forbidden
 from services.fields import BotId
 from services.players.store import Player, PlayerStore
 
@@ -75,6 +75,8 @@ async def seats_for(
             raise Refusal(
                 "unknown_player", f"Seat {number} is kept for {asked.player}, who is no player here."
             )
+        if asked.player is not None and await players.has_blocked(asked.player, host.id):
+            raise Blocked(f"Seat {number} is kept for a player who does not take invitations from you.")
         if asked.bot is not None:
             require_bot(ruleset, asked.bot)
         usual = free_name(ruleset.bots[asked.bot].name if asked.bot else host.name, seats)

@@ -23,7 +23,18 @@ from services.times import now
 
 log = structlog.get_logger()
 
-Topic = Literal["bots", "clocks", "ratings", "campaigns", "campaign_results", "idle_tables", "departures"]
+Topic = Literal[
+    "bots",
+    "clocks",
+    "ratings",
+    "campaigns",
+    "campaign_results",
+    "idle_tables",
+    "departures",
+    "notices",
+    "subscriptions",
+    "webhooks",
+]
 # Takes a log's id and does its work. Returns the time at which to run again, or None if nothing is left to do.
 Handler = Callable[[str], Awaitable[datetime | None]]
 
@@ -32,6 +43,8 @@ _POLL_SECONDS: Final = 0.25
 # How many handlers of one topic a process runs at once, and how many of them for one owner.
 _SLOTS: Final = 16
 _OWNER_SLOTS: Final = 4
+# A delivery mostly waits for its receiver, so slow receivers must not be able to fill the slots.
+_WIDER: Final[Mapping[Topic, int]] = {"webhooks": 512}
 _BACKLOG_PAUSE_SECONDS: Final = 0.025
 _FIRST_PAUSE_SECONDS: Final = 1
 _LONGEST_PAUSE_SECONDS: Final = 600
@@ -86,6 +99,9 @@ class OutboxStore(Protocol):
     async def fail(self, work: DueWork, claim: str, again_at: datetime, error: str) -> None:
         """Counts a failed attempt, and postpones the work. Like `finish`, it does nothing if the claim is gone."""
 
+    async def mark(self, log: str, owner: str, work: Work) -> None:
+        """Marks work without an append."""
+
     async def retry_failing(self, now: datetime) -> None:
         """Makes all work whose last attempt failed due now."""
 
@@ -107,6 +123,10 @@ class Outbox:
         """Wakes the worker if any of this newly marked work is already due, so it need not wait for the next poll."""
         if any(each.due_at <= now() for each in work):
             self.wake()
+
+    async def mark(self, log: str, owner: str, work: Work) -> None:
+        await self._store.mark(log, owner, work)
+        self.expect([work])
 
     def wake(self, after_seconds: float = 0) -> None:
         if after_seconds:
@@ -132,13 +152,13 @@ class Outbox:
 
     async def _start_due(self, handlers: Mapping[Topic, Handler]) -> None:
         in_use = Counter(topic for topic, _ in self._running)
-        if not (topics := [topic for topic in handlers if in_use[topic] < _SLOTS]):
+        if not (topics := [topic for topic in handlers if in_use[topic] < _WIDER.get(topic, _SLOTS)]):
             return
         began = monotonic()
         due = await self._store.due(topics, now(), list(self._running), _OWNER_SLOTS)
         in_use = Counter(topic for topic, _ in self._running)
         for work in self._in_fair_order(due):
-            if in_use[work.topic] < _SLOTS:
+            if in_use[work.topic] < _WIDER.get(work.topic, _SLOTS):
                 in_use[work.topic] += 1
                 self._note_served(work)
                 task = asyncio.create_task(self._attempt(work, handlers[work.topic]))

@@ -192,6 +192,12 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
         await self.store.set_keys(log.id, keys, key.key if key else None)
         await self.catch_up(log)
 
+    async def metadata_changed(self, log: Log) -> None:
+        """Has every process that follows the log read its metadata again."""
+        # They read whenever they hear of a version that they lack.
+        self._parts.bus.publish(f"{self.kind.name}:{log.id}", log.history.version + 1)
+        await self.catch_up(log)
+
     async def _append_with_retries(
         self,
         log: Log,

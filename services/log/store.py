@@ -52,6 +52,9 @@ class LogMetadata:
     """Rises with every change to the log or its metadata."""
     hidden: bool = False
     """Whether the operator has hidden it from all but its members."""
+    chat: int = 0
+    """Counts the changes to a game's chat."""
+    rematch: str | None = None
 
 
 def new_keys(watch_key: str | None = None) -> Keys:

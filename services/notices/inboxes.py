@@ -19,7 +19,7 @@ from services.times import now
 
 @frozen
 class News:
-    """A game that is waiting for these players, or that they were in and that has ended."""
+    """A game that may have a notice for these players."""
 
     game: str
     version: int
@@ -102,13 +102,18 @@ class Inboxes:
                 del self._inboxes[player]
                 self._bus.ignore(f"player:{player}")
 
-    async def add_older_endings(self, player: str, inbox: Inbox, since: datetime) -> None:
-        """For a stream that resumes from before what the shared query covers. It costs queries of its own, once."""
-        if since < self._endings.since:
-            async with self._resuming:
-                rows = await self._store.rows([news.game for news in await self._store.news([player], since)])
-            inbox.games |= {game: row for game, row in rows.items() if row.ended_at}
-            inbox.revision += 1
+    async def add_older_endings(self, player: str, inbox: Inbox, since: datetime) -> list[LobbyRow]:
+        """For a stream that resumes from before what the shared query covers. It costs queries of its own, once.
+
+        Gives the running games, in which a start or a timeout may have been missed.
+        """
+        if since >= self._endings.since:
+            return []
+        async with self._resuming:
+            rows = await self._store.rows([news.game for news in await self._store.news([player], since)])
+        inbox.games |= {game: row for game, row in rows.items() if row.ended_at}
+        inbox.revision += 1
+        return [row for row in rows.values() if not row.ended_at and row.summary.ruleset in self._rulesets]
 
     def _refresh_soon(self, player: str) -> None:
         self._to_refresh.add(player)

@@ -7,6 +7,7 @@ from services.limits import Limits
 from services.players.store import Caller
 
 _WINDOW_SECONDS: Final = 60
+_WEBHOOK_TESTS: Final = 20
 
 
 class Counters(Protocol):
@@ -26,6 +27,12 @@ class RateLimits:
 
     async def sign_up(self, address: str) -> None:
         await self._count(f"signups:{address}", self._limits.signup_limit, "sign-ups")
+
+    async def chat(self, player: str) -> None:
+        await self._count(f"chat:{player}", self._limits.chat_limit, "lines of chat")
+
+    async def webhook_test(self, player: str) -> None:
+        await self._count(f"tests:{player}", _WEBHOOK_TESTS, "tests of webhooks")
 
     async def _count(self, name: str, limit: int, what: str) -> None:
         if self._limits.rate_limit and limit:

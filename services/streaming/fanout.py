@@ -30,6 +30,16 @@ class End:
     version: int
 
 
+@frozen
+class Detail:
+    """How much a stream carries besides entries."""
+
+    states: bool = False
+    """The state after each entry, inside that entry's frame."""
+    views: bool = True
+    """A frame with the current view, after each run of entries."""
+
+
 class Presenter(Protocol[Followed]):
     """How one kind of log is shown in a stream. An audience is any hashable value."""
 
@@ -62,7 +72,7 @@ class Fanout(Generic[Log]):
         self._masking = masking
         self._entries: dict[tuple[int, Hashable, bool], Frame] = {}
         self._views: dict[Hashable, Frame] = {}
-        self._batches: dict[tuple[int, Hashable, bool], Batch] = {}
+        self._batches: dict[tuple[int, Hashable, Detail], Batch] = {}
         self._entries_as_of: object = None
         self._views_as_of: object = None
         self._asleep: deque[asyncio.Future[None]] = deque()
@@ -95,9 +105,9 @@ class Fanout(Generic[Log]):
                     count = max(_WOKEN_AT_ONCE, min(2 * count, int(await self._slices.turn() / each)))
             await changed.wait()
 
-    def batch(self, after: int, audience: Hashable, states: bool) -> Batch:
+    def batch(self, after: int, audience: Hashable, detail: Detail) -> Batch:
         """The next entries after that version. The batch that reaches the newest adds the current view, and any end."""
-        log, key = self.log, (after, audience, states)
+        log, key = self.log, (after, audience, detail)
         as_of = log.history.version, log.metadata, self._masking.of(self.log.history)
         if as_of != self._views_as_of or len(self._batches) > _MOST_CACHED:
             self._views, self._batches, self._views_as_of = {}, {}, as_of
@@ -106,9 +116,10 @@ class Fanout(Generic[Log]):
             frames, last, until = [], after, perf_counter() + SHORTEST_SECONDS
             while last < newest and (last - after < _FEWEST_ENTRIES or perf_counter() < until):
                 last += 1
-                frames.append(self._entry(last, audience, states))
+                frames.append(self._entry(last, audience, detail.states))
             if last == newest:
-                frames.append(self._view(audience))
+                if detail.views:
+                    frames.append(self._view(audience))
                 if log.state.over:
                     frames.append(Frame("end", "end", self._masking.encode(End(log.state.status, last))))
             batch = Batch(frames, last)

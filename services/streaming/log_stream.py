@@ -1,10 +1,10 @@
 """Following a log of any kind. Each stream reads the one cached log at its own pace, so nothing queues."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
-from typing import Any, Final, Generic
+from typing import Any, Final, Generic, Protocol
 
 import structlog
 
@@ -17,12 +17,21 @@ from services.log.repository import LogRepository
 from services.players.masking import Masking
 from services.players.visitor import SeatChoice, Visitor
 from services.sharing.slices import Slices
-from services.streaming.connections import KEEP_ALIVE_SECONDS, POLL_SECONDS, Batch, Connections
-from services.streaming.fanout import Fanout, Presenter
+from services.streaming.connections import KEEP_ALIVE_SECONDS, POLL_SECONDS, Batch, Connections, Frame
+from services.streaming.fanout import Detail, Fanout, Presenter
 from services.tasks import Signal, forever, wait
 
 log = structlog.get_logger()
 _CATCH_UPS_AT_ONCE: Final = 8
+_USUAL: Final = Detail()
+
+
+class Aside(Protocol):
+    """What one stream carries besides its log, such as a game's chat."""
+
+    def has_news(self) -> bool: ...
+    async def frames(self, id: str) -> list[Frame]:
+        """`id` is the stream's place in the log, which these frames leave as it is."""
 
 
 class LogStreams(Generic[Log]):
@@ -52,11 +61,17 @@ class LogStreams(Generic[Log]):
 
     async def wait_past(self, opened: Log, visitor: Visitor, version: int, seconds: int) -> None:
         """Returns once the log is past that version or over, or the time is up."""
+        await self.wait_until(
+            opened, visitor, lambda: opened.history.version > version or opened.state.over, seconds
+        )
+
+    async def wait_until(
+        self, opened: Log, visitor: Visitor, ready: Callable[[], bool], seconds: float
+    ) -> None:
+        """Follows the log and its metadata until `ready` is true, or the time is up."""
         until = monotonic() + seconds
         with self._follow(opened), self._connections.open(visitor, opened.changed) as stream:
-            while opened.history.version <= version and not (
-                opened.state.over or opened.diverged or stream.ended
-            ):
+            while not (ready() or opened.diverged or stream.ended):
                 if until <= monotonic():
                     return
                 await wait(opened.changed.next, until - monotonic())
@@ -69,7 +84,8 @@ class LogStreams(Generic[Log]):
         seat: SeatChoice,
         after: int | str | None,
         source: str,
-        states: bool = False,
+        detail: Detail = _USUAL,
+        aside: Aside | None = None,
     ) -> AsyncGenerator[Batch] | None:
         """The frames after that version, or None if the client has already had the end.
 
@@ -80,13 +96,13 @@ class LogStreams(Generic[Log]):
         if after == "end" and opened.state.over:
             return None
         if after == "end" or int(after or 0) > newest:
-            detail = f"The {self._logs.kind.name} is at version {newest}, and has not reached {after}."
-            raise InvalidRequest(Fault(source, detail))
+            problem = f"The {self._logs.kind.name} is at version {newest}, and has not reached {after}."
+            raise InvalidRequest(Fault(source, problem))
         self._connections.require_room(visitor)
-        return self._frames(opened, visitor, seat, newest if after is None else int(after), states)
+        return self._frames(opened, visitor, seat, newest if after is None else int(after), detail, aside)
 
     async def _frames(
-        self, opened: Log, visitor: Visitor, seat: SeatChoice, sent: int, states: bool
+        self, opened: Log, visitor: Visitor, seat: SeatChoice, sent: int, detail: Detail, aside: Aside | None
     ) -> AsyncGenerator[Batch]:
         presenter, shown = self._presenter, False
         with (
@@ -104,14 +120,21 @@ class LogStreams(Generic[Log]):
                         audience = presenter.audience(opened, visitor, seat)
                     except Refusal:
                         return
-                if sent < opened.history.version or not shown:
-                    batch = fanout.batch(sent, audience, states)
-                    sent, shown, last = batch.version, True, batch.frames[-1].event
+                if aside and aside.has_news() and (shown or opened.state.over):
+                    try:
+                        frames = await aside.frames(str(sent))
+                    except Unavailable:
+                        return
+                    if frames:
+                        yield Batch(frames, sent)
+                elif sent < opened.history.version or not shown:
+                    batch = fanout.batch(sent, audience, detail)
+                    sent, shown, ends = batch.version, True, batch.frames and batch.frames[-1].event == "end"
                     yield batch
                     quiet_since = monotonic()
-                    if last == "end":
+                    if ends:
                         return
-                    if last == "entry":
+                    if sent < opened.history.version:
                         # More backlog follows. Let other tasks run first.
                         await self._slices.turn()
                 elif monotonic() - quiet_since >= KEEP_ALIVE_SECONDS:

@@ -11,7 +11,7 @@ from tests.support.http import ME, OPEN_3, PASS, Person, arranged, path, refusal
 WHO = ("owner", "opponent", "stranger", "read", "anonymous")
 # The owner's `move` token is answered like their read token, except here, where it is answered like the owner.
 MOVING = ("/commands", "/undo", "/undo/answer", "/standing-order", "/proposals/answer")
-PLAYING = ("/v1/games",)
+PLAYING = ("/v1/games", "/v1/blocks")
 ORDER = {"seat": 0, "order": {"type": "bid_up_to", "amount": 9}}
 # The owner hosts, holds seat 0 and is on turn; the opponent holds the others; `read` is the owner's read token.
 GAME_ROUTES = [
@@ -45,6 +45,10 @@ GAME_ROUTES = [
     ("POST", "/resume", {}, (409, 409, 403, 403, 401)),
     ("POST", "/return", {"seat": 0}, (409, 403, 403, 403, 401)),
     ("POST", "/claim", {}, (409, 409, 403, 403, 401)),
+    ("POST", "/rematch", {}, (409, 409, 403, 403, 401)),
+    ("GET", "/chat", None, (200, 200, 200, 200, 200)),
+    ("POST", "/chat", {"text": "Hello"}, (201, 201, 201, 403, 401)),
+    ("DELETE", "/chat/1", None, (404, 404, 404, 403, 401)),
     ("POST", "/abandon", {}, (409, 403, 403, 403, 401)),
     ("POST", "/resign", {"seat": 0}, (200, 403, 403, 403, 401)),
 ]
@@ -73,6 +77,15 @@ OTHER_ROUTES = [
     ("GET", "/oauth/authorize", None, (200,) * 5),
     ("POST", "/oauth/token", None, (400,) * 5),
     ("POST", "/oauth/revoke", None, (400,) * 5),
+    ("POST", "/v1/webhooks", {"url": "http://127.0.0.1/"}, (422, 422, 422, 403, 401)),
+    ("GET", "/v1/webhooks", None, (200, 200, 200, 403, 401)),
+    ("DELETE", "/v1/webhooks/{id}", None, (404, 404, 404, 403, 401)),
+    ("GET", "/v1/webhooks/{id}/deliveries", None, (404, 404, 404, 403, 401)),
+    ("POST", "/v1/webhooks/{id}/test", {}, (404, 404, 404, 403, 401)),
+    ("GET", "/v1/feed?limit=1", None, (200,) * 5),
+    ("GET", "/v1/blocks", None, (200, 200, 200, 403, 401)),
+    ("PUT", "/v1/blocks/{id}", None, (422, 204, 204, 403, 401)),
+    ("DELETE", "/v1/blocks/{id}", None, (204, 204, 204, 403, 401)),
     *(
         ("GET", f"/v1/rulesets{rest}", None, (200,) * 5)
         for rest in ("", "/{id}", "/{id}/rules", "/{id}/content", "/{id}/leaderboard")
@@ -113,7 +126,10 @@ def new_table(people, visibility):
 
 
 def test_the_tables_here_leave_out_no_route():
-    tried = {(method, "/v1/games/{id}" + rest.split("?")[0]) for method, rest, *_ in GAME_ROUTES}
+    tried = {
+        (method, "/v1/games/{id}" + rest.split("?")[0].replace("/1", "/{line}"))
+        for method, rest, *_ in GAME_ROUTES
+    }
     tried |= {(method, where.split("?")[0]) for method, where, *_ in OTHER_ROUTES}
     # A campaign's routes have a table of their own.
     groups = [group for group in routes.ALL if group.tag != "Campaigns"]
@@ -135,7 +151,7 @@ def test_every_other_route_answers_each_caller_as_it_should(server, people, meth
     people = people if method == "GET" else new_people(server)
     owner = people["owner"]
     ids = {
-        "players": owner.id,
+        **dict.fromkeys(("players", "webhooks", "blocks"), owner.id),
         "rulesets": "solus-grid",
         "tokens": owner.post("/v1/tokens", scope="play")["id"],
     }

@@ -1,7 +1,7 @@
 """An app gets a token through a player's consent."""
 
 import pytest
-from authlib.integrations.httpx_client import OAuth2Client
+from authlib.integrations.requests_client import OAuth2Session
 from authlib.oauth2.rfc8414 import AuthorizationServerMetadata
 
 from services.accounts.redirects import destination_of
@@ -21,7 +21,7 @@ def test_authlib_completes_the_flow_from_the_metadata_alone(ana, anyone, server,
     metadata = anyone.get("/.well-known/oauth-authorization-server")
     AuthorizationServerMetadata(metadata).validate()
     back, verifier = "http://127.0.0.1:9/back", "x" * 64
-    with OAuth2Client(
+    with OAuth2Session(
         "app", secret, scope="read move", redirect_uri=back, code_challenge_method="S256"
     ) as app:
         url, state = app.create_authorization_url(metadata["authorization_endpoint"], code_verifier=verifier)

@@ -152,6 +152,10 @@ def _parameters(operation: Operation, requests: Schemas) -> list[dict[str, Any]]
             {"enum": list(requests.rulesets)} if operation.policy.subject == "ruleset" else {"format": "uuid"}
         )
         found.append({"name": "id", "in": "path", "required": True, "schema": {"type": "string", **id}})
+    if "{line}" in operation.path:
+        found.append(
+            {"name": "line", "in": "path", "required": True, "schema": {"type": "integer", "minimum": 1}}
+        )
     query = operation.hints.get("query")
     for field in fields_of(query) if query else ():
         schema = requests.of(field.type)

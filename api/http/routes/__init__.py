@@ -7,6 +7,7 @@ from api.http.routes import (
     campaigns,
     games,
     history,
+    notices,
     oauth,
     play,
     players,
@@ -14,6 +15,7 @@ from api.http.routes import (
     service,
     streams,
     table,
+    talk,
 )
 
 ALL: Final = tuple(
@@ -27,6 +29,8 @@ ALL: Final = tuple(
         table,
         play,
         streams,
+        notices,
+        talk,
         history,
         campaigns,
         service,

@@ -16,9 +16,11 @@ from projections.campaign import CampaignEntryView, CampaignView
 from projections.entries import EntryView
 from projections.game import Game
 from services.games.access import visit
-from services.notices.player_stream import RESUME, FinishedNotice, ProposalNotice, TurnNotice, UndoNotice
+from services.notices.notices import NOTICES
+from services.notices.player_stream import RESUME
 from services.sharing.turns import current_owner
-from services.streaming.fanout import End
+from services.streaming.fanout import Detail, End
+from services.talk.lines import ChatLine, RemovedLine
 
 route = Routes("Streams")
 
@@ -29,6 +31,10 @@ class StreamQuery(ViewQuery):
     """Resume after this version. Last-Event-ID overrides it. With neither, the stream starts now."""
     states: bool = False
     """Adds the state after each entry."""
+    frames: Literal["all", "entries"] = "all"
+    """`entries` leaves out the `game` frames, which are most of the bytes."""
+    chat: bool = False
+    """Adds `chat` and `chat_removed` frames. A resume repeats the lines of its version, so tell them apart by `id`."""
 
 
 @frozen
@@ -48,7 +54,9 @@ def _resume_point(call: Call, after: int | str | None) -> tuple[int | str | None
 async def _game_frames(call: Call, query: StreamQuery) -> Batches | None:
     resume = _resume_point(call, query.after)
     game = await visit(call.turnbook.games, call.id, call.visitor)
-    return call.turnbook.game_streams.open(game, call.visitor, query.seat, *resume, query.states)
+    chat = call.turnbook.chat.follower(game, call.visitor, resume[0]) if query.chat else None
+    detail = Detail(query.states, query.frames == "all")
+    return call.turnbook.game_streams.open(game, call.visitor, query.seat, *resume, detail, chat)
 
 
 async def _campaign_frames(call: Call, query: CampaignStreamQuery) -> Batches | None:
@@ -66,7 +74,15 @@ def _as_events(frames: Batches | None) -> Sendable:
     "/v1/games/{id}/stream",
     policies.GAME_VIEWER,
     statuses=(200, 204),
-    media={"text/event-stream": {"entry": EntryView, "game": Game, "end": End}},
+    media={
+        "text/event-stream": {
+            "entry": EntryView,
+            "game": Game,
+            "end": End,
+            "chat": ChatLine,
+            "chat_removed": RemovedLine,
+        }
+    },
 )
 async def stream_game(call: Call, query: StreamQuery) -> Sendable:
     """Follow a game, as server-sent events.
@@ -99,21 +115,15 @@ async def stream_campaign(call: Call, query: CampaignStreamQuery) -> Sendable:
     "GET",
     "/v1/players/me/stream",
     policies.PLAYER,
-    media={
-        "text/event-stream": {
-            "turn": TurnNotice,
-            "undo_request": UndoNotice,
-            "proposal": ProposalNotice,
-            "finished": FinishedNotice,
-        }
-    },
+    media={"text/event-stream": NOTICES},
 )
 async def stream_notices(call: Call) -> Sendable:
     """What waits for you in all your games, as server-sent events.
 
-    `turn` comes once for each prompt that waits for you, and for all open ones on connecting; `undo_request`
-    and `proposal` likewise. `finished` comes once for each game that you play or host, across reconnects with
-    Last-Event-ID. A `position` frame has empty data, and only gives an id to resume from.
+    `turn` comes once for each prompt that waits for you, and for all open ones on connecting; `invited`,
+    `deadline_near`, `undo_request` and `proposal` likewise. `finished` comes once for each game that you play or
+    host, across reconnects with Last-Event-ID. So do `started` and `timed_out`, except that a reconnect may repeat one.
+    A `position` frame has empty data, and only gives an id to resume from.
     """
     resume = read_header(call.request, "Last-Event-ID", RESUME, "the id of a frame of this stream")
     call.turnbook.connections.require_room(call.visitor)

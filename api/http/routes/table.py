@@ -1,6 +1,6 @@
 from api.http import policies
 from api.http.operations import Call, Reply, Routes
-from api.http.routes.games import Nothing, shown
+from api.http.routes.games import Nothing, created, shown
 from domain.table.proposals import ProposalMade
 from projections.game import Game
 from services.games.playing import SeatRequest
@@ -75,6 +75,16 @@ async def resume_game(call: Call, body: Nothing) -> Played:
 async def return_to_seat(call: Call, body: SeatRequest) -> Played:
     """Take back a seat that was lost to the clock or replaced. Not in rated games."""
     return await call.turnbook.ways_out.take_back(call.id, call.visitor, body, call.key)
+
+
+@route("POST", "/v1/games/{id}/rematch", policies.GAME_PLAYER, keyed=True, statuses=(201,), reply=Game)
+async def rematch(call: Call, body: Nothing) -> Reply:
+    """Play again, once the game is over.
+
+    The first to ask hosts a game with the same settings, in which the others' seats are kept for them. Everyone who
+    asks after that takes their seat in that same game.
+    """
+    return created(call, await call.turnbook.rematches.ask(call.id, call.visitor))
 
 
 @route("POST", "/v1/games/{id}/claim", policies.GAME_PLAYER, keyed=True)

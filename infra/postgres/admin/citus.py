@@ -11,7 +11,7 @@ from infra.postgres.schema import SchemaError
 from infra.postgres.scripts import allow_citus
 
 # With the column that has the game's id, in the order in which an append locks them. The rest stay on the
-# coordinator: they grow with the players or the processes, and not with the games.
+# coordinator: they grow with the players or the processes, except for the feed, which needs one order.
 SHARDED: Final = {
     "games": "id",
     "campaigns": "id",
@@ -20,6 +20,7 @@ SHARDED: Final = {
     "listings": "game_id",
     "order_keys": "game_id",
     "outbox": "log_id",
+    "chat": "game_id",
 }
 # Citus sends a call of one of these to the worker that has the log.
 _DELEGATED: Final = ("append_game", "append_campaign", "set_pace", "set_order")

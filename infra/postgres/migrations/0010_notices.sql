@@ -1,0 +1,167 @@
+-- When the game started, or a clock last ran out. Every member is told of those.
+ALTER TABLE lobby ADD COLUMN news_at timestamptz;
+-- The version up to which the members' webhooks have been told. While it is null, a move marks no such work.
+ALTER TABLE games ADD COLUMN announced integer;
+-- Counts the changes to the game's chat.
+ALTER TABLE games ADD COLUMN chat integer NOT NULL DEFAULT 0;
+ALTER TABLE games ADD COLUMN rematch uuid;
+
+CREATE TABLE webhooks (
+    id uuid PRIMARY KEY,
+    player uuid NOT NULL REFERENCES players,
+    url text NOT NULL,
+    format text NOT NULL,
+    events text[] NOT NULL,
+    -- Signing needs the secret itself, so it cannot be stored hashed.
+    secret text NOT NULL,
+    -- This server's address when the webhook was made, for links if TURNBOOK_PUBLIC_URL is not set.
+    origin text NOT NULL,
+    request bytea,
+    created_at timestamptz NOT NULL,
+    -- Nothing is sent before this, to keep within the receiver's rate limit.
+    paused_until timestamptz NOT NULL,
+    failing_since timestamptz,
+    disabled text
+);
+CREATE INDEX webhooks_by_player ON webhooks (player);
+
+CREATE TABLE deliveries (
+    webhook uuid NOT NULL REFERENCES webhooks ON DELETE CASCADE,
+    id text NOT NULL,
+    type text NOT NULL,
+    game uuid,
+    -- Tells the notice from others of its game, so that one which has lapsed can be recognised.
+    notice text NOT NULL,
+    data bytea NOT NULL,
+    created_at timestamptz NOT NULL,
+    queued_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    status text NOT NULL DEFAULT 'pending',
+    attempts integer NOT NULL DEFAULT 0,
+    -- Null unless it is pending.
+    due_at timestamptz,
+    tried_at timestamptz,
+    response_status integer,
+    error text,
+    PRIMARY KEY (webhook, id)
+);
+CREATE INDEX deliveries_due ON deliveries (webhook, due_at) WHERE due_at IS NOT NULL;
+
+-- Written after the append, one writer at a time, so `position` rises in the order of the commits.
+CREATE TABLE feed (
+    position bigint PRIMARY KEY,
+    game_id uuid NOT NULL,
+    type text NOT NULL,
+    body bytea NOT NULL,
+    UNIQUE (game_id, type)
+);
+
+-- A position is at least the time in microseconds, so none is used twice, even after a restore has lost some.
+CREATE FUNCTION add_to_feed(game uuid, types text[], bodies bytea[]) RETURNS void
+LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+DECLARE
+    last bigint;
+BEGIN
+    PERFORM pg_advisory_xact_lock(1717921124, 0);
+    SELECT greatest(max(position), least_revision()) INTO last FROM feed;
+    INSERT INTO feed SELECT last + number, game, type, body
+    FROM unnest(types, bodies) WITH ORDINALITY AS items (type, body, number) ON CONFLICT (game_id, type) DO NOTHING;
+END
+$$;
+
+INSERT INTO outbox (log_id, topic, owner, due_at, background)
+SELECT game_id, 'notices', host, now(), true FROM lobby WHERE ended_at IS NULL AND public;
+
+-- A line's `id` is its game's `chat` when it was written, and `changed` is that count when it last changed.
+CREATE TABLE chat (
+    game_id uuid NOT NULL,
+    id integer NOT NULL,
+    changed integer NOT NULL,
+    room text NOT NULL,
+    player uuid NOT NULL,
+    name text NOT NULL,
+    -- Null once its writer has deleted it.
+    text text,
+    time timestamptz NOT NULL,
+    version integer NOT NULL,
+    hidden boolean NOT NULL DEFAULT false,
+    retry_key bytea,
+    retry_request bytea,
+    PRIMARY KEY (game_id, id)
+);
+CREATE INDEX chat_changes ON chat (game_id, changed);
+CREATE INDEX chat_by_player ON chat (player);
+
+CREATE TABLE blocks (
+    player uuid NOT NULL REFERENCES players,
+    blocked uuid NOT NULL REFERENCES players,
+    created_at timestamptz NOT NULL,
+    PRIMARY KEY (player, blocked)
+);
+CREATE INDEX blocks_by_blocked ON blocks (blocked);
+
+-- Gives the game's metadata as a JSON array, or null if nothing was appended.
+CREATE OR REPLACE FUNCTION append_game(log uuid, append jsonb) RETURNS text
+LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+DECLARE
+    revised bigint := least_revision();
+    needed jsonb := coalesce(append -> 'if_orders', '{}');
+    who uuid := append ->> 'owner';
+    game record;
+    shown record;
+    job record;
+BEGIN
+    IF append ? 'metadata' THEN
+        SELECT * INTO game FROM jsonb_populate_record(NULL::games, append -> 'metadata');
+        INSERT INTO games (id, key, invite, watch_key, pace_ms, revision)
+        VALUES (log, game.key, game.invite, game.watch_key, game.pace_ms, revised)
+        ON CONFLICT DO NOTHING RETURNING * INTO game;
+    ELSE
+        UPDATE games SET revision = greatest(revision + 1, revised) WHERE id = log AND orders @> needed
+        RETURNING * INTO game;
+    END IF;
+    IF NOT FOUND THEN
+        RETURN NULL;
+    END IF;
+    IF NOT add_entries(log, append) THEN
+        RETURN NULL;
+    END IF;
+
+    SELECT * INTO shown FROM jsonb_populate_record(NULL::lobby, append -> 'row');
+    INSERT INTO lobby (
+        game_id, version, ruleset, status, public, copied, rated, host, members, players, waited, undo_asked, tags,
+        created_at, ended_at, body, news_at
+    ) VALUES (
+        log, shown.version, shown.ruleset, shown.status, shown.public, shown.copied, shown.rated, shown.host,
+        shown.members, shown.players, shown.waited, shown.undo_asked, shown.tags, shown.created_at, shown.ended_at,
+        shown.body, shown.news_at
+    ) ON CONFLICT (game_id) DO UPDATE SET
+        version = excluded.version, ruleset = excluded.ruleset, status = excluded.status, public = excluded.public,
+        copied = excluded.copied, rated = excluded.rated, host = excluded.host, members = excluded.members,
+        players = excluded.players, waited = excluded.waited, undo_asked = excluded.undo_asked, tags = excluded.tags,
+        created_at = excluded.created_at, ended_at = excluded.ended_at, body = excluded.body, news_at = excluded.news_at;
+
+    IF shown.ended_at IS NOT NULL THEN
+        DELETE FROM order_keys WHERE game_id = log;
+        DELETE FROM outbox WHERE log_id = log AND topic IN ('bots', 'clocks');
+    END IF;
+    IF append ? 'work' THEN
+        FOR job IN SELECT * FROM jsonb_populate_recordset(NULL::outbox, append -> 'work') LOOP
+            IF job.topic = 'bots' THEN
+                job.due_at := job.due_at + game.pace_ms * interval '1 ms';
+            END IF;
+            PERFORM mark_work(log, job.topic, who, job.due_at, job.background);
+        END LOOP;
+    END IF;
+    -- Any entry may be the one that a standing order answers, or that makes it lapse.
+    IF game.orders <> '{}' THEN
+        PERFORM mark_work(log, 'clocks', who, (append ->> 'time')::timestamptz, false);
+    END IF;
+    IF game.announced IS NOT NULL THEN
+        PERFORM mark_work(log, 'notices', who, (append ->> 'time')::timestamptz, false);
+    END IF;
+    RETURN json_build_array(
+        encode(game.key, 'hex'), game.invite, game.watch_key, game.pace_ms, game.watchers, game.orders, game.revision,
+        game.hidden, game.chat, game.rematch
+    );
+END
+$$;
