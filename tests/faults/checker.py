@@ -61,6 +61,11 @@ def _game(held, requests, evidence):
     yield from _orders(held["record"]["entries"], requests)
     if (endings := evidence["endings"].count(held["view"]["id"])) != 1:
         yield "ending_not_told_once", f"its host was told {endings} times"
+    if held["view"]["id"] not in evidence["posted_endings"]:
+        yield "ending_not_posted", "its host's webhook got no `finished`"
+    fed = [event for game, event in evidence["feed"] if game == held["view"]["id"]]
+    if fed != ["created", "started", "finished"]:
+        yield "feed_differs", f"the feed's reader got {fed}"
 
 
 def _campaign(held, requests, evidence):

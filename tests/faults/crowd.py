@@ -40,9 +40,10 @@ TABLES = (
 
 
 class Crowd:
-    def __init__(self, wire, dice, tasks):
+    def __init__(self, wire, dice, tasks, receiver):
         self.wire = wire
-        self.players, self.watchers, self.endings = [], [], []
+        self._receiver = receiver
+        self.players, self.watchers, self.endings, self.feed = [], [], [], []
         self.closing = False
         """From then on no game begins, and nobody stops to think."""
         self._dice = dice
@@ -55,6 +56,13 @@ class Crowd:
             player = response.raise_for_status().json()
             (token,) = (await self.wire.read("/v1/tokens", player))["items"]
             self.players.append(player | {"token_id": token["id"]})
+        hook = await self.wire.http.post(
+            f"{self.wire.urls[0]}/v1/webhooks",
+            json={"url": self._receiver.url},
+            headers={"Authorization": f"Bearer {self.players[0]['token']}"},
+        )
+        hook.raise_for_status()
+        self._reader = self._tasks.create_task(watchers.read_feed(self.wire, self.feed))
         listening = asyncio.Event()
         self._listener = self._tasks.create_task(
             watchers.hear_endings(self.wire, self.players[0], self.endings, listening)
@@ -73,11 +81,16 @@ class Crowd:
             await asyncio.wait(self._running, timeout=patience)
         ended = {each["log"] for each in self.watchers if each["kind"] == "games" and each["end"]}
         for _ in range(patience * 5):
-            if ended <= set(self.endings):
+            fed = {game for game, event in self.feed if event == "finished"}
+            if ended <= set(self.endings) & set(self.posted("finished")) & fed:
                 break
             await asyncio.sleep(0.2)
-        for task in (*self._running, self._listener):
+        for task in (*self._running, self._listener, self._reader):
             task.cancel()
+
+    def posted(self, event):
+        """The games of which the host's webhook has had that notice."""
+        return [each.json["data"]["game"] for each in self._receiver.accepted if each.json["type"] == event]
 
     async def _host(self, table, once, server):
         while True:

@@ -10,6 +10,7 @@ from infra.embedded.valkey import Valkey
 from tests.faults import volume
 from tests.faults.proxy import Proxy
 from tests.support.cluster import Cluster
+from tests.support.receivers import Receiver
 from tests.support.server import Server, turnbook
 from tests.support.stores import scratch_dir
 
@@ -23,6 +24,7 @@ class Rig:
     servers: list[Server]
     news: list[str]
     """What the built-in servers' watchdog has said."""
+    receiver: Receiver
 
     @property
     def postgres(self):
@@ -48,7 +50,7 @@ async def open_rig(module, own_volume):
         folder, news = stack.enter_context(volume.mounted() if own_volume else scratch_dir()), []
         cluster = stack.enter_context(Cluster(folder, news.append))
         redis = stack.enter_context(EmbeddedServers(folder / "redis", postgres=False, say=news.append)).redis
-        rig = Rig(folder, cluster, redis, [], [], news)
+        rig = Rig(folder, cluster, redis, [], [], news, stack.enter_context(Receiver()))
         # So that the write-ahead log fits the volume.
         cluster.sql("ALTER SYSTEM SET max_wal_size = '64MB'", "ALTER SYSTEM SET min_wal_size = '32MB'")
         cluster.sql("SELECT pg_reload_conf()")
@@ -57,7 +59,7 @@ async def open_rig(module, own_volume):
             url = f"postgresql://turnbook@127.0.0.1:{proxy.port}/turnbook?sslmode=disable"
             # A rate limit that nobody reaches, so that each request does go to Redis.
             server = Server(
-                module=module, database_url=url, redis_url=redis.url, rate_limit=10**6, bot_processes=1
+                module=module, database_url=url, redis_url=redis.url, rate_limit=10**6, bot_processes=1, webhook_allow="127.0.0.1", webhook_seconds=2
             )
             rig.proxies.append(proxy)
             rig.servers.append(server)

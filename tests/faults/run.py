@@ -24,7 +24,7 @@ async def _run(steps, dice, tables, module, say, play_out):
         wire, struck, began = Wire([server.url for server in rig.servers], dice), [], time.time()
         async with wire.http:
             async with asyncio.TaskGroup() as tasks:
-                crowd = Crowd(wire, dice, tasks)
+                crowd = Crowd(wire, dice, tasks, rig.receiver)
                 async with asyncio.timeout(_STEP_SECONDS):
                     await crowd.sign_up()
                     for table in tables:
@@ -42,6 +42,8 @@ async def _run(steps, dice, tables, module, say, play_out):
                 "failures": list(wire.failures),
                 "watchers": crowd.watchers,
                 "endings": crowd.endings,
+                "posted_endings": crowd.posted("finished"),
+                "feed": crowd.feed,
             }
             say(f"{time.time() - began:5.0f} s: reading the records")
             async with asyncio.timeout(_STEP_SECONDS + len(crowd.watchers)):

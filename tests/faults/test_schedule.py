@@ -220,6 +220,12 @@ class Spoil:
         (watcher,) = (each for each in self.all["watchers"] if each["log"] == self.start["log"])
         del watcher["entries"][1]
 
+    def drop_a_webhook(self):
+        self.all["posted_endings"] = [each for each in self.all["posted_endings"] if each != self.move["log"]]
+
+    def feed_a_game_twice(self):
+        self.all["feed"].append([self.move["log"], "finished"])
+
     def answer_500(self):
         self.all["failures"][0]["status"] = 500
 
@@ -268,6 +274,8 @@ class Spoil:
         (Spoil.record_another_ending, "campaign_results_differ"),
         (Spoil.stall_a_campaign, "unfinished"),
         (Spoil.skip_a_campaigns_frame, "watcher_differs"),
+        (Spoil.drop_a_webhook, "ending_not_posted"),
+        (Spoil.feed_a_game_twice, "feed_differs"),
         (Spoil.answer_500, "bad_answer"),
         (Spoil.omit_retry_after, "bad_answer"),
         (Spoil.forget_a_token, "bad_answer"),

@@ -85,3 +85,12 @@ async def hear_endings(wire, player, endings, listening):
                     if event == "finished":
                         endings.append(data["game"])
         await asyncio.sleep(0.3)
+
+
+async def read_feed(wire, items):
+    """The public feed, for as long as the run lasts."""
+    cursor = "0"
+    while True:
+        page = await wire.read("/v1/feed", cursor=cursor, wait=5)
+        items += [[each["game"]["id"], each["type"]] for each in page["items"]]
+        cursor = page["next"]
