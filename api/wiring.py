@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Coroutine, Mapping
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -12,6 +12,11 @@ import psycopg
 
 from api.http import metrics
 from api.http.compression import Compressor
+from domain.ruleset import Refusal
+from infra.postgres.analyses import PostgresAnalyses
+from services.games.analyses import Analyses
+from services.tv.house_table import HouseTable, house_game
+from services.tv.stream import Tv
 from infra import garbage
 from infra.content_files import read_content
 from infra.outbound.sender import HttpSender
@@ -58,7 +63,7 @@ from services.campaigns.queries import CampaignQueries
 from services.campaigns.repository import CampaignRepository
 from services.errors import Unavailable
 from services.games.bot_runner import BotRunner
-from services.games.creating import Creating
+from services.games.creating import Creating, NewGame
 from services.games.orders import Orders
 from services.games.playing import Playing
 from services.games.queries import GameQueries
@@ -131,6 +136,7 @@ class Turnbook:
         self._bots = WorkerPool(settings.bot_processes, limits.bot_seconds)
         self._stand_ins = WorkerPool(1, limits.bot_seconds)
         self._auditors = WorkerPool(1, limits.audit_seconds)
+        self._analysts = WorkerPool(1, limits.audit_seconds)
 
         self.admission = admission = Admission(limits.max_requests)
         self.slices = slices = Slices(admission.serving_others)
@@ -216,6 +222,11 @@ class Turnbook:
             deliveries, PostgresNews(database), self._sender, wording, self._uptime.deadlines, limits
         )
 
+        self.analyses = Analyses(PostgresAnalyses(database), games, self.records, self._analysts, self._outbox, limits)
+        self.tv = Tv(games, self.lobby_store, self.game_streams, queries, connections, masking, rulesets, slices)
+        house = tv_game(settings, rulesets)
+        self._house_table = house and HouseTable(house, self.creating, self.lobby_store, rulesets, installation)
+
         self.chat_store = PostgresChat(database)
         self.chat = Chat(self.chat_store, games, self.game_streams, masking, self.rate_limits, limits)
         self.blocks = Blocks(PostgresBlocks(database), players, limits)
@@ -237,6 +248,7 @@ class Turnbook:
             "notices": self._tell_of,
             "subscriptions": self._announcer.subscribe,
             "webhooks": self._courier.deliver,
+            "analyses": self.analyses.go_on,
             "departures": self.leaving.depart,
         }
 
@@ -247,7 +259,7 @@ class Turnbook:
         try:
             yield self
         finally:
-            for pool in (self._bots, self._stand_ins, self._auditors):
+            for pool in (self._bots, self._stand_ins, self._auditors, self._analysts):
                 await pool.close()
             await self._redis.aclose()
             await self.database.close()
@@ -260,7 +272,7 @@ class Turnbook:
             with suppress(Unavailable):
                 await self._uptime.beat()
                 await self.masking.refresh()
-            background = (
+            background: tuple[Coroutine[Any, Any, None], ...] = (
                 *(self.bus.run(), self._uptime.run(), self._outbox.run(self._handlers()), self.masking.run()),
                 *(self.game_streams.run(), self.campaign_streams.run(), self._presenter.run()),
                 *(
@@ -272,6 +284,8 @@ class Turnbook:
                     metrics.watch_loop(),
                 ),
             )
+            if self._house_table:
+                background += (self._house_table.run(),)
             tasks = [asyncio.create_task(each) for each in background]
             await wait(self._echo.tried, 2)
             try:
@@ -298,6 +312,14 @@ def _installation(url: str) -> str:
         if INSTALLATION not in os.environ:
             raise
         return os.environ[INSTALLATION]
+
+
+def tv_game(settings: Settings, rulesets: Registry) -> NewGame | None:
+    """The game that the operator keeps playing for the TV, if any."""
+    try:
+        return house_game(settings.tv_table, settings.tv_pace_ms, rulesets) if settings.tv_table else None
+    except Refusal as refusal:
+        raise SettingsError(f"TURNBOOK_TV_TABLE cannot be played. {refusal.detail}") from None
 
 
 def house_content(settings: Settings, rulesets: Registry) -> Mapping[str, Any]:

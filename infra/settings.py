@@ -26,6 +26,9 @@ class Settings:
     cors_origins: str = "*"
     trusted_proxies: str = ""
     webhook_allow: str = ""
+    tv_table: str = ""
+    tv_pace_ms: int = 1500
+    tv_frame_ancestors: str = ""
     content_dir: str = ""
     log_level: str = "info"
     pool_size: int = 10
@@ -37,7 +40,7 @@ class Settings:
 _MAY_BE_ZERO = (
     "rate_limit",
     "signup_limit",
-    "chat_limit",
+    "chat_limit", "tv_pace_ms",
     "cache_mb",
     "cache_entries",
     "prepared_statements",

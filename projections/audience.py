@@ -18,9 +18,13 @@ class Audience:
     reveal: bool = False
     confined: bool = False
     """Whether the reader's token is for this game alone."""
+    any_seat: bool = False
+    """Whether `seat` is shown whoever held it, as in a finished game."""
 
     def seats(self, newest: Table, table: Table) -> tuple[int, ...]:
         """The seats whose view of `table` this audience may see. `newest` is the same game now."""
+        if self.any_seat and self.seat is not None:
+            return (self.seat,)
         if self.player is None or self.spectating:
             return ()
         origin = newest.setup.origin

@@ -23,6 +23,7 @@ from domain.table.table import (
 from projections.audience import Audience
 from projections.history import GameStep
 from projections.labels import labels_of
+from projections.standings import progress_of, standings_of
 
 
 @frozen
@@ -94,6 +95,12 @@ class GameSummary(Recurring):
     """In a finished rated game: the seats that made a move of their own. Only they are rated."""
     warnings: Annotated[tuple[str, ...], OnlyIfSet()] = ()
     """What the options allow but the host may not have meant, such as a map with cards that no ship can reach."""
+    watch_delay_seconds: int = 0
+    """Those who are not members get the game as it was this long ago, until it is over."""
+    progress: int = 0
+    """How far the game has got, in thousandths."""
+    standings: tuple[int, ...] = ()
+    """Each seat's public running score, or its final one."""
 
 
 @frozen
@@ -203,6 +210,9 @@ def summary_of(table: Table, commitment: str, digest: str, time: datetime, revea
         claimed_by=table.claimed_by,
         played_by=seats_that_played(table) if rated_by_play else None,
         warnings=table.ruleset.warnings(table.state),
+        watch_delay_seconds=settings.watch_delay_seconds,
+        progress=progress_of(table),
+        standings=standings_of(table),
     )
 
 

@@ -103,6 +103,12 @@ class GameHistory(History[Table, Entry]):
     def table(self) -> Table:
         return self._steps[-1].state
 
+    def empty_copy(self) -> "GameHistory":
+        """A history with no steps yet, which shares this one's content."""
+        copy = GameHistory(on_content=self._on_content)
+        copy._contents = self._contents
+        return copy
+
     def append(self, step: GameStep) -> None:
         if isinstance(step.entry.command, Undo):
             self._mark_undone(self.at(step.entry.command.to), step.entry.version)

@@ -103,6 +103,11 @@ def lobby_row(step: GameStep, commitment: str) -> LobbyRow:
 def up_to_date(row: LobbyRow) -> LobbyRow:
     """Fills in what a row that an earlier release stored does not say."""
     game = row.summary
+    if not game.standings:
+        scores = {each.seat: each.score for each in game.outcome.ranking} if game.outcome else {}
+        standings = tuple(scores.get(seat.seat, 0) for seat in game.seats)
+        game = evolve(game, standings=standings, progress=1000 if game.outcome else 0)
+        row = evolve(row, summary=game)
     if all(seat.label for seat in game.seats):
         return row
     labels = labels_of(tuple(Seat(s.seat, s.name, s.colour, s.player, s.bot, s.kept_for) for s in game.seats))

@@ -31,6 +31,8 @@ class Limits:
     max_chat_lines: int = 5_000
     """In one room of one game."""
     max_blocks: int = 1_000
+    max_analyses: int = 20
+    """Analyses under way that one player, or one address without a token, has asked for."""
     max_streams: int = 20_000
     """Open streams and long polls in one process."""
     max_address_streams: int = 2_000

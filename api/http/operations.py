@@ -108,6 +108,8 @@ class Operation:
     """Answers that are not JSON: media type -> the type of a stream's frames, or None for text."""
     minimal: Any = None
     """The answer's type under `Prefer: return=minimal`, if the route honours that."""
+    accepted: Any = None
+    """The type of a 202's answer, where that differs from the usual one."""
     cross_origin: bool = True
     """Whether other origins' pages may read the answer."""
     verbatim: bool = False

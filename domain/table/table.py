@@ -23,6 +23,7 @@ Visibility = Literal["public", "unlisted", "private"]
 UndoMode = Literal["consent", "safe", "off"]
 TurnSeconds = Annotated[int, Between(1, 30 * 24 * 3600)]
 BankSeconds = Annotated[int, Between(0, 30 * 24 * 3600)]
+DelaySeconds = Annotated[int, Between(0, 30 * 24 * 3600)]
 OnTimeout = Literal["bot", "plain", "resign"]
 ProposalType = Literal["pause", "abandon", "replace"]
 Tag = Annotated[str, Between(1, 60), PLAIN_TEXT, ByPlayer()]
@@ -41,6 +42,7 @@ class Settings:
     night: Annotated[Night | None, OnlyIfSet()] = None
     on_timeout: Annotated[OnTimeout, OnlyIfSet()] = "bot"
     advice: Annotated[bool, OnlyIfSet()] = True
+    watch_delay_seconds: Annotated[DelaySeconds, OnlyIfSet()] = 0
 
     def full_banks(self, seats: int) -> tuple[timedelta, ...]:
         return (timedelta(seconds=self.bank_seconds),) * seats if self.bank_seconds else ()

@@ -27,6 +27,7 @@ from services.games.seats import NewSeats, free_colour, free_name, seats_for
 from services.games.settings import (
     AdviceField,
     BankField,
+    DelayField,
     NightField,
     OnTimeoutField,
     TitleField,
@@ -88,6 +89,8 @@ class NewCampaignGame:
     """What a timeout does: a `bot` moves, the ruleset's `plain` move is made, or `resign` gives up the seat."""
     advice: AdviceField = True
     """False turns hints off."""
+    watch_delay_seconds: DelayField = 0
+    """Those who are not members get the game as it was this long ago, until it is over."""
 
 
 @frozen

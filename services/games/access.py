@@ -9,6 +9,7 @@ from domain.table.table import CAMPAIGN_TAG, Table
 from projections.audience import Audience
 from projections.game import Keys
 from services.errors import Forbidden, Unauthenticated
+from services.games.delay import delayed
 from services.games.repository import GameRepository, OpenGame
 from services.players.visitor import SeatChoice, Visitor, matches, open_for, require_play
 
@@ -35,11 +36,19 @@ def _key_to_one_game(game: str, keys: Keys) -> str:
 
 
 async def visit(games: GameRepository, id: str, visitor: Visitor, *, fresh: bool = True) -> OpenGame:
-    """Opens a game that the visitor may see. To anyone else it does not exist."""
+    """Opens a game as the visitor may see it, which may be with a delay. To anyone who may not, it does not exist."""
     game = await open_for(visitor, games, id, fresh=fresh)
     if not fresh and not may_see(game, visitor):
         game = await open_for(visitor, games, id)
     require_visible(game, visitor)
+    return as_seen_by(game, visitor)
+
+
+def as_seen_by(game: OpenGame, visitor: Visitor) -> OpenGame:
+    """The game itself, or its delayed copy if the visitor must have that."""
+    game = game.live
+    if game.table.settings.watch_delay_seconds and visitor.player_at(game.id) not in game.table.members():
+        return delayed(game)
     return game
 
 
@@ -49,19 +58,20 @@ def require_visible(game: OpenGame, visitor: Visitor) -> None:
 
 
 def audience_for(game: OpenGame, visitor: Visitor, seat: SeatChoice = None, reveal: bool = False) -> Audience:
-    """What the visitor may see. Refuses a seat that is not theirs, and `reveal` before the game is finished."""
+    """What the visitor may see. Until the game is finished, it refuses `reveal` and a seat that is not theirs."""
     player, table = visitor.player_at(game.id), game.table
     if reveal and table.status != "finished":
         raise WrongMoment("game_not_finished", "A game's secrets are revealed only once it is finished.")
-    if isinstance(seat, int):
+    any_seat = isinstance(seat, int) and table.status == "finished" and 0 <= seat < len(table.seats)
+    if isinstance(seat, int) and not any_seat:
         # A player who has resigned may still see the game as that seat saw it.
         _require_holder(table, require_player(game, visitor), seat, resigned_too=True)
-    if player not in table.members():
-        return Audience(reveal=reveal)
-    assert visitor.caller is not None
     chosen = seat if isinstance(seat, int) else None
+    if player not in table.members():
+        return Audience(seat=chosen, reveal=reveal, any_seat=any_seat)
+    assert visitor.caller is not None
     token = visitor.caller.token
-    return Audience(player, chosen, seat == "none", token.may_play, reveal, token.game is not None)
+    return Audience(player, chosen, seat == "none", token.may_play, reveal, token.game is not None, any_seat)
 
 
 def require_player(game: OpenGame, visitor: Visitor) -> str:

@@ -24,6 +24,7 @@ from services.games.seats import NewSeats, seats_for
 from services.games.settings import (
     AdviceField,
     BankField,
+    DelayField,
     NightField,
     OnTimeoutField,
     TitleField,
@@ -68,6 +69,8 @@ class NewGame:
     """What a timeout does: a `bot` moves, the ruleset's `plain` move is made, or `resign` gives up the seat."""
     advice: AdviceField = True
     """False turns hints off."""
+    watch_delay_seconds: DelayField = 0
+    """Those who are not members get the game as it was this long ago, until it is over."""
 
 
 @frozen
@@ -90,6 +93,8 @@ class ForkRequest:
     """What a timeout does: a `bot` moves, the ruleset's `plain` move is made, or `resign` gives up the seat."""
     advice: AdviceField = True
     """False turns hints off."""
+    watch_delay_seconds: DelayField = 0
+    """Those who are not members get the game as it was this long ago, until it is over."""
 
 
 @frozen

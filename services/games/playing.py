@@ -11,6 +11,7 @@ from domain.table.entry import Action
 from domain.table.founding import require_bot
 from domain.table.table import Table, require_prompt, require_turn
 from projections.audience import Audience
+from projections.history import require_version
 from services.errors import Blocked, Forbidden
 from services.fields import Key, PaceMs, Prompt
 from services.games import access
@@ -130,6 +131,7 @@ class Playing:
 
         version = await self._append(game, visitor, "commands", evolve(request, command=command), key, choose)
         if briefly:
+            game = access.as_seen_by(game, visitor)
             return self._queries.played_briefly(game, version, audience_for(game, visitor))
         return self._played(game, visitor, version)
 
@@ -220,11 +222,18 @@ class Playing:
             ruleset.view(table.state, Viewer(seat)), game.history.content(table), seat, command
         )
 
-    async def advice(self, id: str, visitor: Visitor, seat: int | None, bot: str | None) -> AdviceView:
+    async def advice(self, id: str, visitor: Visitor, seat: int | None, bot: str | None, at: int | None) -> AdviceView:
         game = await visit(self._games, id, visitor)
-        table = game.table
-        seat, bot = own_seat(table, access.require_player(game, visitor), seat), bot or table.ruleset.adviser
-        access.require_advice(table)
+        table, bot = game.table, bot or game.table.ruleset.adviser
+        if at is None:
+            seat = own_seat(table, access.require_player(game, visitor), seat)
+            access.require_advice(table)
+        else:
+            if table.status != "finished":
+                raise WrongMoment("game_not_finished", "Advice on an earlier version needs a finished game.")
+            require_version("game", game.history.version, at)
+            table = game.history.at(at)
+            seat = next(iter(table.waiting_on), 0) if seat is None else seat
         require_bot(table.ruleset, bot)
         require_turn(table, seat)
         advice = await self._bots.decide(game, table, seat, bot, advice=True)
@@ -262,6 +271,7 @@ class Playing:
         return await self._games.play(game, act, idempotency_key(caller, f"{game.id}/{path}", key, body))
 
     def _played(self, game: OpenGame, visitor: Visitor, version: int) -> Played:
+        game = access.as_seen_by(game, visitor)
         if not access.may_see(game, visitor):
             # The player has just left a private game, so they see it only up to that entry.
             return Played(

@@ -28,6 +28,14 @@ class OpenGame(OpenLog[Table, Entry]):
     summary: GameSummary | None = None
     # What this process knows to be in the public feed already.
     in_feed: tuple[str, ...] = ()
+    # The copy for those who are not members, if the game has a spectator delay.
+    delayed: "OpenGame | None" = None
+    # The last win chances that were asked for, with their version.
+    chances: tuple[int, tuple[int, ...]] | None = None
+
+    @property
+    def live(self) -> "OpenGame":
+        return self
 
     @cached_property
     def orders_checked(self) -> dict[int, tuple[object, int]]:
@@ -95,7 +103,7 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         if_orders: Mapping[str, Any] | None = None,
     ) -> int:
         """Decides the action and appends the resulting entry. `act` is called again after a lost race."""
-        return await self.append(game, lambda table: GAME.play(table, act(table)), key, if_orders)
+        return await self.append(game.live, lambda table: GAME.play(table, act(table)), key, if_orders)
 
     async def create_copy(
         self,

@@ -4,7 +4,7 @@ from typing import Annotated, Protocol
 
 from domain.shapes import Name, OnlyIfSet
 from domain.table.night import Night
-from domain.table.table import BankSeconds, OnTimeout, Settings, Tags, UndoMode, Visibility
+from domain.table.table import BankSeconds, DelaySeconds, OnTimeout, Settings, Tags, UndoMode, Visibility
 
 # Each is left out of a request's digest while unset, so that a request from before an upgrade can still be retried.
 TitleField = Annotated[Name | None, OnlyIfSet()]
@@ -12,6 +12,7 @@ BankField = Annotated[BankSeconds | None, OnlyIfSet()]
 NightField = Annotated[Night | None, OnlyIfSet()]
 OnTimeoutField = Annotated[OnTimeout, OnlyIfSet()]
 AdviceField = Annotated[bool, OnlyIfSet()]
+DelayField = Annotated[DelaySeconds, OnlyIfSet()]
 
 
 class SettingsRequest(Protocol):
@@ -27,6 +28,8 @@ class SettingsRequest(Protocol):
     def on_timeout(self) -> OnTimeout: ...
     @property
     def advice(self) -> bool: ...
+    @property
+    def watch_delay_seconds(self) -> int: ...
 
 
 def settings_for(
@@ -35,4 +38,5 @@ def settings_for(
     return Settings(
         *(visibility, undo, rated, request.turn_seconds, tags),
         *(request.title, request.bank_seconds, request.night, request.on_timeout, request.advice),
+        request.watch_delay_seconds,
     )

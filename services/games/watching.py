@@ -12,7 +12,8 @@ from uuid import uuid4
 from projections.audience import Audience
 from projections.entries import EntryView
 from projections.game import Game
-from services.games.access import audience_for, require_visible
+from services.errors import Forbidden
+from services.games.access import as_seen_by, audience_for, require_visible
 from services.games.queries import GameQueries
 from services.games.repository import OpenGame
 from services.players.visitor import SeatChoice, Visitor
@@ -44,6 +45,8 @@ class GamePresenter:
 
     def audience(self, log: OpenGame, visitor: Visitor, seat: SeatChoice) -> Audience:
         require_visible(log, visitor)
+        if as_seen_by(log, visitor) is not log and not log.live.table.over:
+            raise Forbidden("You have joined or left the game, so its delay has changed for you. Connect again.")
         return audience_for(log, visitor, seat)
 
     def membership(self, log: OpenGame) -> object:

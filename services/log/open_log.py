@@ -1,6 +1,7 @@
 """A log as this process last saw it."""
 
 import asyncio
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Final, Generic, TypeVar
 
 from projections.history import History, LogEntry, State, Step
@@ -32,6 +33,18 @@ class OpenLog(Generic[State, LogEntry]):
     @property
     def state(self) -> State:
         return self.history.last.state
+
+    @property
+    def live(self) -> "OpenLog[State, LogEntry]":
+        """The log that the database is read into. That is this one, unless it is a delayed copy."""
+        return self
+
+    def keep_up(self) -> None:
+        """Brings a delayed copy as far as it may go."""
+
+    def kept_up(self) -> AbstractContextManager[None]:
+        """While this is entered, a delayed copy goes on by itself."""
+        return nullcontext()
 
     def extend(self, step: Step[State, LogEntry], stored: StoredEntry) -> None:
         self.history.append(step)

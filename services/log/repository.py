@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import wraps
-from typing import Any, ClassVar, Final, Generic, ParamSpec, TypeVar
+from typing import Any, ClassVar, Final, Generic, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from domain.evolving import frozen
@@ -116,6 +116,7 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
 
     async def catch_up(self, log: Log) -> None:
         """Folds in what others have appended. Raises `Diverged` unless the database still has our last entry."""
+        assert log.live is log, "A delayed copy would stop being delayed."
         while True:
             known, before = log.history.version, log.metadata
             found = await self.store.read(log.id, known, _PAGE)
@@ -195,8 +196,9 @@ class LogRepository(ABC, Generic[Log, State, LogEntry, Store]):
     async def metadata_changed(self, log: Log) -> None:
         """Has every process that follows the log read its metadata again."""
         # They read whenever they hear of a version that they lack.
-        self._parts.bus.publish(f"{self.kind.name}:{log.id}", log.history.version + 1)
-        await self.catch_up(log)
+        self._parts.bus.publish(f"{self.kind.name}:{log.id}", log.live.history.version + 1)
+        await self.catch_up(cast(Log, log.live))
+        log.keep_up()
 
     async def _append_with_retries(
         self,

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from time import monotonic
-from typing import Any, Final, Generic, Protocol
+from typing import Any, Final, Generic, Protocol, cast
 
 import structlog
 
@@ -51,6 +51,7 @@ class LogStreams(Generic[Log]):
         self._bus = bus
         self._masking = masking
         self._fanouts: dict[str, Fanout[Log]] = {}
+        self._delayed: dict[Log, Fanout[Log]] = {}
         self._behind: set[str] = set()
         self._heard = Signal()
 
@@ -143,8 +144,25 @@ class LogStreams(Generic[Log]):
                 else:
                     await fanout.change()
 
+    def _follow(self, opened: Log) -> AbstractContextManager[Fanout[Log]]:
+        return self._follow_live(opened) if opened.live is opened else self._follow_delayed(opened)
+
     @contextmanager
-    def _follow(self, opened: Log) -> Iterator[Fanout[Log]]:
+    def _follow_delayed(self, copy: Log) -> Iterator[Fanout[Log]]:
+        if copy not in self._delayed:
+            self._delayed[copy] = Fanout(self._logs.kind.name, copy, self._presenter, self._masking, self._slices)
+        fanout = self._delayed[copy]
+        fanout.followers += 1
+        try:
+            with self._follow_live(cast(Log, copy.live)), copy.kept_up():
+                yield fanout
+        finally:
+            fanout.followers -= 1
+            if not fanout.followers:
+                self._delayed.pop(copy).close()
+
+    @contextmanager
+    def _follow_live(self, opened: Log) -> Iterator[Fanout[Log]]:
         def hear(version: int | None) -> None:
             if version is None or version > opened.history.version:
                 self._mark_behind(opened.id)

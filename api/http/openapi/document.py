@@ -122,6 +122,8 @@ def _operation(operation: Operation, requests: Schemas, answers: Schemas) -> dic
             },
         },
     }
+    if operation.accepted:
+        described["responses"]["202"]["content"] = {"application/json": {"schema": answers.of(operation.accepted)}}
     if operation.minimal:
         text = "`return=minimal` asks for a short answer, whose schema is the response's `x-minimal`."
         described["parameters"].append(_header("Prefer", text))

@@ -16,6 +16,7 @@ from api.http.routes import (
     streams,
     table,
     talk,
+    watching,
 )
 
 ALL: Final = tuple(

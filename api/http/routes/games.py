@@ -6,7 +6,7 @@ from api.http.routes.queries import LONGEST_WAIT, Version, ViewQuery, Wait, Watc
 from domain.evolving import frozen
 from domain.shapes import Between, Part
 from projections.game import Game
-from services.games.access import audience_for, require_visible, visit
+from services.games.access import as_seen_by, audience_for, require_visible, visit
 from services.games.creating import NewGame
 from services.games.playing import JoinRequest, PaceRequest, SeatRequest
 from services.games.queries import EntryPage, Played
@@ -62,7 +62,7 @@ async def _awaited(call: Call, query: GameQuery | EntriesQuery) -> OpenGame:
         if game.diverged:
             return await visit(turnbook.games, call.id, call.visitor)
         require_visible(game, call.visitor)
-    return game
+    return as_seen_by(game, call.visitor)
 
 
 @route("POST", "/v1/games", policies.PLAYER, keyed=True, statuses=(201,), headers=("Location",), reply=Game)

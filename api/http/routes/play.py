@@ -4,12 +4,12 @@ from api.http import policies
 from api.http.inputs import prefers_minimal
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import shown
-from api.http.routes.queries import SeatQuery
+from api.http.routes.queries import SeatQuery, Version
 from domain.evolving import frozen
 from domain.shapes import Part
 from domain.table.undo import AskUndo
 from projections.game import Game
-from services.fields import BotId
+from services.fields import BotId, Key
 from services.games.orders import OrderRequest
 from services.games.playing import AdviceView, CommandRequest, SeatRequest, UndoAnswer, UndoCommandRequest
 from services.games.queries import Played, PlayedBriefly
@@ -21,6 +21,10 @@ route = Routes("Play")
 class AdviceQuery(SeatQuery):
     bot: BotId | None = None
     """By default the ruleset's `adviser`."""
+    watch: Key | None = None
+    """A private game's watch key."""
+    at: Version | None = None
+    """In a finished game: advice for any seat that this version waited for, from what that seat knew."""
 
 
 @route(
@@ -42,10 +46,10 @@ async def preview_command(call: Call, body: CommandRequest) -> Annotated[Any, Pa
     return await call.turnbook.playing.preview(call.id, call.visitor, body)
 
 
-@route("GET", "/v1/games/{id}/advice", policies.GAME_PLAYER)
+@route("GET", "/v1/games/{id}/advice", policies.GAME_VIEWER)
 async def get_advice(call: Call, query: AdviceQuery) -> AdviceView:
-    """What a bot would do with your view, and why. Not in rated games."""
-    return await call.turnbook.playing.advice(call.id, call.visitor, query.seat, query.bot)
+    """What a bot would do with your view, and why. Not while a rated game is played."""
+    return await call.turnbook.playing.advice(call.id, call.visitor, query.seat, query.bot, query.at)
 
 
 @route("POST", "/v1/games/{id}/undo", policies.GAME_PLAYER, keyed=True, statuses=(200, 202), reply=Played)

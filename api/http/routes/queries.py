@@ -21,7 +21,10 @@ class WatchQuery:
 @frozen
 class ViewQuery(WatchQuery):
     seat: int | Literal["none"] | None = None
-    """Which of your seats to see as; `none` for a spectator's view. By default the first that is waited for."""
+    """Which of your seats to see as; `none` for a spectator's view. By default the first that is waited for.
+
+    In a finished game it may be any seat.
+    """
 
 
 @frozen

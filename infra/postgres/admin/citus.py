@@ -21,6 +21,7 @@ SHARDED: Final = {
     "order_keys": "game_id",
     "outbox": "log_id",
     "chat": "game_id",
+    "analyses": "game_id",
 }
 # Citus sends a call of one of these to the worker that has the log.
 _DELEGATED: Final = ("append_game", "append_campaign", "set_pace", "set_order")

@@ -1,0 +1,33 @@
+"""How much a game is worth watching."""
+
+from datetime import datetime
+from math import log2
+from typing import Final
+
+from projections.game import GameSummary
+
+# A game that has stood still for this long is half as interesting.
+_HALVED_AFTER_SECONDS: Final = 60
+_PLAYING: Final = 100_000_000
+_SCALE: Final = 1_000_000
+
+
+def interest_of(game: GameSummary, watchers: int, time: datetime) -> int:
+    """Games that are being played come before all others. Among them: moving, close, late and watched ones first."""
+    if game.watch_delay_seconds and game.status == "playing":
+        # Its place in a list must not tell how it stands now.
+        idle, close, late = _HALVED_AFTER_SECONDS / 4, 0.5, 0.5
+    else:
+        idle = max(0, (time - game.updated_at).total_seconds()) + _HALVED_AFTER_SECONDS * 10 * game.paused
+        close, late = _closeness(game.standings), game.progress / 1000
+    people = any(seat.player and not seat.bot for seat in game.seats)
+    appeal = 1 + close + late + 2 * people + log2(1 + watchers) / 2
+    return _PLAYING * (game.status == "playing") + round(_SCALE * appeal / (1 + idle / _HALVED_AFTER_SECONDS))
+
+
+def _closeness(standings: tuple[int, ...]) -> float:
+    """1 for a tie at the top, and 0 where the second has nothing or there is none."""
+    if len(standings) < 2:
+        return 0
+    first, second = sorted(standings, reverse=True)[:2]
+    return max(0, 1 - (first - second) / max(abs(first), 1))

@@ -1,0 +1,1 @@
+"""Following whichever public game is most worth watching."""

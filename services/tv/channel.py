@@ -1,0 +1,68 @@
+"""Choosing the featured game. A process has one channel for each ruleset that is being watched, and one for all."""
+
+import asyncio
+import contextvars
+from time import monotonic
+from typing import Final
+
+from domain.evolving import evolve
+from services.errors import NotFound, Unreadable
+from services.games.access import may_see
+from services.games.delay import delayed
+from services.games.repository import GameRepository, OpenGame
+from services.lobby.interest import by_interest
+from services.lobby.store import LobbyFilter, LobbyStore
+from services.players.visitor import Visitor
+from services.sharing.slices import Slices
+from services.tasks import Signal, forever
+from services.times import now
+
+_CHECK_SECONDS: Final = 1
+# How long a result stays on the screen.
+_RESULT_SECONDS: Final = 5
+# After this long with no move, a livelier game takes over.
+_STALLED_SECONDS: Final = 45
+_LOOK_AGAIN_SECONDS: Final = 10
+_MOST_TRIED: Final = 5
+
+
+class Channel:
+    def __init__(self, games: GameRepository, lobby: LobbyStore, only: LobbyFilter, slices: Slices) -> None:
+        self._games = games
+        self._lobby = lobby
+        self._only = evolve(only, status="playing")
+        self._slices = slices
+        self.viewers = 0
+        self.game: OpenGame | None = None
+        self.changed = Signal()
+        self._version = 0
+        self._look_again_at = 0.0
+        self._task = asyncio.create_task(forever(self._check, _CHECK_SECONDS), context=contextvars.Context())
+
+    def close(self) -> None:
+        self._task.cancel()
+
+    async def _check(self) -> None:
+        game = await self._watchable(self.game.id) if self.game else None
+        if game and (version := delayed(game).history.version) != self._version:
+            self._version = version
+            self._look_again_at = monotonic() + (_RESULT_SECONDS if game.table.over else _STALLED_SECONDS)
+        if game is None or monotonic() >= self._look_again_at:
+            game = await self._best()
+            self._look_again_at = monotonic() + _LOOK_AGAIN_SECONDS
+        if game is not self.game:
+            self.game, self._version = game, 0
+            self.changed.fire()
+
+    async def _best(self) -> OpenGame | None:
+        for _, listed in (await by_interest(self._lobby, self._only, now(), self._slices))[:_MOST_TRIED]:
+            if (game := await self._watchable(listed.row.summary.id)) and not game.table.over:
+                return game
+        return None
+
+    async def _watchable(self, id: str) -> OpenGame | None:
+        try:
+            game = await self._games.open(id)
+        except (NotFound, Unreadable):
+            return None
+        return game if may_see(game, Visitor()) else None
