@@ -13,14 +13,11 @@ import psycopg
 from api.http import metrics
 from api.http.compression import Compressor
 from domain.ruleset import Refusal
-from infra.postgres.analyses import PostgresAnalyses
-from services.games.analyses import Analyses
-from services.tv.house_table import HouseTable, house_game
-from services.tv.stream import Tv
 from infra import garbage
 from infra.content_files import read_content
 from infra.outbound.sender import HttpSender
 from infra.postgres.accounts import PostgresAccounts
+from infra.postgres.analyses import PostgresAnalyses
 from infra.postgres.blocks import PostgresBlocks
 from infra.postgres.campaigns import PostgresCampaigns
 from infra.postgres.chat import PostgresChat
@@ -62,6 +59,7 @@ from services.campaigns.playing import Campaigns
 from services.campaigns.queries import CampaignQueries
 from services.campaigns.repository import CampaignRepository
 from services.errors import Unavailable
+from services.games.analyses import Analyses
 from services.games.bot_runner import BotRunner
 from services.games.creating import Creating, NewGame
 from services.games.orders import Orders
@@ -97,6 +95,8 @@ from services.streaming.log_stream import LogStreams
 from services.talk.blocks import Blocks
 from services.talk.chat import Chat
 from services.tasks import wait
+from services.tv.house_table import HouseTable, house_game
+from services.tv.stream import Tv
 from services.webhooks.announcer import Announcer
 from services.webhooks.courier import Courier
 from services.webhooks.webhooks import Webhooks
@@ -208,7 +208,7 @@ class Turnbook:
         self.campaign_hosting = CampaignHosting(campaigns, self.campaign_queries, games, limits)
 
         self.lobby_store = PostgresLobby(database, rulesets)
-        self.lobby = Lobby(self.lobby_store, queries, self.records, rulesets, masking, slices, answers)
+        self.lobby = Lobby(self.lobby_store, games, queries, self.records, rulesets, masking, slices, answers)
         self._inboxes = Inboxes(PostgresNews(database), bus, rulesets)
         self.notices = Notices(self._inboxes, self._uptime.deadlines, connections)
         self.feed = Feed(PostgresFeed(database, rulesets), bus, masking, connections, slices)
@@ -222,10 +222,16 @@ class Turnbook:
             deliveries, PostgresNews(database), self._sender, wording, self._uptime.deadlines, limits
         )
 
-        self.analyses = Analyses(PostgresAnalyses(database), games, self.records, self._analysts, self._outbox, limits)
-        self.tv = Tv(games, self.lobby_store, self.game_streams, queries, connections, masking, rulesets, slices)
+        self.analyses = Analyses(
+            PostgresAnalyses(database), games, self.records, self._analysts, self._outbox, limits
+        )
+        self.tv = Tv(
+            games, self.lobby_store, self.game_streams, queries, connections, masking, rulesets, slices
+        )
         house = tv_game(settings, rulesets)
-        self._house_table = house and HouseTable(house, self.creating, self.lobby_store, rulesets, installation)
+        self._house_table = house and HouseTable(
+            house, self.creating, self.lobby_store, rulesets, installation
+        )
 
         self.chat_store = PostgresChat(database)
         self.chat = Chat(self.chat_store, games, self.game_streams, masking, self.rate_limits, limits)

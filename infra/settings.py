@@ -40,7 +40,8 @@ class Settings:
 _MAY_BE_ZERO = (
     "rate_limit",
     "signup_limit",
-    "chat_limit", "tv_pace_ms",
+    "chat_limit",
+    "tv_pace_ms",
     "cache_mb",
     "cache_entries",
     "prepared_statements",

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from api.cli._stores import DATABASE_ADDRESS, REDIS_ADDRESS, address_in, data_dir_option
-from api.wiring import house_content
+from api.wiring import house_content, tv_game
 from domain.ruleset import printable
 from infra.content_files import ContentError
 from infra.diagnosis import Finding, machine, postgres, redis, variables
@@ -56,6 +56,7 @@ def _findings(root: click.Context, workers: int | None, data_dir: Path | None) -
     faults += [
         *_bad_options(root, options),
         *_bad_content(settings),
+        *_bad_tv_table(settings),
         *variables.unknown_variables(os.environ, options),
         *variables.doubtful_values(settings),
     ]
@@ -100,6 +101,15 @@ def _bad_content(settings: Settings) -> Iterator[Finding]:
         first = str(error).partition("\n")[0]
         yield Finding(
             "fail", "settings", first, "Correct TURNBOOK_CONTENT_DIR. `turnbook content` checks a file."
+        )
+
+
+def _bad_tv_table(settings: Settings) -> Iterator[Finding]:
+    try:
+        tv_game(settings, installed())
+    except SettingsError as error:
+        yield Finding(
+            "fail", "settings", str(error), "Give a ruleset and a bot for each seat: solus-grid steady steady"
         )
 
 

@@ -22,7 +22,9 @@ _APP: Final = "turnbook in a terminal"
     help="What this terminal may do.",
 )
 @click.option("--code", help="A device link's code, for a machine with no browser. It gives an owner token.")
-@click.option("--link", is_flag=True, help="The other way round: print a link that signs a browser in as this player.")
+@click.option(
+    "--link", is_flag=True, help="The other way round: print a link that signs a browser in as this player."
+)
 def login(url: str, scope: AppScope, code: str | None, link: bool) -> None:
     """Be the same player here as in your browser.
 
@@ -33,7 +35,9 @@ def login(url: str, scope: AppScope, code: str | None, link: bool) -> None:
         earlier = client.get_me() if is_known(client) else None
         if link:
             if earlier is None:
-                raise click.ClickException("No player is remembered for this server. `turnbook play` makes one.")
+                raise click.ClickException(
+                    "No player is remembered for this server. `turnbook play` makes one."
+                )
             say(f"Open this within ten minutes: {client.create_device_link()['url']}")
             return
         _get_token(client, scope, code)

@@ -13,7 +13,7 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from api.cli._stores import data_dir_option, explained, own_stores, say
-from api.wiring import INSTALLATION, house_content, redis_client
+from api.wiring import INSTALLATION, house_content, redis_client, tv_game
 from domain.ruleset import printable
 from infra.postgres.migrate import migrate
 from infra.settings import Settings, read_settings
@@ -117,6 +117,7 @@ def _check(settings: Settings) -> None:
             "No ruleset is installed. Install Turnbook again with pip, which registers them."
         )
     house_content(settings, rulesets)
+    tv_game(settings, rulesets)
     redis_client(settings)
 
 

@@ -15,8 +15,8 @@ class Policy:
 
 # For probes and scrapers, which must get an answer from a server that is full.
 OPERATOR: Final = Policy("ignored")
-# OAuth gives the Authorization header another meaning.
-OAUTH_CLIENT: Final = Policy("unread")
+# For getting a token. The Authorization header may hold a dead one, or in OAuth something else.
+NO_TOKEN: Final = Policy("unread")
 ANYONE: Final = Policy("optional")
 PLAYER: Final = Policy("required")
 RULESET_READER: Final = Policy("optional", "ruleset")

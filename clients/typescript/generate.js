@@ -32,6 +32,7 @@ for (const [path, methods] of Object.entries(document.paths)) {
       path,
       query: parameters.filter((each) => each.in === "query").map((each) => each.name),
       body: Boolean(requestBody),
+      form: "application/x-www-form-urlencoded" in (requestBody?.content ?? {}),
       keyed: parameters.some((each) => each.name === "Idempotency-Key"),
     };
     // openapi-typescript does not know x-frames.

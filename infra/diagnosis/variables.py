@@ -9,7 +9,7 @@ from typing import Final
 import attrs
 
 from infra.diagnosis import Finding
-from infra.settings import Settings, SettingsError, read_settings
+from infra.settings import Settings, SettingsError, networks_in, read_settings
 from services.limits import Limits
 
 _PREFIX: Final = "TURNBOOK_"
@@ -76,6 +76,12 @@ def doubtful_values(settings: Settings) -> Iterator[Finding]:
             yield Finding(
                 "warn", "settings", fact, "Give a scheme and a host, with no path: https://example.com"
             )
+    if settings.trusted_proxies and not settings.public_url:
+        fact = "There is a proxy and no TURNBOOK_PUBLIC_URL, so links and OAuth go by the Host header."
+        yield Finding("warn", "settings", fact, "Set it to the address that players use.")
+    if any(network.prefixlen == 0 for network in networks_in(settings.webhook_allow)):
+        fact = "TURNBOOK_WEBHOOK_ALLOW lets any player's webhook reach every address, this machine's too."
+        yield Finding("warn", "settings", fact, "Name only the networks of your own receivers.")
     if not settings.limits.rate_limit:
         advice = "Unset TURNBOOK_RATE_LIMIT if strangers can reach the service."
         yield Finding("warn", "settings", "Rate limits are off.", advice)

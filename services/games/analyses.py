@@ -80,7 +80,9 @@ class Analyses:
         # The outbox's owners are ids, so an address is turned into one.
         owner = visitor.caller.player.id if visitor.caller else str(uuid5(NAMESPACE_URL, visitor.address))
         if not await self._store.begin(game.id, _analyst_of(game), pieces, owner, most):
-            raise RateLimited(f"You have {most} analyses under way, which is the limit. Wait for one to end.", 30)
+            raise RateLimited(
+                f"You have {most} analyses under way, which is the limit. Wait for one to end.", 30
+            )
         self._outbox.wake()
         return AnalysisProgress(0)
 
@@ -101,7 +103,9 @@ class Analyses:
             await self._store.finish(id, await self._analysts.call(jobs.assemble_analysis, record, findings))
             return None
         for piece in range(stored.done, min(stored.pieces, stored.done + _PIECES_AT_A_TIME)):
-            await self._store.add(id, analyst, piece, await self._analysts.call(jobs.study_piece, record, piece))
+            await self._store.add(
+                id, analyst, piece, await self._analysts.call(jobs.study_piece, record, piece)
+            )
         return now()
 
 

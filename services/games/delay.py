@@ -51,7 +51,9 @@ class DelayedGame(OpenGame):
             changed = self._game.changed.next
             self.keep_up()
             due = self._next_due()
-            await (changed.wait() if due is None else wait(changed, max(0.001, (due - now()).total_seconds())))
+            await (
+                changed.wait() if due is None else wait(changed, max(0.001, (due - now()).total_seconds()))
+            )
 
     def _next_due(self) -> datetime | None:
         """When the first entry that this copy lacks may be shown. None if it lacks none."""

@@ -222,7 +222,9 @@ class Playing:
             ruleset.view(table.state, Viewer(seat)), game.history.content(table), seat, command
         )
 
-    async def advice(self, id: str, visitor: Visitor, seat: int | None, bot: str | None, at: int | None) -> AdviceView:
+    async def advice(
+        self, id: str, visitor: Visitor, seat: int | None, bot: str | None, at: int | None
+    ) -> AdviceView:
         game = await visit(self._games, id, visitor)
         table, bot = game.table, bot or game.table.ruleset.adviser
         if at is None:

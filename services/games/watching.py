@@ -46,7 +46,9 @@ class GamePresenter:
     def audience(self, log: OpenGame, visitor: Visitor, seat: SeatChoice) -> Audience:
         require_visible(log, visitor)
         if as_seen_by(log, visitor) is not log and not log.live.table.over:
-            raise Forbidden("You have joined or left the game, so its delay has changed for you. Connect again.")
+            raise Forbidden(
+                "You have joined or left the game, so its delay has changed for you. Connect again."
+            )
         return audience_for(log, visitor, seat)
 
     def membership(self, log: OpenGame) -> object:

@@ -1,7 +1,6 @@
 """Listing games, and the records of finished ones in bulk."""
 
-from datetime import UTC, datetime, timedelta
-from typing import Annotated, Final, Literal
+from typing import Annotated, Literal
 
 from domain.evolving import evolve, frozen
 from domain.ruleset import Rulesets
@@ -9,20 +8,25 @@ from domain.shapes import Between, Matching, RulesetId
 from domain.table.entry import Id
 from domain.table.table import Status, Tag
 from projections.game import Live, LobbyGame
-from services.errors import Unauthenticated
+from projections.lobby import lobby_row
+from services.errors import NotFound, Unauthenticated, Unreadable
 from services.games.access import confined_keys
+from services.games.delay import delayed
 from services.games.queries import GameQueries
 from services.games.records import Records
+from services.games.repository import GameRepository
+from services.lobby.interest import by_interest
 from services.lobby.store import Listed, LobbyFilter, LobbyPosition, LobbyStore
 from services.players.masking import Masking
 from services.players.store import Caller
+from services.players.visitor import Visitor
 from services.sharing.answers import HeavyAnswers
 from services.sharing.encoded import Encoded, as_encoded, with_items
 from services.sharing.slices import Slices
+from services.times import from_millis, now, to_millis
 from turnbook.codec import encode
 from turnbook.records.formats import Record
 
-_EPOCH: Final = datetime.fromtimestamp(0, UTC)
 LobbyCursor = Annotated[str, Matching("[0-9]{1,9}_[0-9]{1,13}_[0-9a-f]{32}", "the `next` of an earlier page")]
 
 
@@ -37,7 +41,8 @@ class LobbyQuery:
     """Games that wait for you."""
     tag: Tag | None = None
     """Anyone can use any tag, so a league filters by `host` too."""
-    sort: Literal["newest", "watchers"] = "newest"
+    sort: Literal["newest", "watchers", "interest"] = "newest"
+    """`interest` puts moving, close, late and watched games first. It ranks the 500 most watched or newest."""
     limit: Annotated[int, Between(1, 200)] = 50
     cursor: LobbyCursor | None = None
 
@@ -99,6 +104,7 @@ class Lobby:
     def __init__(
         self,
         store: LobbyStore,
+        games: GameRepository,
         queries: GameQueries,
         records: Records,
         rulesets: Rulesets,
@@ -110,6 +116,7 @@ class Lobby:
         self._slices = slices
         self._answers = answers
         self._store = store
+        self._games = games
         self._queries = queries
         self._records = records
         self._rulesets = rulesets
@@ -118,8 +125,12 @@ class Lobby:
         """A `GamePage`."""
         # Leave out games whose ruleset is not installed: nobody could open them, and clients have no schema for them.
         only = evolve(filter_of(caller, query), among=list(self._rulesets))
-        listed, following = await self._page(only, query.sort == "watchers", query.cursor, query.limit)
-        items = (self._masking.encode(self._shown(each, caller)) for each in listed)
+        if query.sort == "interest":
+            listed, following = await self._most_interesting(only, query.cursor, query.limit)
+        else:
+            listed, following = await self._page(only, query.sort == "watchers", query.cursor, query.limit)
+        seen = [await self._with_delay(each, caller) for each in listed]
+        items = (self._masking.encode(self._shown(each, caller)) for each in seen if each)
         return await with_items(self._slices.job(), encode(GamePage((), following)), "items", items)
 
     async def export(self, query: ExportQuery, caller: Caller | None = None) -> Encoded:
@@ -143,15 +154,46 @@ class Lobby:
         after: LobbyPosition | None = None
         if cursor:
             watchers, since_epoch, id = cursor.split("_")
-            after = int(watchers), _EPOCH + timedelta(milliseconds=int(since_epoch)), id
+            after = int(watchers), from_millis(int(since_epoch)), id
         found = await self._store.page(only, by_watchers, after, limit + 1)
         listed = await self._slices.job().collect(found)
         if len(listed) <= limit:
             return listed, None
         last = listed[limit - 1]
         created, id = last.row.summary.created_at, last.row.summary.id.replace("-", "")
-        millis = (created - _EPOCH) // timedelta(milliseconds=1)
+        millis = to_millis(created)
         return listed[:limit], f"{last.watchers if by_watchers else 0}_{millis}_{id}"
+
+    async def _most_interesting(
+        self, only: LobbyFilter, cursor: str | None, limit: int
+    ) -> tuple[list[Listed], str | None]:
+        # Interest fades with time, so the cursor holds the time at which the first page was ranked.
+        interest, millis, id = cursor.split("_") if cursor else (None, str(to_millis(now())), "")
+        ranked = [
+            (each_interest, each.row.summary.id.replace("-", ""), each)
+            for each_interest, each in await by_interest(
+                self._store, only, from_millis(int(millis)), self._slices
+            )
+        ]
+        rest = [each for each in ranked if interest is None or each[:2] < (int(interest), id)]
+        last = rest[limit - 1] if len(rest) > limit else None
+        return [each for _, _, each in rest[:limit]], last and f"{last[0]}_{millis}_{last[1]}"
+
+    async def _with_delay(self, listed: Listed, caller: Caller | None) -> Listed | None:
+        """The row as it was, if the caller must get the game with a delay. None if that cannot be worked out."""
+        game = listed.row.summary
+        if not game.watch_delay_seconds or game.status != "playing":
+            return listed
+        if Visitor(caller).player_at(game.id) in listed.row.members:
+            return listed
+        try:
+            opened = await self._games.open(game.id, fresh=False)
+            copy = delayed(
+                await self._games.open(game.id) if opened.history.version < game.version else opened
+            )
+        except (NotFound, Unreadable):
+            return None
+        return evolve(listed, row=lobby_row(copy.history.last, copy.commitment))
 
     def _shown(self, listed: Listed, caller: Caller | None) -> LobbyGame:
         summary = self._masking.erase_among(listed.row.summary.seats, listed.row.summary)

@@ -32,7 +32,8 @@ Topic = Literal[
     "idle_tables",
     "departures",
     "notices",
-    "subscriptions", "analyses",
+    "subscriptions",
+    "analyses",
     "webhooks",
 ]
 # Takes a log's id and does its work. Returns the time at which to run again, or None if nothing is left to do.

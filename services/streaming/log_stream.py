@@ -150,7 +150,9 @@ class LogStreams(Generic[Log]):
     @contextmanager
     def _follow_delayed(self, copy: Log) -> Iterator[Fanout[Log]]:
         if copy not in self._delayed:
-            self._delayed[copy] = Fanout(self._logs.kind.name, copy, self._presenter, self._masking, self._slices)
+            self._delayed[copy] = Fanout(
+                self._logs.kind.name, copy, self._presenter, self._masking, self._slices
+            )
         fanout = self._delayed[copy]
         fanout.followers += 1
         try:

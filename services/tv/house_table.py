@@ -15,7 +15,9 @@ from services.times import from_millis
 
 # The games' host. No player has this id, so nobody can act for it.
 HOUSE: Final = "00000000-0000-4000-8000-000000000001"
-_CALLER: Final = Caller(Player(HOUSE, "TV", from_millis(0)), Token(HOUSE, "play", None, None, from_millis(0)), b"")
+_CALLER: Final = Caller(
+    Player(HOUSE, "TV", from_millis(0)), Token(HOUSE, "play", None, None, from_millis(0)), b""
+)
 _CHECK_SECONDS: Final = 2
 
 
@@ -31,7 +33,9 @@ def house_game(table: str, pace_ms: int, rulesets: Rulesets) -> NewGame:
 
 
 class HouseTable:
-    def __init__(self, game: NewGame, creating: Creating, lobby: LobbyStore, rulesets: Rulesets, installation: str) -> None:
+    def __init__(
+        self, game: NewGame, creating: Creating, lobby: LobbyStore, rulesets: Rulesets, installation: str
+    ) -> None:
         self._game = game
         self._creating = creating
         self._lobby = lobby

@@ -79,7 +79,9 @@ class Tv:
         batches = self._streams.open(game, spectator, None, version, "after", detail)
         assert batches is not None
         async with aclosing(batches):
-            yield Batch([Frame("featured", str(version), self._masking.encode(LobbyGame(view.summary, view.live)))])
+            yield Batch(
+                [Frame("featured", str(version), self._masking.encode(LobbyGame(view.summary, view.live)))]
+            )
             async for batch in batches:
                 # Clients stop at `end`, and the TV goes on.
                 ends = batch.frames and batch.frames[-1].event == "end"

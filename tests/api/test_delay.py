@@ -16,7 +16,14 @@ from tests.support.server import Server, until
 
 # Each route that is about no single game: the queries with which it might show one.
 ELSEWHERE = {
-    "/v1/games": ["", "?sort=interest", "?sort=watchers", "?status=playing", "?player={player}", "?tag=delayed"],
+    "/v1/games": [
+        "",
+        "?sort=interest",
+        "?sort=watchers",
+        "?status=playing",
+        "?player={player}",
+        "?tag=delayed",
+    ],
     "/v1/feed": [""],
     "/v1/records": ["", "?player={player}", "?status=playing"],
     "/v1/tv/stream": [""],
@@ -28,7 +35,12 @@ ELSEWHERE = {
 # Headings whose routes show nothing of a running game's course.
 UNRELATED = {"Players", "Accounts", "OAuth", "Rulesets", "Campaigns", "Service"}
 UNRELATED_PATHS = ("/v1/webhooks", "/v1/blocks", "/v1/campaigns")
-MORE_READS = ["?at={newest}", "/entries?states=true", "/stream?after=0&states=true&chat=true", "/stats?format=csv"]
+MORE_READS = [
+    "?at={newest}",
+    "/entries?states=true",
+    "/stream?after=0&states=true&chat=true",
+    "/stats?format=csv",
+]
 MORE_READS += ["?after={start}&wait=1", "/chances?at={newest}", "/advice?at={newest}", "?reveal=true"]
 
 
@@ -42,7 +54,10 @@ def site(stores):
 def shown(person, method, where, body=None):
     """All of an answer, or of a stream up to its first pause."""
     text, patience = "", 1.5 if "stream" in where else 60
-    with suppress(httpx.ReadTimeout), person.http.stream(method, where, json=body, timeout=patience) as response:
+    with (
+        suppress(httpx.ReadTimeout),
+        person.http.stream(method, where, json=body, timeout=patience) as response,
+    ):
         text += str(response.status_code)
         for chunk in response.iter_text():
             text += chunk
@@ -70,7 +85,9 @@ def test_the_tables_leave_out_no_route():
         for each in group.operations
         if each.method == "GET" and group.tag not in UNRELATED
     }
-    left_out = {each for each in reads - ELSEWHERE.keys() if not each.startswith(("/v1/games/{id}", *UNRELATED_PATHS))}
+    left_out = {
+        each for each in reads - ELSEWHERE.keys() if not each.startswith(("/v1/games/{id}", *UNRELATED_PATHS))
+    }
     assert left_out == set()
 
 
@@ -99,10 +116,15 @@ def test_no_route_gives_a_stranger_anything_of_the_moves(site):
     assert (now["version"], now["hash"] in shown(host, "GET", "/v1/games")) == (13, True)
     after = answers(13)
     assert [where for where in before if before[where] != after[where]] == []
-    assert all(game["hash"] in after["stranger", where] for where in ("GET", "/v1/games", "/v1/feed", "/v1/tv/stream"))
+    assert all(
+        game["hash"] in after["stranger", where]
+        for where in ("GET", "/v1/games", "/v1/feed", "/v1/tv/stream")
+    )
 
 
-def test_watchers_get_each_entry_once_it_is_old_enough_and_all_of_them_at_the_end(ana, ben, cho, anyone, twin):
+def test_watchers_get_each_entry_once_it_is_old_enough_and_all_of_them_at_the_end(
+    ana, ben, cho, anyone, twin
+):
     game = table_of(ana, ben, watch_delay_seconds=2)
     socket_url = f"{twin.url.replace('http', 'ws')}{path(game, 'ws')}"
     with anyone.stream(game) as frames, connect(socket_url, proxy=None) as socket:

@@ -51,7 +51,10 @@ def test_a_finished_game_shows_anyone_any_seats_offers_and_advice(anyone, finish
     seen, advice = anyone.read(finished, at=20, seat=seat), anyone.get(path(finished, "advice"), at=20)
     assert (seen["you"]["seat"], seen["you"]["seats"], advice["seat"]) == (seat, [], seat)
     assert advice["command"]["type"] in [each["type"] for each in seen["you"]["offers"]]
-    assert refusal(anyone.http.get(path(finished, "advice"), params={"at": 20, "seat": 9})) == (409, "not_your_turn")
+    assert refusal(anyone.http.get(path(finished, "advice"), params={"at": 20, "seat": 9})) == (
+        409,
+        "not_your_turn",
+    )
     assert (finished["progress"], len(finished["standings"])) == (1000, 3)
 
 
@@ -95,7 +98,9 @@ def test_interest_puts_late_and_watched_games_first_and_pages_without_loss(ana, 
 
     def ranked(**more):
         page = anyone.get("/v1/games", host=ana.id, sort="interest", **more)
-        return [each["id"] for each in page["items"]] + (ranked(limit=1, cursor=page["next"]) if page["next"] else [])
+        return [each["id"] for each in page["items"]] + (
+            ranked(limit=1, cursor=page["next"]) if page["next"] else []
+        )
 
     assert ranked() == ranked(limit=1)
     assert (ranked()[0], ranked()[-1], len(ranked())) == (late["id"], waiting["id"], 4)

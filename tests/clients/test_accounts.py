@@ -23,8 +23,13 @@ def allow(person, page):
 
 def test_an_account_from_its_making_to_its_deletion(client, connect, server):
     me, handle, phone = client.rename_me("Zoë"), new_handle(), connect(server.url, "a-revoked-token")
-    assert len(client.save_account(handle, PASSWORD)["recovery_codes"]) == client.get_account()["recovery_codes_left"]
-    assert phone.sign_in(handle, PASSWORD, device="Phone")["id"] == client.find_player(handle)["id"] == me["id"]
+    assert (
+        len(client.save_account(handle, PASSWORD)["recovery_codes"])
+        == client.get_account()["recovery_codes_left"]
+    )
+    assert (
+        phone.sign_in(handle, PASSWORD, device="Phone")["id"] == client.find_player(handle)["id"] == me["id"]
+    )
     assert phone.get_current_token()["name"] == "Phone"
     phone.sign_out()
     assert phone.sign_in(link_code=client.create_device_link()["code"])["name"] == "Zoë"
@@ -67,15 +72,21 @@ def test_the_manuals_app_makes_a_move_for_its_player(server, ana):
     source = re.search(r"```python\n(.*?)```", (ROOT / "docs/accounts.md").read_text(), re.DOTALL)[1]
     command = [sys.executable, "-u", "-c", source.replace("http://127.0.0.1:8000", server.url)]
     # BROWSER names a program that prints the page's address.
-    with subprocess.Popen(command, env=environment() | {"BROWSER": "echo"}, stdout=subprocess.PIPE, text=True) as app:
+    with subprocess.Popen(
+        command, env=environment() | {"BROWSER": "echo"}, stdout=subprocess.PIPE, text=True
+    ) as app:
         allow(ana, app.stdout.readline().strip())
         assert "Hello, Ana" in app.communicate(timeout=60)[0]
     assert (app.returncode, ana.read(game)["version"]) == (0, 2)
 
 
-def test_turnbook_login_remembers_the_token_and_keeps_an_earlier_players(server, ana, ben, tmp_path, monkeypatch):
+def test_turnbook_login_remembers_the_token_and_keeps_an_earlier_players(
+    server, ana, ben, tmp_path, monkeypatch
+):
     def login(*arguments):
-        return succeeded(run("login", "--url", server.url, *arguments, variables={"XDG_CONFIG_HOME": str(tmp_path)}))
+        return succeeded(
+            run("login", "--url", server.url, *arguments, variables={"XDG_CONFIG_HOME": str(tmp_path)})
+        )
 
     def remembered():
         tokens = (file.read_text().strip() for file in tmp_path.rglob("*.token"))
@@ -111,6 +122,11 @@ def test_webhooks(connect, own_server):
         client.sign_up("Ana")
         webhook = client.create_webhook(receiver.url, events=["turn"], format="ntfy")
         delivery = client.test_webhook(webhook)
-        until(lambda: [(each["id"], each["status"]) for each in client.list_deliveries(webhook)] == [(delivery["id"], "delivered")])
+        until(
+            lambda: (
+                [(each["id"], each["status"]) for each in client.list_deliveries(webhook)]
+                == [(delivery["id"], "delivered")]
+            )
+        )
         client.delete_webhook(webhook)
         assert list(client.list_webhooks()) == []

@@ -132,7 +132,7 @@ def test_any_route_is_repeated_only_where_that_is_safe(connect, proxy, ana, meth
 
 
 def test_the_client_knows_which_routes_honour_a_key():
-    harmless = ("preview_command", "set_pace")
+    harmless = ("preview_command", "set_pace", "delete_chat", "delete_webhook")
     for each in (operation for group in routes.ALL for operation in group.operations):
         if each.method != "GET" and each.handler.__name__ not in harmless:
             assert honours_keys(each.path) == each.keyed, each.path

@@ -26,6 +26,10 @@ def properties(schema):
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda each: each["operationId"])
 def test_every_route_is_a_method_that_takes_all_its_fields(operation):
     taken = inspect.signature(getattr(Client, operation["operationId"])).parameters
+    if operation["tags"] == ["OAuth"]:
+        # These fill in what the protocol fixes. test_accounts.py runs them.
+        assert "idempotency_key" not in taken
+        return
     fields = [each["name"] for each in operation["parameters"] if each["in"] == "query"]
     if "requestBody" in operation and operation["operationId"] != "import_record":
         fields += properties(operation["requestBody"]["content"]["application/json"]["schema"])["properties"]

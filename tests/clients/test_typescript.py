@@ -41,9 +41,11 @@ def test_every_route_is_a_method_of_its_kind():
         method = re.sub("_(.)", lambda found: found[1].upper(), name)
         reply = getattr(operation.reply or operation.hints.get("return"), "__annotations__", {})
         kind = "stream" if "text/event-stream" in operation.media else "list" if "items" in reply else "call"
-        assert re.search(rf'^  {method}\b[^;]*this\.{kind}\("{name}"', source, re.MULTILINE), (
-            f'Add `{method} = this.{kind}("{name}");` to clients/typescript/src/routes.ts.'
-        )
+        # The feed has no last page, and `authorize` is a page that the client only builds the address of.
+        kind = "call" if name == "read_feed" else kind
+        assert name == "authorize" or re.search(
+            rf'^  {method}\b[^;]*this\.{kind}\("{name}"', source, re.MULTILINE
+        ), f'Add `{method} = this.{kind}("{name}");` to clients/typescript/src/routes.ts.'
 
 
 def run(folder, *command):
@@ -135,6 +137,18 @@ def test_each_kind_of_route_works(project, server):
         "refusedStream": [401, "unauthenticated", None],
         "otherRoute": "TypeError",
         "aborted": "TimeoutError",
+    }
+
+
+@pytest.mark.long
+def test_an_app_logs_in_and_a_player_talks(project, server):
+    assert check(project, "community", server.url) == {
+        "scope": "move",
+        "same": [True, True],
+        "forged": "LoginFailed",
+        "again": [400, "invalid_grant", None],
+        "said": ["Two"],
+        "seats": 2,
     }
 
 

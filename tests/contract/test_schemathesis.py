@@ -16,7 +16,9 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from api.http.openapi.document import document
+from tests.support.accounts import ASKED, VERIFIER, account_for, code_from
 from tests.support.http import ME, OPEN, Person, path, refusal
+from tests.support.receivers import Receiver
 from tests.support.rulesets import RULESETS
 from tests.support.server import Server
 
@@ -33,14 +35,15 @@ OPERATIONS = {
     operation["operationId"]: (route, method.upper())
     for route, methods in document(RULESETS)["paths"].items()
     for method, operation in methods.items()
-    if operation["operationId"] != "stream_notices"
+    if operation["operationId"] not in ("stream_notices", "stream_tv")
 }
 
 
 class World:
     """A host with games of every ruleset at every stage, and others who come by."""
 
-    def __init__(self, server):
+    def __init__(self, server, receiver):
+        self.receiver = receiver
         self.host, self.stranger = Person.sign_up(server, "Host"), Person.sign_up(server, "Stranger")
         self.tokens = [self.host.token] * 5 + [self.stranger.token, self.host.with_token("read").token, None]
         self.over = [
@@ -65,8 +68,9 @@ class World:
 @pytest.fixture(scope="module")
 def world(stores):
     # A server of its own, because generated games of slow bots would hold up other tests.
-    with Server(database_url=stores.new_database(), redis_url=stores.redis_url) as server:
-        yield World(server)
+    settings = {"database_url": stores.new_database(), "redis_url": stores.redis_url, "webhook_allow": "127.0.0.1"}
+    with Receiver() as receiver, Server(**settings) as server:
+        yield World(server, receiver)
 
 
 @pytest.fixture(scope="module")
@@ -75,16 +79,39 @@ def schema(world):
     return schemathesis.openapi.from_url(f"{world.host.server.url}/openapi.json", config=config)
 
 
+def make_valid(case, world):
+    """Fills in what no generator could guess. The first request for each operation is made valid in this way."""
+    name, host = case.operation.definition.raw["operationId"], world.host
+    if name == "sign_in":
+        case.body = {"link_code": host.post("/v1/device-links")["code"]}
+    elif name == "approve_app":
+        case.body = ASKED
+    elif name == "get_consent":
+        case.query = ASKED
+    elif name == "exchange_code":
+        case.body = ASKED | {"grant_type": "authorization_code", "code": code_from(host), "code_verifier": VERIFIER}
+    elif name == "revoke_access":
+        case.body = {"token": "unknown"}
+    elif name == "find_player":
+        case.query = {"handle": account_for(Person.sign_up(host.server))["handle"]}
+    elif name == "delete_chat":
+        game = world.over[0]
+        case.path_parameters = {"id": game["id"], "line": host.post(path(game, "chat"), text="Hi")["id"]}
+
+
 def aim(case, world, games, chance):
     """Points a generated request at things that exist, and keeps it from waiting."""
     game, name = chance.choice(games), case.operation.definition.raw["operationId"]
     if name in ("stream_campaign", "get_campaign_record", "audit_campaign"):
         case.path_parameters = {"id": world.ended["id"]}
         return
+    if name == "create_webhook" and isinstance(case.body, dict):
+        # Never a generated address, which could be anyone's.
+        case.body["url"] = world.receiver.url
     if name == "stream_game":
         game = chance.choice(world.over)
     if case.path.startswith("/v1/games/{id}") and chance.random() < 0.9:
-        case.path_parameters = {"id": game["id"]}
+        case.path_parameters = {**case.path_parameters, "id": game["id"]}
     elif case.path.startswith("/v1/campaigns/{id}") and chance.random() < 0.9:
         rules = chance.choice(WITH_CAMPAIGNS)
         campaign = world.host.post("/v1/campaigns", ruleset=rules.id, seats=[ME] * rules.min_seats)
@@ -93,6 +120,11 @@ def aim(case, world, games, chance):
         case.path_parameters = {"id": world.host.id}
     elif name == "revoke_token" and chance.random() < 0.5:
         case.path_parameters = {"id": world.host.post("/v1/tokens", scope="read")["id"]}
+    elif case.path.startswith(("/v1/blocks/", "/v1/players/{id}/")):
+        case.path_parameters = {"id": world.stranger.id}
+    elif case.path.startswith("/v1/webhooks/"):
+        webhook = world.host.post("/v1/webhooks", "one for each test", url=world.receiver.url, events=["invited"])
+        case.path_parameters = {"id": webhook["id"]}
     if isinstance(case.query, dict):
         case.query = {key: value for key, value in case.query.items() if key != "wait"}
     if isinstance(case.body, dict) and chance.random() < 0.7:
@@ -129,6 +161,10 @@ def test_no_request_gets_a_5xx_or_an_answer_that_breaks_the_schema(world, schema
         def send(case):
             aim(case, world, games, chance)
             token = chance.choice(world.tokens) if statuses else world.host.token
+            if name in ("delete_me", "sign_out", "save_account"):
+                token = Person.sign_up(world.host.server).token
+            if not statuses:
+                make_valid(case, world)
             response = case.call(headers={"Authorization": f"Bearer {token}"} if token else {}, timeout=120)
             statuses.append(response.status_code)
             case.validate_response(response, checks=CHECKS)

@@ -59,7 +59,13 @@ async def open_rig(module, own_volume):
             url = f"postgresql://turnbook@127.0.0.1:{proxy.port}/turnbook?sslmode=disable"
             # A rate limit that nobody reaches, so that each request does go to Redis.
             server = Server(
-                module=module, database_url=url, redis_url=redis.url, rate_limit=10**6, bot_processes=1, webhook_allow="127.0.0.1", webhook_seconds=2
+                module=module,
+                database_url=url,
+                redis_url=redis.url,
+                rate_limit=10**6,
+                bot_processes=1,
+                webhook_allow="127.0.0.1",
+                webhook_seconds=2,
             )
             rig.proxies.append(proxy)
             rig.servers.append(server)

@@ -123,7 +123,9 @@ def _operation(operation: Operation, requests: Schemas, answers: Schemas) -> dic
         },
     }
     if operation.accepted:
-        described["responses"]["202"]["content"] = {"application/json": {"schema": answers.of(operation.accepted)}}
+        described["responses"]["202"]["content"] = {
+            "application/json": {"schema": answers.of(operation.accepted)}
+        }
     if operation.minimal:
         text = "`return=minimal` asks for a short answer, whose schema is the response's `x-minimal`."
         described["parameters"].append(_header("Prefer", text))
@@ -141,7 +143,11 @@ def _operation(operation: Operation, requests: Schemas, answers: Schemas) -> dic
         described["requestBody"] = {"required": True, "content": {forms.MEDIA_TYPE: {"schema": schema}}}
         failure = {"application/json": {"schema": answers.of(forms.OAuthFailure)}}
         described["responses"] = _answers(operation, answers) | {
-            str(status): {"description": "An error in OAuth's form.", "content": failure}
+            str(status): {
+                "description": "An error in OAuth's form.",
+                "headers": headers.of_problem(status),
+                "content": failure,
+            }
             for status in (400, 429, 503)
         }
     return described

@@ -32,6 +32,7 @@ ALL: Final = tuple(
         streams,
         notices,
         talk,
+        watching,
         history,
         campaigns,
         service,

@@ -26,7 +26,7 @@ async def save_account(call: Call, body: AccountRequest) -> SavedAccount:
     return await call.turnbook.accounts.save(call.caller, body)
 
 
-@route("POST", "/v1/sessions", policies.ANYONE, statuses=(201,))
+@route("POST", "/v1/sessions", policies.NO_TOKEN, statuses=(201,))
 async def sign_in(call: Call, body: SignIn) -> NewPlayer:
     """Sign in, and get a new owner token.
 

@@ -22,7 +22,7 @@ async def get_oauth_metadata(call: Call) -> OAuthMetadata:
     return oauth.metadata(call.origin)
 
 
-@route("GET", "/oauth/authorize", policies.OAUTH_CLIENT, media={"text/html": None}, cross_origin=False)
+@route("GET", "/oauth/authorize", policies.NO_TOKEN, media={"text/html": None}, cross_origin=False)
 async def authorize(call: Call, query: Authorization) -> Answer:
     """The consent page. An app sends the player's browser here.
 
@@ -31,7 +31,7 @@ async def authorize(call: Call, query: Authorization) -> Answer:
     return web.page_answer()
 
 
-@route("POST", "/oauth/token", policies.OAUTH_CLIENT, reply=AccessToken)
+@route("POST", "/oauth/token", policies.NO_TOKEN, reply=AccessToken)
 async def exchange_code(call: Call, form: CodeExchange) -> Reply:
     """Trade an authorization code for a token, which lasts a year.
 
@@ -40,7 +40,7 @@ async def exchange_code(call: Call, form: CodeExchange) -> Reply:
     return Reply(await call.turnbook.oauth.exchange(form), 200, {"Pragma": "no-cache"})
 
 
-@route("POST", "/oauth/revoke", policies.OAUTH_CLIENT)
+@route("POST", "/oauth/revoke", policies.NO_TOKEN)
 async def revoke_access(call: Call, form: Revocation) -> Nothing:
     """Revoke a token, as RFC 7009 has it. An unknown token gets 200 too."""
     await call.turnbook.oauth.revoke(form)

@@ -77,7 +77,15 @@ async def return_to_seat(call: Call, body: SeatRequest) -> Played:
     return await call.turnbook.ways_out.take_back(call.id, call.visitor, body, call.key)
 
 
-@route("POST", "/v1/games/{id}/rematch", policies.GAME_PLAYER, keyed=True, statuses=(201,), reply=Game)
+@route(
+    "POST",
+    "/v1/games/{id}/rematch",
+    policies.GAME_PLAYER,
+    keyed=True,
+    statuses=(201,),
+    reply=Game,
+    headers=("Location",),
+)
 async def rematch(call: Call, body: Nothing) -> Reply:
     """Play again, once the game is over.
 

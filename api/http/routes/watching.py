@@ -44,7 +44,12 @@ async def get_chances(call: Call, query: ChancesQuery) -> Chances:
 
 
 @route(
-    "GET", "/v1/games/{id}/analysis", policies.GAME_VIEWER, statuses=(200, 202), reply=Analysis, accepted=AnalysisProgress
+    "GET",
+    "/v1/games/{id}/analysis",
+    policies.GAME_VIEWER,
+    statuses=(200, 202),
+    reply=Analysis,
+    accepted=AnalysisProgress,
 )
 async def get_analysis(call: Call, query: WatchQuery) -> Reply:
     """A finished game's chances as a curve, and each seat's costliest decisions.
@@ -60,7 +65,9 @@ async def get_analysis(call: Call, query: WatchQuery) -> Reply:
     "GET",
     "/v1/tv/stream",
     policies.ANYONE,
-    media={"text/event-stream": {"featured": LobbyGame, "entry": EntryView, "game": Game, "chances": Chances}},
+    media={
+        "text/event-stream": {"featured": LobbyGame, "entry": EntryView, "game": Game, "chances": Chances}
+    },
 )
 async def stream_tv(call: Call, query: TvQuery) -> Sendable:
     """Follow the most interesting public game, and then the next, as server-sent events.

@@ -11,11 +11,15 @@ from turnbook_client.types import Fault
 
 
 class TurnbookError(Exception):
-    """The base class of `ApiError` and `Unreachable`."""
+    """The base class of `ApiError`, `Unreachable` and `LoginFailed`."""
 
 
 class Unreachable(TurnbookError):
     """No usable answer came in time. A change that was asked for may or may not have been made."""
+
+
+class LoginFailed(TurnbookError):
+    """The player did not let the app in, or the browser came back with something else."""
 
 
 class ApiError(TurnbookError):
@@ -49,6 +53,10 @@ def error_of(response: httpx.Response) -> ApiError:
     seconds = _seconds_of(response.headers.get("retry-after", ""))
     with suppress(ValueError, LookupError, TypeError):
         problem: Any = response.json()
+        if "error_description" in problem:
+            return ApiError(
+                response.status_code, problem["error"], problem["error_description"], None, seconds
+            )
         return ApiError(
             response.status_code, problem["code"], problem["detail"], problem.get("errors"), seconds
         )

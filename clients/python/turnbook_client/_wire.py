@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from time import monotonic
 from typing import Any, Final
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 from uuid import uuid4
 
 import httpx
@@ -18,6 +18,16 @@ from turnbook_client.types import GameRef, Json
 
 log = logging.getLogger("turnbook_client")
 _LONGEST_PAUSE: Final = 5.0
+# For each notice that a new connection may repeat, the field that tells it from the next of its kind.
+_IDENTITIES: Final = {
+    "invited": "seat",
+    "started": "version",
+    "turn": "prompt",
+    "deadline_near": "prompt",
+    "timed_out": "version",
+    "undo_request": "id",
+    "proposal": "id",
+}
 # A separate generator, so that retries do not disturb a bot that seeds the global one.
 _jitter = random.Random()
 
@@ -44,7 +54,11 @@ def key_or_new(idempotency_key: str | None) -> str:
 
 def honours_keys(path: str) -> bool:
     """Whether a write there is safe to repeat with its key. Other routes ignore one, and would act twice."""
-    return re.match("/v1/(games|campaigns)([/?]|$)", path) is not None
+    return re.match("/v1/(games|campaigns|webhooks)([/?]|$)", path) is not None
+
+
+class Form(dict[str, str]):
+    """A body that is sent as a form, as OAuth's routes want it."""
 
 
 class Backoff:
@@ -101,20 +115,20 @@ class NoticeFilter:
     """Drops repeated notices. The server begins each connection with every open turn and question."""
 
     def __init__(self) -> None:
-        # By game, then by event and seat: the prompt of the last turn, or the id of the last question.
+        # By game, then by event and seat: what identified the last such notice.
         self._seen: dict[str, dict[tuple[str, int], object]] = {}
 
     def is_new(self, frame: Json) -> bool:
         event, notice = frame["event"], frame["data"]
         if event == "finished":
             self._seen.pop(notice["game"], None)
-        if event not in ("turn", "undo_request", "proposal"):
+        if event not in _IDENTITIES:
             return True
         seen = self._seen.setdefault(notice["game"], {})
-        identity = notice["prompt" if event == "turn" else "id"]
-        if seen.get((event, notice["seat"])) == identity:
+        identity = notice[_IDENTITIES[event]]
+        if seen.get((event, notice.get("seat"))) == identity:
             return False
-        seen[event, notice["seat"]] = identity
+        seen[event, notice.get("seat")] = identity
         return True
 
 
@@ -160,7 +174,12 @@ class BaseClient:
         headers = without_none(**headers)
         if self.token:
             headers = {"Authorization": f"Bearer {self.token}", **headers}
-        if body is not None:
+        if isinstance(body, Form):
+            headers, body = (
+                {"Content-Type": "application/x-www-form-urlencoded", **headers},
+                urlencode(body).encode(),
+            )
+        elif body is not None:
             headers = {"Content-Type": "application/json", **headers}
             body = body if isinstance(body, bytes) else json.dumps(body, separators=(",", ":")).encode()
         url = httpx.URL(self.url + path).copy_merge_params(without_none(**(query or {})))

@@ -16,7 +16,12 @@ Visibility = Literal["public", "unlisted", "private"]
 UndoMode = Literal["consent", "safe", "off"]
 OnTimeout = Literal["bot", "plain", "resign"]
 ProposalType = Literal["pause", "abandon", "replace"]
-Scope = Literal["owner", "play", "read"]
+Scope = Literal["owner", "play", "move", "read"]
+AppScope = Literal["play", "move", "read"]
+NoticeType = Literal[
+    "invited", "started", "turn", "deadline_near", "timed_out", "undo_request", "proposal", "finished"
+]
+WebhookFormat = Literal["json", "discord", "slack", "ntfy"]
 SeatChoice = int | Literal["none"] | None
 """The seat whose view you want, which must be yours, or "none" for a spectator's view."""
 
@@ -53,6 +58,7 @@ class Player(TypedDict):
     id: str
     name: str
     created_at: str
+    handle: str | None
 
 
 class NewPlayer(Player):
@@ -69,11 +75,49 @@ class Token(TypedDict):
     game: str | None
     name: str | None
     created_at: str
+    expires_at: str | None
+    last_used_at: str | None
+    app: str | None
     revoked_at: NotRequired[str]
+    current: bool
 
 
 class NewToken(Token):
     token: str
+
+
+class RatingChange(TypedDict):
+    ruleset: str
+    game: str | None
+    time: str
+    place: int
+    before: int
+    rating: int
+
+
+class AccountStatus(TypedDict):
+    handle: str | None
+    recovery_codes_left: int
+    needs_current_password: bool
+
+
+class SavedAccount(TypedDict):
+    handle: str
+    recovery_codes: list[str]
+
+
+class DeviceLink(TypedDict):
+    code: str
+    url: str
+    expires_at: str
+    qr: list[str]
+
+
+class AccessToken(TypedDict):
+    access_token: str
+    token_type: str
+    expires_in: int
+    scope: AppScope
 
 
 class RulesetSummary(TypedDict):
@@ -163,6 +207,7 @@ class Live(TypedDict):
     watchers: int
     pace_ms: int
     standing_order: NotRequired[Json]
+    rematch: NotRequired[str]
 
 
 class You(TypedDict):
@@ -208,6 +253,9 @@ class LobbyGame(TypedDict):
     claimed_by: NotRequired[int]
     played_by: NotRequired[list[int]]
     warnings: NotRequired[list[str]]
+    watch_delay_seconds: int
+    progress: int
+    standings: list[int]
     live: NotRequired[Live]
     invite: NotRequired[str]
     watch_key: NotRequired[str]
@@ -328,9 +376,102 @@ class CampaignRecord(TypedDict):
     """The records of its finished games."""
 
 
+class Chances(TypedDict):
+    version: int
+    chances: list[int]
+    """For each seat, in thousandths."""
+
+
+class Moment(TypedDict):
+    version: int
+    seat: int
+    loss: int
+    better: Json
+    reason: str
+
+
+class Analysis(TypedDict):
+    bot: str
+    bot_version: int
+    points: list[Chances]
+    moments: list[Moment]
+    losses: list[int]
+
+
+class Webhook(TypedDict):
+    id: str
+    url: str
+    format: WebhookFormat
+    events: list[NoticeType]
+    created_at: str
+    active: bool
+    disabled_because: str | None
+
+
+class NewWebhook(Webhook):
+    secret: str
+
+
+class Delivery(TypedDict):
+    id: str
+    type: str
+    game: str | None
+    created_at: str
+    status: Literal["pending", "delivered", "failed", "skipped"]
+    attempts: int
+    next_attempt_at: str | None
+    last_attempt_at: str | None
+    response_status: int | None
+    error: str | None
+
+
+class FeedItem(TypedDict):
+    type: Literal["created", "started", "finished"]
+    game: LobbyGame
+
+
+class FeedPage(TypedDict):
+    items: list[FeedItem]
+    next: str
+
+
+class ChatLine(TypedDict):
+    id: int
+    room: Literal["players", "watchers"]
+    player: str
+    name: str
+    text: str
+    time: str
+    version: int
+
+
+class RemovedLine(TypedDict):
+    id: int
+
+
 class End(TypedDict):
     status: Status
     version: int
+
+
+class InvitedNotice(TypedDict):
+    game: str
+    seat: int
+    version: int
+    host: str
+    ruleset: str
+
+
+class StartedNotice(TypedDict):
+    game: str
+    version: int
+
+
+class TimeoutNotice(TypedDict):
+    game: str
+    seat: int
+    version: int
+    resigned: bool
 
 
 class TurnNotice(TypedDict):
@@ -421,6 +562,64 @@ class FinishedFrame(TypedDict):
     data: FinishedNotice
 
 
-Frame = EntryFrame | GameFrame | EndFrame
+class InvitedFrame(TypedDict):
+    event: Literal["invited"]
+    id: str
+    data: InvitedNotice
+
+
+class StartedFrame(TypedDict):
+    event: Literal["started"]
+    id: str
+    data: StartedNotice
+
+
+class DeadlineFrame(TypedDict):
+    event: Literal["deadline_near"]
+    id: str
+    data: TurnNotice
+
+
+class TimeoutFrame(TypedDict):
+    event: Literal["timed_out"]
+    id: str
+    data: TimeoutNotice
+
+
+class ChatFrame(TypedDict):
+    event: Literal["chat"]
+    id: str
+    data: ChatLine
+
+
+class ChatRemovedFrame(TypedDict):
+    event: Literal["chat_removed"]
+    id: str
+    data: RemovedLine
+
+
+class FeaturedFrame(TypedDict):
+    event: Literal["featured"]
+    id: str
+    data: LobbyGame
+
+
+class ChancesFrame(TypedDict):
+    event: Literal["chances"]
+    id: str
+    data: Chances
+
+
+Frame = EntryFrame | GameFrame | EndFrame | ChatFrame | ChatRemovedFrame
+TvFrame = FeaturedFrame | EntryFrame | GameFrame | ChancesFrame
 CampaignStreamFrame = CampaignEntryFrame | CampaignFrame | EndFrame
-NoticeFrame = TurnFrame | UndoFrame | ProposalFrame | FinishedFrame
+NoticeFrame = (
+    TurnFrame
+    | UndoFrame
+    | ProposalFrame
+    | FinishedFrame
+    | InvitedFrame
+    | StartedFrame
+    | DeadlineFrame
+    | TimeoutFrame
+)

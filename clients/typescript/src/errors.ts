@@ -1,11 +1,16 @@
 import type { Schemas } from "./types.js";
 
-/** The base class of `ApiError` and `Unreachable`. */
+/** The base class of `ApiError`, `Unreachable` and `LoginFailed`. */
 export class TurnbookError extends Error {}
 
 /** No usable answer came in time. A change that was asked for may or may not have been made. */
 export class Unreachable extends TurnbookError {
   override name = "Unreachable";
+}
+
+/** The player did not let the app in, or the browser came back with something else. */
+export class LoginFailed extends TurnbookError {
+  override name = "LoginFailed";
 }
 
 /** The server answered with an error. After a 4xx nothing has changed. */
@@ -31,7 +36,8 @@ export class ApiError extends TurnbookError {
 export function errorOf(response: Response, text: string): ApiError {
   const retryAfter = secondsOf(response.headers.get("Retry-After"));
   try {
-    const { code, detail, errors } = JSON.parse(text);
+    // OAuth's routes name these two fields in their own way.
+    const { error, error_description, code = error, detail = error_description, errors } = JSON.parse(text);
     if (typeof code === "string" && typeof detail === "string") {
       return new ApiError(response.status, code, detail, errors, retryAfter);
     }

@@ -32,15 +32,27 @@ export class EventReader {
   }
 }
 
+// For each notice that a new connection may repeat, the field that tells it from the next of its kind.
+const IDENTITIES: Record<string, string> = {
+  invited: "seat",
+  started: "version",
+  turn: "prompt",
+  deadline_near: "prompt",
+  timed_out: "version",
+  undo_request: "id",
+  proposal: "id",
+};
+
 /** A filter that drops repeated notices. The server begins each connection with every open turn and question. */
 export function newNotices(): (frame: RawFrame) => boolean {
-  // By game, then by event and seat: the prompt of the last turn, or the id of the last question.
+  // By game, then by event and seat: what identified the last such notice.
   const seen = new Map<string, Map<string, unknown>>();
   return ({ event, data }) => {
+    const field = IDENTITIES[event];
     if (event === "finished") seen.delete(data.game);
-    if (!["turn", "undo_request", "proposal"].includes(event)) return true;
+    if (!field) return true;
     const ofGame = seen.get(data.game) ?? new Map<string, unknown>();
-    const [key, identity] = [`${event} ${data.seat}`, event === "turn" ? data.prompt : data.id];
+    const [key, identity] = [`${event} ${data.seat}`, data[field]];
     if (ofGame.get(key) === identity) return false;
     seen.set(data.game, ofGame.set(key, identity));
     return true;

@@ -12,9 +12,42 @@ export class Routes extends Transport {
   };
   getMe = this.call("get_me");
   getPlayer = this.call("get_player");
+  findPlayer = this.call("find_player");
+  renameMe = this.call("rename_me", { repeatable: true });
+  deleteMe = this.call("delete_me");
+  getRatingHistory = this.list("get_rating_history");
   createToken = this.call("create_token");
   listTokens = this.list("list_tokens");
   revokeToken = this.call("revoke_token");
+  getCurrentToken = this.call("get_current_token");
+  /** Revokes this client's token, and stops using it. */
+  signOut: Call<"sign_out"> = async (fields, options) => {
+    await this.call("sign_out")(fields, options);
+    this.token = undefined;
+  };
+
+  getAccount = this.call("get_account");
+  saveAccount = this.call("save_account");
+  /** Gets a new owner token, and uses it from now on. */
+  signIn: Call<"sign_in"> = async (fields, options) => {
+    const player = await this.call("sign_in")(fields, options);
+    this.token = player.token;
+    return player;
+  };
+  createDeviceLink = this.call("create_device_link");
+  getOauthMetadata = this.call("get_oauth_metadata");
+  exchangeCode = this.call("exchange_code");
+  revokeAccess = this.call("revoke_access", { repeatable: true });
+  getConsent = this.call("get_consent");
+  approveApp = this.call("approve_app");
+
+  createWebhook = this.call("create_webhook");
+  listWebhooks = this.list("list_webhooks");
+  deleteWebhook = this.call("delete_webhook");
+  listDeliveries = this.list("list_deliveries");
+  testWebhook = this.call("test_webhook");
+  /** One page. Keep its `next`, and pass it as `cursor`. */
+  readFeed = this.call("read_feed");
   /** Yields each notice of all your games once, without end. */
   streamNotices = this.stream("stream_notices", newNotices);
 
@@ -45,6 +78,20 @@ export class Routes extends Transport {
   resumeGame = this.call("resume_game");
   returnToSeat = this.call("return_to_seat");
   claimWin = this.call("claim_win");
+  rematch = this.call("rematch");
+
+  sendChat = this.call("send_chat");
+  listChat = this.list("list_chat", "after");
+  deleteChat = this.call("delete_chat", { repeatable: true });
+  listBlocks = this.list("list_blocks");
+  blockPlayer = this.call("block_player", { repeatable: true });
+  unblockPlayer = this.call("unblock_player", { repeatable: true });
+
+  getChances = this.call("get_chances");
+  /** Gives the analysis, or its `progress` while the server is still making it. */
+  getAnalysis = this.call("get_analysis");
+  /** Yields the most interesting public game's frames, and then the next one's, without end. */
+  streamTv = this.stream("stream_tv");
 
   /** Makes a move. With the `prompt` that you decided on, a late command cannot answer a later decision. */
   sendCommand = this.call("send_command");

@@ -23,6 +23,8 @@ export interface Route {
   path: string;
   query: string[];
   body: boolean;
+  /** Whether the body is sent as a form, as OAuth wants it. */
+  form: boolean;
   keyed: boolean;
 }
 
@@ -154,11 +156,11 @@ export class Transport {
     const headers = new Headers(Object.entries(all).flatMap(([name, text]): [string, string][] => (text ? [[name, text]] : [])));
     const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null);
     const search = String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
-    const json = body === undefined ? undefined : JSON.stringify(body);
-    if (json) headers.set("Content-Type", "application/json");
+    const sent = body === undefined || body instanceof URLSearchParams ? body : JSON.stringify(body);
+    if (typeof sent === "string") headers.set("Content-Type", "application/json");
     // A redirect would turn a POST into a GET.
     return (signal: AbortSignal) =>
-      this.fetch(this.url + path + (search && `?${search}`), { method, headers, body: json, signal, redirect: "manual" });
+      this.fetch(this.url + path + (search && `?${search}`), { method, headers, body: sent, signal, redirect: "manual" });
   }
 
   private parse(request: Outgoing, response: Response, text: string): unknown {
@@ -201,7 +203,8 @@ function outgoing(route: Route, given: readonly unknown[]): Outgoing {
   // The server ignores an unknown parameter, so a misspelt filter would silently match everything.
   const [unknown] = route.body ? [] : Object.keys(rest);
   if (unknown) throw new TypeError(`${route.path} takes no ${unknown}.`);
-  return { method: route.method, path, query, body: route.body ? rest : undefined, options: options ?? {} };
+  const body = route.form ? new URLSearchParams(rest as Record<string, string>) : rest;
+  return { method: route.method, path, query, body: route.body ? body : undefined, options: options ?? {} };
 }
 
 function segment(ref: Ref | number): string {

@@ -26,11 +26,13 @@ export interface StreamOptions {
 }
 
 type Json<Holder> = Holder extends { content: { "application/json": infer Value } } ? Value : never;
+type Form<Holder> = Holder extends { content: { "application/x-www-form-urlencoded": infer Value } } ? Value : never;
 type OrUnknown<Value> = [Value] extends [never] ? unknown : Value;
 type Part<Id extends OperationId, In extends "path" | "query"> = NonNullable<operations[Id]["parameters"][In]>;
 // A body with no fields is generated as Record<string, never>, which would forbid the query's fields.
 type Filled<Value> = Value extends Record<string, never> ? never : Value;
-type Body<Id extends OperationId> = Filled<Json<NonNullable<operations[Id]["requestBody"]>>>;
+type Sent<Holder> = Filled<Json<Holder>> | Form<Holder>;
+type Body<Id extends OperationId> = Sent<NonNullable<operations[Id]["requestBody"]>>;
 type OtherPathFields<Id extends OperationId> = [Part<Id, "path">] extends [never] ? {} : Omit<Part<Id, "path">, "id">;
 
 /** A route's query parameters and the fields of its body, in one object. */

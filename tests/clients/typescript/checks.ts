@@ -42,6 +42,29 @@ export function neverRun(client: Client): void {
 }
 
 export const checks: Record<string, (url: string, token?: string) => Promise<unknown>> = {
+  async community(url) {
+    const [player, app, phone] = [new Client(url), new Client(url), new Client(url)];
+    const { id } = await player.signUp({ name: "Zoë" });
+    const pending = await app.authorize("An app", "https://app.example/back", "move");
+    const approval = await player.approveApp(Object.fromEntries(new URL(pending.url).searchParams));
+    const forged = await failure(() => app.finishLogin(pending, "/back?code=x&state=y"));
+    const { scope } = await app.finishLogin(pending, approval.url);
+    await phone.signIn({ link_code: (await player.createDeviceLink()).code });
+    const same = [(await app.getMe()).id === id, (await phone.getMe()).id === id];
+    const game = await phone.createGame({ ruleset: "solus-grid", seats: [me, me] });
+    const first = await player.sendChat(game, { text: "One" });
+    await player.sendChat(game, { text: "Two" });
+    await player.deleteChat(game, { line: first.id });
+    return {
+      scope,
+      same,
+      forged,
+      again: await failure(() => new Client(url).finishLogin(pending, approval.url)),
+      said: (await all(player.listChat(game))).map((line) => line.text),
+      seats: (await player.getChances(game)).chances.length,
+    };
+  },
+
   /** Plays and watches a game. The test restarts the server whenever the bot prints. */
   async wholeGame(url) {
     const client = new Client(url);

@@ -37,18 +37,28 @@ class AsyncAccountRoutes(AsyncTransport):
         self, player: str, *, ruleset: str | None = None, page_size: int | None = None
     ) -> AsyncGenerator[RatingChange, None]:
         """What each rated game did to a player's rating, newest first."""
-        return self._paginate(path_to("players", player, "/rating-history"), {"ruleset": ruleset, "limit": page_size})
+        return self._paginate(
+            path_to("players", player, "/rating-history"), {"ruleset": ruleset, "limit": page_size}
+        )
 
     async def get_account(self) -> AccountStatus:
         """Your handle, if you have an account, and how many recovery codes are left. Needs an owner token."""
         return await self._get("/v1/players/me/account")
 
     async def save_account(
-        self, handle: str, password: str, *, current_password: str | None = None, sign_out_others: bool | None = None
+        self,
+        handle: str,
+        password: str,
+        *,
+        current_password: str | None = None,
+        sign_out_others: bool | None = None,
     ) -> SavedAccount:
         """Makes your guest player an account, or changes it. Keep the `recovery_codes`: they are shown only once."""
         body = without_none(
-            handle=handle, password=password, current_password=current_password, sign_out_others=sign_out_others
+            handle=handle,
+            password=password,
+            current_password=current_password,
+            sign_out_others=sign_out_others,
         )
         return await self._send("PUT", "/v1/players/me/account", body=body, idempotent=False)
 
@@ -68,8 +78,7 @@ class AsyncAccountRoutes(AsyncTransport):
         body = without_none(
             handle=handle, password=password, recovery_code=recovery_code, link_code=link_code, device=device
         )
-        # The server refuses a revoked token on any route, and that may be why you are signing in.
-        player: NewPlayer = await self._send("POST", "/v1/sessions", body=body, anonymous=True)
+        player: NewPlayer = await self._send("POST", "/v1/sessions", body=body)
         self.token = player["token"]
         return player
 
@@ -98,7 +107,9 @@ class AsyncAccountRoutes(AsyncTransport):
         self.token = granted["access_token"]
         return granted
 
-    async def exchange_code(self, code: str, code_verifier: str, redirect_uri: str, client_id: str) -> AccessToken:
+    async def exchange_code(
+        self, code: str, code_verifier: str, redirect_uri: str, client_id: str
+    ) -> AccessToken:
         """Trades an authorization code for a token. `finish_login` does this for you."""
         form = Form(code=code, code_verifier=code_verifier, redirect_uri=redirect_uri, client_id=client_id)
         return await self._send("POST", "/oauth/token", body=Form(form, grant_type="authorization_code"))

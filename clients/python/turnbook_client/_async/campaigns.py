@@ -128,6 +128,7 @@ class AsyncCampaignRoutes(AsyncTransport):
         night: Mapping[str, str] | None = None,
         on_timeout: OnTimeout | None = None,
         advice: bool | None = None,
+        watch_delay_seconds: int | None = None,
         prompt: str | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
@@ -144,6 +145,7 @@ class AsyncCampaignRoutes(AsyncTransport):
             night=night,
             on_timeout=on_timeout,
             advice=advice,
+            watch_delay_seconds=watch_delay_seconds,
             prompt=prompt,
         )
 

@@ -4,15 +4,20 @@ from typing import Final, Self
 
 import httpx
 
+from turnbook_client._async.accounts import AsyncAccountRoutes
 from turnbook_client._async.bots import AsyncBotLoops
 from turnbook_client._async.campaigns import AsyncCampaignRoutes
+from turnbook_client._async.community import AsyncCommunityRoutes
+from turnbook_client._async.watching import AsyncWatchingRoutes
 from turnbook_client._network import proxy_for
 
 # Each stream and long poll holds a connection, so httpx's cap of 100 would stall the 101st game.
 _LIMITS: Final = httpx.Limits(max_connections=None, max_keepalive_connections=20)
 
 
-class AsyncClient(AsyncBotLoops, AsyncCampaignRoutes):
+class AsyncClient(
+    AsyncBotLoops, AsyncCampaignRoutes, AsyncAccountRoutes, AsyncCommunityRoutes, AsyncWatchingRoutes
+):
     """A client for one Turnbook server. It acts as the player who owns `token`, or anonymously without one.
 
     `Client` blocks, and threads may share it. `AsyncClient` has the same methods for asyncio: await each

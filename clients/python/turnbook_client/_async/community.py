@@ -77,7 +77,9 @@ class AsyncCommunityRoutes(AsyncTransport):
 
     async def delete_chat(self, game: GameRef, line: int, *, watch: str | None = None) -> None:
         """Deletes a line that you wrote, by its id."""
-        return await self._send("DELETE", path_to("games", game, f"/chat/{line:d}"), {"watch": watch}, idempotent=True)
+        return await self._send(
+            "DELETE", path_to("games", game, f"/chat/{line:d}"), {"watch": watch}, idempotent=True
+        )
 
     def list_blocks(self) -> AsyncGenerator[Player, None]:
         """The players whom you have blocked."""

@@ -44,6 +44,7 @@ class AsyncGameRoutes(AsyncTransport):
         night: Mapping[str, str] | None = None,
         on_timeout: OnTimeout | None = None,
         advice: bool | None = None,
+        watch_delay_seconds: int | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
         """Creates a game that you host.
@@ -69,6 +70,7 @@ class AsyncGameRoutes(AsyncTransport):
             night=night,
             on_timeout=on_timeout,
             advice=advice,
+            watch_delay_seconds=watch_delay_seconds,
         )
 
     def list_games(
@@ -80,7 +82,7 @@ class AsyncGameRoutes(AsyncTransport):
         host: str | None = None,
         my_turn: bool | None = None,
         tag: str | None = None,
-        sort: Literal["newest", "watchers"] | None = None,
+        sort: Literal["newest", "watchers", "interest"] | None = None,
         page_size: int | None = None,
     ) -> AsyncGenerator[LobbyGame, None]:
         """The games in the lobby that match every filter. `player` and `host` take an id or "me"."""
@@ -138,13 +140,15 @@ class AsyncGameRoutes(AsyncTransport):
         states: bool | None = None,
         seat: SeatChoice = None,
         watch: str | None = None,
+        frames: Literal["all", "entries"] | None = None,
+        chat: bool | None = None,
     ) -> AsyncGenerator[Frame, None]:
         """Follows a game from version `after`, or from now, until it ends.
 
         Yields an `entry` frame for each entry, once and in order, `game` frames with the newest view,
-        and finally `end`. A lost connection is resumed.
+        and finally `end`. A lost connection is resumed, which with `chat` may repeat a line.
         """
-        query = without_none(after=after, states=states, seat=seat, watch=watch)
+        query = without_none(after=after, states=states, seat=seat, watch=watch, frames=frames, chat=chat)
         return self._stream(path_to("games", game, "/stream"), query)
 
     async def join_game(
@@ -267,9 +271,17 @@ class AsyncGameRoutes(AsyncTransport):
         body = without_none(command=command, seat=seat, prompt=prompt)
         return await self._send("POST", path_to("games", game, "/preview"), body=body, idempotent=True)
 
-    async def get_advice(self, game: GameRef, *, seat: int | None = None, bot: str | None = None) -> Advice:
-        """The move that one of the server's bots would make in your seat, and its reason."""
-        return await self._get(path_to("games", game, "/advice"), seat=seat, bot=bot)
+    async def get_advice(
+        self,
+        game: GameRef,
+        *,
+        seat: int | None = None,
+        bot: str | None = None,
+        at: int | None = None,
+        watch: str | None = None,
+    ) -> Advice:
+        """The move that one of the server's bots would make in your seat, or in a finished game `at` any version."""
+        return await self._get(path_to("games", game, "/advice"), seat=seat, bot=bot, at=at, watch=watch)
 
     async def undo(
         self,
@@ -382,6 +394,7 @@ class AsyncGameRoutes(AsyncTransport):
         night: Mapping[str, str] | None = None,
         on_timeout: OnTimeout | None = None,
         advice: bool | None = None,
+        watch_delay_seconds: int | None = None,
         watch: str | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
@@ -398,6 +411,7 @@ class AsyncGameRoutes(AsyncTransport):
             night=night,
             on_timeout=on_timeout,
             advice=advice,
+            watch_delay_seconds=watch_delay_seconds,
         )
         key = key_or_new(idempotency_key)
         return await self._send("POST", path_to("games", game, "/fork"), {"watch": watch}, body, key=key)

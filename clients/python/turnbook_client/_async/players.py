@@ -70,10 +70,17 @@ class AsyncPlayerRoutes(AsyncTransport):
         return await self._get(path_to("players", player))
 
     async def create_token(
-        self, scope: Scope, *, game: GameRef | None = None, name: str | None = None
+        self,
+        scope: Scope,
+        *,
+        game: GameRef | None = None,
+        name: str | None = None,
+        expires_at: str | None = None,
     ) -> NewToken:
         """Creates another token for your player, limited to one `game` if given. Needs an owner token."""
-        body = without_none(scope=scope, game=None if game is None else id_of(game), name=name)
+        body = without_none(
+            scope=scope, game=None if game is None else id_of(game), name=name, expires_at=expires_at
+        )
         return await self._send("POST", "/v1/tokens", body=body)
 
     def list_tokens(self, *, revoked: bool | None = None) -> AsyncGenerator[Token, None]:
@@ -85,7 +92,7 @@ class AsyncPlayerRoutes(AsyncTransport):
         return await self._send("DELETE", path_to("tokens", token_id))
 
     def stream_notices(self, *, last_event_id: str | None = None) -> AsyncGenerator[NoticeFrame, None]:
-        """Yields each `turn`, `undo_request`, `proposal` and `finished` notice of all your games, once, without end.
+        """Yields each notice of all your games, such as `turn` and `finished`, once, without end.
 
         Pass the `id` of an earlier run's last frame to also get the games that have ended since then.
         """

@@ -18,9 +18,11 @@ class AsyncWatchingRoutes(AsyncTransport):
 
     async def get_analysis(self, game: GameRef, *, watch: str | None = None) -> Analysis:
         """A finished game's chances and costliest moves. If the server has yet to make it, this waits until it has."""
-        while "points" not in (answer := await self._get(path_to("games", game, "/analysis"), watch=watch)):
+        while True:
+            answer = await self._get(path_to("games", game, "/analysis"), watch=watch)
+            if "points" in answer:
+                return answer
             await asyncio.sleep(_POLL_SECONDS)
-        return answer
 
     def stream_tv(
         self, *, ruleset: str | None = None, frames: Literal["all", "entries"] | None = None

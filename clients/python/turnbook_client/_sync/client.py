@@ -6,14 +6,17 @@ from typing import Final, Self
 import httpx
 
 from turnbook_client._network import proxy_for
+from turnbook_client._sync.accounts import SyncAccountRoutes
 from turnbook_client._sync.bots import SyncBotLoops
 from turnbook_client._sync.campaigns import SyncCampaignRoutes
+from turnbook_client._sync.community import SyncCommunityRoutes
+from turnbook_client._sync.watching import SyncWatchingRoutes
 
 # Each stream and long poll holds a connection, so httpx's cap of 100 would stall the 101st game.
 _LIMITS: Final = httpx.Limits(max_connections=None, max_keepalive_connections=20)
 
 
-class Client(SyncBotLoops, SyncCampaignRoutes):
+class Client(SyncBotLoops, SyncCampaignRoutes, SyncAccountRoutes, SyncCommunityRoutes, SyncWatchingRoutes):
     """A client for one Turnbook server. It acts as the player who owns `token`, or anonymously without one.
 
     `Client` blocks, and threads may share it. `AsyncClient` has the same methods for asyncio: await each

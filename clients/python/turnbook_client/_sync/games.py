@@ -45,6 +45,7 @@ class SyncGameRoutes(SyncTransport):
         night: Mapping[str, str] | None = None,
         on_timeout: OnTimeout | None = None,
         advice: bool | None = None,
+        watch_delay_seconds: int | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
         """Creates a game that you host.
@@ -70,6 +71,7 @@ class SyncGameRoutes(SyncTransport):
             night=night,
             on_timeout=on_timeout,
             advice=advice,
+            watch_delay_seconds=watch_delay_seconds,
         )
 
     def list_games(
@@ -81,7 +83,7 @@ class SyncGameRoutes(SyncTransport):
         host: str | None = None,
         my_turn: bool | None = None,
         tag: str | None = None,
-        sort: Literal["newest", "watchers"] | None = None,
+        sort: Literal["newest", "watchers", "interest"] | None = None,
         page_size: int | None = None,
     ) -> Generator[LobbyGame, None]:
         """The games in the lobby that match every filter. `player` and `host` take an id or "me"."""
@@ -139,13 +141,15 @@ class SyncGameRoutes(SyncTransport):
         states: bool | None = None,
         seat: SeatChoice = None,
         watch: str | None = None,
+        frames: Literal["all", "entries"] | None = None,
+        chat: bool | None = None,
     ) -> Generator[Frame, None]:
         """Follows a game from version `after`, or from now, until it ends.
 
         Yields an `entry` frame for each entry, once and in order, `game` frames with the newest view,
-        and finally `end`. A lost connection is resumed.
+        and finally `end`. A lost connection is resumed, which with `chat` may repeat a line.
         """
-        query = without_none(after=after, states=states, seat=seat, watch=watch)
+        query = without_none(after=after, states=states, seat=seat, watch=watch, frames=frames, chat=chat)
         return self._stream(path_to("games", game, "/stream"), query)
 
     def join_game(
@@ -262,9 +266,17 @@ class SyncGameRoutes(SyncTransport):
         body = without_none(command=command, seat=seat, prompt=prompt)
         return self._send("POST", path_to("games", game, "/preview"), body=body, idempotent=True)
 
-    def get_advice(self, game: GameRef, *, seat: int | None = None, bot: str | None = None) -> Advice:
-        """The move that one of the server's bots would make in your seat, and its reason."""
-        return self._get(path_to("games", game, "/advice"), seat=seat, bot=bot)
+    def get_advice(
+        self,
+        game: GameRef,
+        *,
+        seat: int | None = None,
+        bot: str | None = None,
+        at: int | None = None,
+        watch: str | None = None,
+    ) -> Advice:
+        """The move that one of the server's bots would make in your seat, or in a finished game `at` any version."""
+        return self._get(path_to("games", game, "/advice"), seat=seat, bot=bot, at=at, watch=watch)
 
     def undo(
         self,
@@ -373,6 +385,7 @@ class SyncGameRoutes(SyncTransport):
         night: Mapping[str, str] | None = None,
         on_timeout: OnTimeout | None = None,
         advice: bool | None = None,
+        watch_delay_seconds: int | None = None,
         watch: str | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
@@ -389,6 +402,7 @@ class SyncGameRoutes(SyncTransport):
             night=night,
             on_timeout=on_timeout,
             advice=advice,
+            watch_delay_seconds=watch_delay_seconds,
         )
         key = key_or_new(idempotency_key)
         return self._send("POST", path_to("games", game, "/fork"), {"watch": watch}, body, key=key)

@@ -70,9 +70,18 @@ class SyncPlayerRoutes(SyncTransport):
         """The player with this id, with their ratings."""
         return self._get(path_to("players", player))
 
-    def create_token(self, scope: Scope, *, game: GameRef | None = None, name: str | None = None) -> NewToken:
+    def create_token(
+        self,
+        scope: Scope,
+        *,
+        game: GameRef | None = None,
+        name: str | None = None,
+        expires_at: str | None = None,
+    ) -> NewToken:
         """Creates another token for your player, limited to one `game` if given. Needs an owner token."""
-        body = without_none(scope=scope, game=None if game is None else id_of(game), name=name)
+        body = without_none(
+            scope=scope, game=None if game is None else id_of(game), name=name, expires_at=expires_at
+        )
         return self._send("POST", "/v1/tokens", body=body)
 
     def list_tokens(self, *, revoked: bool | None = None) -> Generator[Token, None]:
@@ -84,7 +93,7 @@ class SyncPlayerRoutes(SyncTransport):
         return self._send("DELETE", path_to("tokens", token_id))
 
     def stream_notices(self, *, last_event_id: str | None = None) -> Generator[NoticeFrame, None]:
-        """Yields each `turn`, `undo_request`, `proposal` and `finished` notice of all your games, once, without end.
+        """Yields each notice of all your games, such as `turn` and `finished`, once, without end.
 
         Pass the `id` of an earlier run's last frame to also get the games that have ended since then.
         """
