@@ -21,7 +21,8 @@ def interest_of(game: GameSummary, watchers: int, time: datetime) -> int:
         idle = max(0, (time - game.updated_at).total_seconds()) + _HALVED_AFTER_SECONDS * 10 * game.paused
         close, late = _closeness(game.standings), game.progress / 1000
     people = any(seat.player and not seat.bot for seat in game.seats)
-    appeal = 1 + close + late + 2 * people + log2(1 + watchers) / 2
+    # Every game is a tie at its start, so being close counts for more the later it is.
+    appeal = 1 + late * (1 + 2 * close) + 2 * people + log2(1 + watchers) / 2
     return _PLAYING * (game.status == "playing") + round(_SCALE * appeal / (1 + idle / _HALVED_AFTER_SECONDS))
 
 

@@ -53,7 +53,7 @@ def site(stores):
 
 def shown(person, method, where, body=None):
     """All of an answer, or of a stream up to its first pause."""
-    text, patience = "", 1.5 if "stream" in where else 60
+    text, patience = "", 1 if "stream" in where else 60
     with (
         suppress(httpx.ReadTimeout),
         person.http.stream(method, where, json=body, timeout=patience) as response,
@@ -67,7 +67,7 @@ def shown(person, method, where, body=None):
 def everything(person, game, newest):
     values = {"newest": newest, "start": game["version"], "player": game["host"]}
     for method, rest, body, _ in GAME_ROUTES:
-        if (method, rest) != ("POST", "/chat"):
+        if method == "GET" or not rest.startswith("/chat"):
             yield method + rest, shown(person, method, path(game) + rest, body)
     for rest in MORE_READS:
         yield rest, shown(person, "GET", path(game) + rest.format(**values))

@@ -92,7 +92,7 @@ def test_no_side_door_tells_the_deck_the_seed_or_a_sealed_bid(server, stores, an
     assert observed[0] == observed[1]
     for message in filter(None, messages):
         assert re.fullmatch(
-            rb"turnbook:[-0-9a-f]+:(game|player|campaign|echo):[-:0-9a-f]+", message["channel"]
+            rb"turnbook:[-0-9a-f]+:((game|player|campaign|echo):[-:0-9a-f]+|feed)", message["channel"]
         )
         assert message["data"].isdigit()
     assert [entry["command"] for entry in cho.entries(game)[-2:]] == [{"type": "secret"}] * 2

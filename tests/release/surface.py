@@ -87,7 +87,8 @@ def settings(manual):
 
 
 def _is_read(name):
-    value = "debug" if name == "TURNBOOK_LOG_LEVEL" else "77"
+    special = {"LOG_LEVEL": "debug", "PUBLIC_URL": "https://games.example", "WEBHOOK_ALLOW": "10.0.0.0/8"}
+    value = special.get(name.removeprefix("TURNBOOK_"), "77")
     return read_settings({name: value}) != read_settings({})
 
 

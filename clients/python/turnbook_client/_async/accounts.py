@@ -95,7 +95,7 @@ class AsyncAccountRoutes(AsyncTransport):
         await self._send("DELETE", "/v1/tokens/current", idempotent=False)
         self.token = None
 
-    def authorize(self, client_id: str, redirect_uri: str, scope: AppScope = "read") -> PendingLogin:
+    async def authorize(self, client_id: str, redirect_uri: str, scope: AppScope = "read") -> PendingLogin:
         """Begins OAuth's flow. Send the player's browser to the result's `url`, and keep it for `finish_login`."""
         return PendingLogin.begin(self.url, client_id, redirect_uri, scope)
 
