@@ -15,8 +15,8 @@ from infra.postgres.lobby import PostgresLobby
 from infra.postgres.moderation import PostgresModeration
 from infra.postgres.news import PostgresNews
 from infra.postgres.outbox import PostgresOutbox
-from infra.postgres.players import PostgresPlayers
 from infra.postgres.ratings import PostgresRatings
+from infra.postgres.tokens import PostgresTokens
 from infra.postgres.uptime import PostgresUptime
 from infra.postgres.watchers import PostgresWatchers
 from services.lobby.store import LobbyFilter
@@ -83,11 +83,11 @@ async def test_every_lobby_page_is_right_and_reads_little_more_than_it_shows(url
 @in_a_loop
 async def test_a_command_and_a_new_game_read_only_their_own_rows(planned):
     async with opened(planned) as database:
-        log, players = PostgresGames(database), PostgresPlayers(database)
+        log, tokens = PostgresGames(database), PostgresTokens(database)
         games = [game_id(GAMES * 2 + 100 * ("generic" in planned) + each) for each in range(4)]
         for game in games:
             assert await cheaply(database, 30, log.append(append_to(game, 0)))
-        assert await cheaply(database, 5, players.bearer_of(bytes.fromhex(VETERAN.replace("-", ""))))
+        assert await cheaply(database, 5, tokens.bearer_of(bytes.fromhex(VETERAN.replace("-", ""))))
         assert await cheaply(database, 5, log.read(games[0], 0, 10))
         assert await cheaply(database, 5, log.append(append_to(games[0], 1, entries=2)))
 
@@ -104,12 +104,13 @@ async def test_a_players_stream_and_the_pollers_read_only_what_is_running(planne
     async with opened(planned) as database:
         inboxes, log, outbox = PostgresNews(database), PostgresGames(database), PostgresOutbox(database)
         latest = START + timedelta(seconds=(GAMES + 48) // 3 - 3)
-        news = await cheaply(database, 30, inboxes.news([VETERAN], latest))
+        news = await cheaply(database, 45, inboxes.news([VETERAN], latest))
         news = [each for each in news if VETERAN in each.players]
-        assert len(await cheaply(database, 30, inboxes.rows([each.game for each in news]))) == len(news)
+        assert len(await cheaply(database, 45, inboxes.rows([each.game for each in news]))) == len(news)
         ((expected,),) = await database.rows(
-            "SELECT count(*) FROM lobby WHERE %s = ANY (waited) OR %s = ANY (members) AND ended_at >= %s",
-            (VETERAN, VETERAN, latest),
+            "SELECT count(*) FROM lobby WHERE %(id)s = ANY (waited) OR status = 'waiting' AND %(id)s = ANY (players) "
+            "OR %(id)s = ANY (members) AND ended_at >= %(since)s",
+            {"id": VETERAN, "since": latest},
         )
         assert len(news) == expected > 5
         # A stream that resumes from long ago reads that player's endings, and not everyone's.
@@ -117,7 +118,7 @@ async def test_a_players_stream_and_the_pollers_read_only_what_is_running(planne
         assert await cheaply(database, 20, log.unfinished_hosted_by(VETERAN)) == 12
 
         watched = {game_id(number): range(1 + number % 3) for number in range(0, 60, 5)}
-        ratings, players = PostgresRatings(database), PostgresPlayers(database)
+        ratings, tokens = PostgresRatings(database), PostgresTokens(database)
         work = DueWork(game_id(1), "clocks", VETERAN, False, 0)
         pollers = {
             "due work": lambda: outbox.due(["bots", "clocks"], START, [("bots", game_id(1))], 4),
@@ -126,7 +127,7 @@ async def test_a_players_stream_and_the_pollers_read_only_what_is_running(planne
             "the beat": lambda: PostgresUptime(database).beat(START, 5, START),
             "revisions": lambda: log.revisions(list(watched)),
             "watchers": lambda: PostgresWatchers(database).count_watchers(player_id(0), watched, START),
-            "tokens": lambda: players.still_valid([VETERAN, NEWCOMER]),
+            "tokens": lambda: tokens.still_valid([VETERAN, NEWCOMER]),
             "ratings": ratings.uncounted,
             "hidden names": PostgresModeration(database).hidden_names,
         }

@@ -68,9 +68,6 @@ BEGIN
 END
 $$;
 
-INSERT INTO outbox (log_id, topic, owner, due_at, background)
-SELECT game_id, 'notices', host, now(), true FROM lobby WHERE ended_at IS NULL AND public;
-
 -- A line's `id` is its game's `chat` when it was written, and `changed` is that count when it last changed.
 CREATE TABLE chat (
     game_id uuid NOT NULL,
