@@ -3,54 +3,47 @@
 import re
 from functools import lru_cache
 
-from playwright.sync_api import expect
-
 from tests.support.http import BOT, ME, path
+
+A_CITY = "a glowing city"
+
+
+def sensible(said):
+    """From the bottom box's words: a sensible decision's kind, and patterns for the buttons that make it."""
+    if "Consortium marker" in said:
+        return "place_consortium", [A_CITY, "Place marker"]
+    if "plant to scrap" in said:
+        oldest = re.search(r"Plant (\d+):", said)[1]
+        return "scrap_plant", [f"^Plant {oldest}:", "^Scrap plant"]
+    if "plant to auction" in said:
+        figures = re.search(r"can power (\d+), and you own (\d+)", said)
+        if figures and int(figures[1]) > int(figures[2]) + 2:
+            return "pass", ["^Pass$"]
+        dearest = re.findall(r"Plant (\d+):", said)[-1]
+        return "open_auction", [f"^Plant {dearest}:", "^Start auction at|^Buy for"]
+    if "in secret" in said:
+        return "sealed_bid", [r"^Bid \$"]
+    if "Drop out" in said:
+        cheap = int(re.search(r"Bid \$(\d+)", said)[1]) <= int(re.search(r"\$(\d+)", said)[1]) + 2
+        return ("bid", [r"^Bid \$"]) if cheap else ("pass", ["Drop out"])
+    if "Buy nothing" in said:
+        return "buy_fuel", ["Suggest fuel", "^Buy"] if "Suggest fuel" in said else ["^Buy"]
+    if "Build nothing" in said:
+        return "build", [A_CITY, r"^Build 1 for \$\d"] if "glowing city" in said else ["^Build nothing"]
+    return "power", [r"^Power \d"]
 
 
 def decide(player):
     """Makes one sensible decision with the table's own controls, and gives its kind."""
-    box = player.page.locator(".decision")
-    said, cards = box.inner_text(), box.locator(".hand button")
-
-    def press(pattern):
-        box.get_by_role("button", name=re.compile(pattern)).click()
-
-    if "Consortium marker" in said:
-        player.page.locator(".city.open").first.click()
-        press("Place marker")
-        return "place_consortium"
-    if "plant to scrap" in said:
-        cards.first.click()
-        press("^Scrap plant")
-        return "scrap_plant"
-    if "plant to auction" in said:
-        figures = re.search(r"can power (\d+), and you own (\d+)", said)
-        if figures and int(figures[1]) > int(figures[2]) + 2:
-            press("^Pass$")
-            return "pass"
-        cards.last.click()
-        press("Start auction|^Buy for")
-        return "open_auction"
-    if "Drop out" in said:
-        cheap = int(re.search(r"Bid \$(\d+)", said)[1]) <= int(re.search(r"\$(\d+)", said)[1]) + 2
-        press(r"^Bid \$" if cheap else "Drop out")
-        return "bid" if cheap else "pass"
-    if "Buy nothing" in said:
-        if "Suggest fuel" in said:
-            press("Suggest fuel")
-        press("^Buy")
-        return "buy_fuel"
-    if "Build nothing" in said:
-        for count in (1, 2):
-            if not (offered := prices(player)):
-                break
+    box = player.page.locator(".decision-body")
+    kind, buttons = sensible(box.inner_text())
+    for pattern in buttons:
+        if pattern == A_CITY:
+            offered = prices(player)
             city(player, min(offered, key=offered.get)).click()
-            expect(box.get_by_role("listitem")).to_have_count(count)
-        press("^Build")
-        return "build"
-    press(r"^Power \d")
-    return "power"
+        else:
+            box.get_by_role("button", name=re.compile(pattern)).click()
+    return kind
 
 
 def city(player, id):
@@ -78,11 +71,11 @@ def _entries_with_states(person, finished_id):
     return person.entries({"id": finished_id}, states=True)
 
 
-def fork_before(person, finished, wanted):
+def fork_before(person, finished, wanted, **settings):
     """The finished game, handed to this person just before the first entry that is `wanted`."""
     entry = next(entry for entry in _entries_with_states(person, finished["id"]) if wanted(entry))
     seats = [ME if seat["seat"] == entry["seat"] else BOT for seat in finished["seats"]]
-    return person.post(path(finished, "fork"), at=entry["version"] - 1, seats=seats)
+    return person.post(path(finished, "fork"), at=entry["version"] - 1, seats=seats, **settings)
 
 
 def route(game, page=""):

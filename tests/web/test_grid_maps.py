@@ -68,9 +68,8 @@ def test_a_free_jump_is_chosen_from_a_list_on_a_phone(visit, ana):
     game = at_offer(ana, "japan", "build", lambda offer: offer.get("free_jumps"))
     jump = grid.offer(game, "build")["free_jumps"][-1]["city"]
     player = visit(grid.route(game), person=ana, size=PHONE)
-    player.page.get_by_role("combobox", name="Free jump").select_option(
-        index=len(grid.offer(game, "build")["free_jumps"])
-    )
+    player.click("Free jump")
+    player.page.get_by_role("dialog").get_by_role("button").last.click()
     expect(player.page.locator(".decision")).to_contain_text("(free jump)")
     assert sent(player, ana, game, player.button("Build 1 for $10")) == {
         "type": "build",

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.http import BOT, ME, modest, path
 from tests.support.server import until
 from tests.web import grid
-from tests.web.visitor import DESKTOP, PHONE
+from tests.web.visitor import LAPTOP, PHONE, SMALL_PHONE
 
 OVERLAPS = """() => {
   const shapes = [...document.querySelectorAll(".board :is(.name, .cost circle, .disc)")].map((shape) => {
@@ -115,6 +115,9 @@ def test_fuel_steppers_stop_at_the_offer_and_suggest_its_example(visit, ana):
     player = visit(grid.route(game), person=ana)
     prompt, field = player.next_prompt(), player.page.get_by_role("spinbutton", name=kind)
     field.fill("99")
+    expect(player.page.get_by_role("alert")).to_contain_text(f"You can buy 0 to {offer['room'][kind]} {kind}")
+    expect(player.button("Buy")).to_be_disabled()
+    player.click(f"{kind.title()}: less")
     expect(field).to_have_value(str(offer["room"][kind]))
     expect(player.button(f"Buy for ${sum(offer['prices'][kind])}")).to_be_visible()
     expect(player.page.locator(".unit.taken")).to_have_count(offer["room"][kind])
@@ -186,7 +189,9 @@ def test_the_consortium_is_placed_and_a_hint_is_followed(visit, ana):
 
 
 @pytest.mark.parametrize(
-    ("style", "size"), [("retro", PHONE), ("classic", DESKTOP)], ids=["phone", "desktop"]
+    ("style", "size"),
+    [("retro", SMALL_PHONE), pytest.param("classic", LAPTOP, marks=pytest.mark.long)],
+    ids=["phone", "laptop"],
 )
 def test_every_decision_is_accessible_and_fits_the_screen(visit, ana, finished, axe, style, size):
     player = visit(person=ana, size=size, stored={"style": style})
@@ -201,9 +206,7 @@ def test_every_decision_is_accessible_and_fits_the_screen(visit, ana, finished, 
         )
         player.go(grid.route(game)).at_version(game["version"])
         player.check_access()
-        assert player.page.locator("html, .bar, .decision").evaluate_all(
-            "boxes => boxes.every(box => box.scrollWidth <= box.clientWidth)"
-        )
+        player.check_width()
         expect(player.page.locator(".decision button").last).to_be_in_viewport(ratio=1)
 
 

@@ -1,13 +1,14 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from domain.games.lost.commands import COMMANDS
 from domain.games.lost.content import stand_ins
 from tests.support.http import ME, path
 from tests.support.offline import Offline
-from tests.web.visitor import PHONE
+from tests.web.visitor import PHONE, SMALL_PHONE
 from turnbook.codec import dump
 
 # A short win in which `voyage` makes every kind of command.
@@ -36,8 +37,6 @@ def button_for(command, name):
             return f"Take {name(command['card']) if command.get('card') else 'nothing'}"
         case {"type": "drones", "target": target}:
             return "Repair nothing" if target == "none" else f"Repair the {target}"
-        case {"type": "use_tool", "source": source}:
-            return f"Search the {source}"
         case {"accept": False}:
             return "Decline"
         case {"accept": True}:
@@ -61,6 +60,9 @@ def perform(page, command, state):
             for at in range(order.index(card, place), place, -1):
                 page.get_by_label(re.compile(f"Move card {at + 1}, .*, up")).click()
                 order[at - 1], order[at] = order[at], order[at - 1]
+    if command["type"] == "pick" and command.get("card") and len(set(state.agenda[0].cards)) > 3:
+        cards = list(dict.fromkeys(state.agenda[0].cards))
+        page.get_by_label("Card to take").select_option(index=1 + cards.index(command["card"]))
     button = page.locator(f'[data-command="{command["type"]}"]', has_text=button_for(command, state.name))
     if command.get("amount") is not None:
         row = button.locator("..")
@@ -69,8 +71,11 @@ def perform(page, command, state):
         else:
             row.locator("input").fill(str(command["amount"]))
     button.click()
+    if command["type"] == "use_tool":
+        page.get_by_role("dialog").get_by_role("button", name=f"Search the {command['source']}").click()
 
 
+@pytest.mark.long
 def test_a_voyage_is_won_by_clicking_and_then_replayed(visit, anyone, axe):
     planned, commands = voyage(SEED)
     assert {command["type"] for command in commands} == {kind.tag for kind in COMMANDS}
@@ -155,3 +160,42 @@ def test_an_owner_plays_with_their_own_cards(visit):
     expect(player.button("Use the usual deck")).to_be_visible()
     player.click("Start game")
     expect(player.page.locator(".lost-who").first).to_contain_text("<b>Vega</b>")
+
+
+def test_a_phone_says_what_each_choice_costs_and_what_has_just_happened(visit, ana):
+    player = visit(person=ana, size=SMALL_PHONE, stored=PRIMED)
+    page, box = player.page, player.page.locator(".decision")
+
+    def arrive(seed, moves):
+        game = ana.create(ME | {"name": "Vega"}, ruleset="solus-lost", seed=seed)
+        for command in voyage(seed)[1][:moves]:
+            game = ana.command(game, command)["game"]
+        player.go(f"#/games/{game['id']}").at_version(game["version"])
+        return game
+
+    arrive("web-1", 2)
+    expect(page.locator(".lost-faces caption")).to_contain_text("power-ups do not count")
+    expect(page.locator(".lost-faces")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".lost-who").first).to_contain_text("Vega")
+
+    arrive("web-9", 17)
+    expect(box.get_by_role("group", name="Destabilizer")).to_contain_text("one or the other")
+    expect(page.locator(".lost-recap")).to_be_in_viewport(ratio=1)
+    player.click("Hint")
+    expect(page.locator(".hint b")).to_have_text(re.compile("^(Take off|Repair|Make the pilot|Use )"))
+    expect(page.locator(".lost-hinted")).to_be_in_viewport(ratio=1)
+
+    arrive("web-7", 21)
+    expect(page.locator(".lost-recap")).to_contain_text(re.compile("for Worm Hole.*succeeds"))
+    expect(box).to_contain_text("Worm Hole lets you take a card from the deck.")
+
+    arrive("web-10", 33)
+    expect(box).to_contain_text(
+        "Green Homelink lets you take a card from the lost stack. It is resolved at once."
+    )
+    expect(player.button("Take nothing")).to_be_in_viewport(ratio=1)
+
+    game = arrive("web-0", 86)
+    player.click("Spend Distress Beacon…")
+    expect(player.button("Search the lost stack: it is empty")).to_be_disabled()
+    assert ana.read(game)["version"] == game["version"]

@@ -1,19 +1,15 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.http import ME, Person, path, table_of
+from tests.support.http import ME, path, table_of
 from tests.web.solar_clicks import click_command
-from tests.web.visitor import PHONE
+from tests.web.visitor import PHONE, person_at
 
 PRIMED = {"primed.solar-175": True}
 MANAGER = {"kind": "bot", "bot": "manager"}
-
-
-def person_at(player):
-    kept = player.page.evaluate("JSON.parse(localStorage['turnbook.player'])")
-    return Person(player.server, kept["token"], kept["id"])
 
 
 def advice(person, game, **query):
@@ -40,6 +36,7 @@ def unordered(command):
     }
 
 
+@pytest.mark.long
 def test_a_game_is_played_to_its_end_by_clicking(visit, axe):
     player = visit("#/new/solar-175?seed=clicks", stored={"opponents.solar-175": ["bot:director"]})
     player.page.get_by_label("Corporation name").fill("<i>Ana</i>")
@@ -137,6 +134,7 @@ def towards(wanted, person, game):
     return advice(person, game, bot="manager")
 
 
+@pytest.mark.long
 def test_each_kind_of_offer_has_working_controls(visit, ana, axe):
     """One game with every section. Each kind of command is clicked when it first comes up."""
     options = {"sections": list(range(1, 20)), "first_player": 0}

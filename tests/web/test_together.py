@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.http import BOT, ME, OPEN, Person, path
@@ -117,6 +118,7 @@ def test_names_stay_text_in_any_script(visit, server):
     assert player.game_id == game["id"]
 
 
+@pytest.mark.long
 def test_a_key_is_asked_for_a_restart_is_ridden_out_and_the_lobby_lists_each_game(visit, own_server):
     with own_server(signup_key="sesame") as server:
         forgotten = {"player": {"id": "gone", "name": "", "token": "tb_unknown"}}

@@ -116,5 +116,5 @@ def test_a_campaigns_players_decline_fill_and_agree_to_end_it(visit, ana, ben, c
     host.click("Decline")
     host.click("Give it to a bot")
     host.page.get_by_role("dialog").get_by_role("button", name="Give it to a bot").click()
-    expect(guest.page.locator(".so-list").last).to_contain_text("Director takes seat 1")
+    expect(guest.page.locator(".so-list").last).to_contain_text("Director takes a seat")
     assert ana.get(at(campaign))["seats"][1]["bot"] == "director"

@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web import grid
@@ -18,8 +19,11 @@ def load(player, file):
     with player.page.expect_file_chooser() as chooser:
         player.click("Load")
     chooser.value.set_files(file)
+    player.page.get_by_role("textbox", name="Your name").fill("Dee")
+    player.click("Continue")
 
 
+@pytest.mark.long
 def test_a_newcomer_plays_saves_loads_and_replays_a_game_that_another_browser_follows(
     visit, anyone, axe, tmp_path
 ):

@@ -5,10 +5,12 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.http import Person
 from tests.support.server import ROOT
 
 AXE = ROOT / "clients/web/node_modules/axe-core/axe.min.js"
 DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
+LAPTOP, SMALL_PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 664}
 PATIENCE_MS = 60_000
 
 
@@ -23,7 +25,7 @@ class Visitor:
         items = [{"name": f"turnbook.{name}", "value": json.dumps(value)} for name, value in kept.items()]
         self.context = browser.new_context(
             viewport=size,
-            has_touch=size == PHONE,
+            has_touch=size in (PHONE, SMALL_PHONE),
             reduced_motion="no-preference" if motion else "reduce",
             storage_state={"cookies": [], "origins": [{"origin": server.url, "localStorage": items}]},
         )
@@ -73,6 +75,12 @@ class Visitor:
     def at_version(self, version):
         expect(self.page.locator(".table")).to_have_attribute("data-version", str(version))
 
+    def check_width(self):
+        """Fails if the page, its bottom box or a dialog is wider than its place."""
+        too_wide = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).map(box => box.className)"
+        boxes = self.page.locator("html, .bar, .decision, .decision-body, .sheet-body")
+        assert boxes.evaluate_all(too_wide) == [], self.page.url
+
     def check_access(self):
         """Fails on any serious or critical finding of axe. The test must ask for the `axe` fixture."""
         if not self.page.evaluate("'axe' in window"):
@@ -85,3 +93,9 @@ class Visitor:
             for node in each["nodes"]
         ]
         assert not serious, "\n".join(map(str, serious))
+
+
+def person_at(visitor):
+    """The player that this browser has saved."""
+    kept = visitor.page.evaluate("JSON.parse(localStorage['turnbook.player'])")
+    return Person(visitor.server, kept["token"], kept["id"])

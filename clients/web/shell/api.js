@@ -1,8 +1,9 @@
 // Requests to the public API, with this browser's player.
 
-import { h } from "./dom.js";
-import { recall, remember } from "./prefs.js";
-import { dialog } from "./screen.js";
+import { draftOf } from "./drafts.js";
+import { markRefused, me, savePlayer } from "./player.js";
+import { redraw } from "./screen.js";
+import { refusalOf } from "./wording.js";
 
 /** A failed request, with a message for the player. Status 0 means that no response came. */
 export class Problem extends Error {
@@ -15,16 +16,13 @@ export class Problem extends Error {
 }
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
-/** @typedef {{ query?: Query, body?: unknown, signal?: AbortSignal, tries?: number }} Options */
+/** @typedef {{ query?: Query, body?: unknown, signal?: AbortSignal, tries?: number, key?: string }} Options */
 
 const TRIES = 4;
 let skew = 0;
 
 /** The time on the server's clock, which sets the deadlines. */
 export const serverNow = () => Date.now() + skew;
-
-/** @returns {{ id: string, name: string, token: string } | null} */
-export const me = () => recall("player", null);
 
 /** @param {string} path @param {Query} [query] */
 export function withQuery(path, query = {}) {
@@ -37,14 +35,19 @@ export function withQuery(path, query = {}) {
 /** @param {number} ms @returns {Promise<void>} */
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+// randomUUID is missing on plain HTTP, which is how a home network reaches the server.
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Whether the request may have been carried out, or may be if it is sent again. @param {unknown} error */
+const isTemporary = (error) =>
+  error instanceof Problem && (error.status === 0 || error.status === 429 || error.status >= 500);
+
 /**
  * Returns a successful response or throws a Problem. It retries after a lost connection, a 429 or a 5xx.
  * Every try of a change has the same Idempotency-Key, so the server does not apply it twice.
  * @param {string} method @param {string} path @param {Options} [options] @returns {Promise<Response>}
  */
-export async function request(method, path, { query, body, signal, tries = TRIES } = {}) {
-  // randomUUID is missing on plain HTTP, which is how a home network reaches the server.
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+export async function request(method, path, { query, body, signal, tries = TRIES, key = newKey() } = {}) {
   for (let attempt = 1; ; attempt++) {
     const [player, headers] = [me(), new Headers()];
     if (player) headers.set("Authorization", `Bearer ${player.token}`);
@@ -58,16 +61,20 @@ export async function request(method, path, { query, body, signal, tries = TRIES
     const ahead = Date.parse(response?.headers.get("Date") ?? "") - Date.now();
     // The Date header is only accurate to a second or so, so ignore small differences between the clocks.
     if (!Number.isNaN(ahead)) skew = Math.abs(ahead) > 3000 ? ahead : 0;
-    if (response?.ok) return response;
+    if (response?.ok) {
+      // An earlier player that the server knows goes to the front, so that the next visit starts with it.
+      if (player && player.token === me()?.token) savePlayer(player);
+      return response;
+    }
     const problem = await problemOf(response);
     if (problem.status === 401 && player) {
-      // The server no longer knows this token. Without it, what is public can still be read.
-      if (me()?.token === player.token) remember("player", null);
+      markRefused(player);
+      redraw();
+      // A read goes on as an earlier player, or with no token.
       if (method === "GET") continue;
     }
     const seconds = Number(response?.headers.get("Retry-After")) || 0.3 * 2 ** attempt;
-    const temporary = problem.status === 0 || problem.status === 429 || problem.status >= 500;
-    if (!temporary || attempt >= tries || seconds > 5) throw problem;
+    if (!isTemporary(problem) || attempt >= tries || seconds > 5) throw problem;
     await sleep(seconds * 1000);
   }
 }
@@ -75,9 +82,12 @@ export async function request(method, path, { query, body, signal, tries = TRIES
 /** @param {Response | null} response */
 async function problemOf(response) {
   if (!response) return new Problem(0, "unreachable", "The server cannot be reached. Check your connection.");
-  const problem = await response.json().catch(() => ({}));
-  const detail = problem.detail ?? `The server answered ${response.status}.`;
-  return new Problem(response.status, problem.code ?? "unknown", detail);
+  const problem = {
+    code: "unknown",
+    detail: `The server answered ${response.status}.`,
+    ...(await response.json().catch(() => ({}))),
+  };
+  return new Problem(response.status, problem.code, refusalOf(problem));
 }
 
 /** @param {string} method @param {string} path @param {Options} [options] @returns {Promise<any>} */
@@ -92,6 +102,27 @@ export const get = (path, query, signal) => call("GET", path, { query, signal })
 /** @param {string} path @param {unknown} [body] @param {Query} [query] */
 export const post = (path, body = {}, query = {}) => call("POST", path, { body, query });
 
+/**
+ * A POST that makes something. Until an answer comes, the same request keeps its Idempotency-Key, also after a reload.
+ * @param {string} path @param {unknown} body @param {Query} [query]
+ */
+export async function create(path, body, query) {
+  const content = body instanceof File ? [body.name, body.size, body.lastModified] : body;
+  const [asked, unanswered] = [
+    JSON.stringify([path, query, content]),
+    draftOf("unanswered", { asked: "", key: "" }),
+  ];
+  if (unanswered.asked !== asked) Object.assign(unanswered, { asked, key: newKey() });
+  try {
+    const made = await call("POST", path, { body, query, key: unanswered.key });
+    unanswered.asked = "";
+    return made;
+  } catch (error) {
+    if (!isTemporary(error)) unanswered.asked = "";
+    throw error;
+  }
+}
+
 /** @param {string} id */
 export const gamePath = (id) => `/v1/games/${encodeURIComponent(id)}`;
 
@@ -105,57 +136,4 @@ export async function entriesOf(id, query, signal) {
     after = page.next;
   }
   return entries;
-}
-
-/**
- * Runs an action that needs a player, signing up under this name first if this browser has none.
- * @template T @param {string} name @param {() => Promise<T>} action @returns {Promise<T>}
- */
-export async function asPlayer(name, action) {
-  if (me()) {
-    try {
-      return await action();
-    } catch (error) {
-      if (!(error instanceof Problem && error.status === 401)) throw error;
-    }
-  }
-  await signUp(name.trim() || "Player");
-  return action();
-}
-
-/** @param {string} name */
-async function signUp(name) {
-  for (let key; ; ) {
-    try {
-      return remember("player", await post("/v1/players", { name, signup_key: key }));
-    } catch (error) {
-      if (!(error instanceof Problem && error.status === 403)) throw error;
-      key = await askForKey(key !== undefined);
-      if (key === undefined) throw new Error("You can watch games here, but playing needs the sign-up key.");
-    }
-  }
-}
-
-/** @param {boolean} again @returns {Promise<string | undefined>} */
-function askForKey(again) {
-  let key = "";
-  const oninput = (/** @type {any} */ event) => {
-    key = event.target.value;
-  };
-  return dialog("This server needs a key", (close) =>
-    h(
-      "form.stack",
-      { onsubmit: () => close(key) },
-      h(
-        "p",
-        again ? "That key was not accepted. Try again." : "Ask whoever runs it. You enter it only once.",
-      ),
-      h(
-        "label.field",
-        "Sign-up key",
-        h("input", { type: "password", required: true, autofocus: true, maxlength: 200, oninput }),
-      ),
-      h("div.row.end", h("button.primary", "Continue")),
-    ),
-  );
 }

@@ -135,6 +135,18 @@ function update(element, view, run, created) {
 /** @type {WeakMap<Element, Set<string>>} */
 const listening = new WeakMap();
 
+/** Buttons and forms whose last press is still being carried out. @type {WeakSet<Element>} */
+const working = new WeakSet();
+
+/** One press makes one thing: further presses are ignored until its promise settles. @param {Element} element @param {() => unknown} act */
+function press(element, act) {
+  if (working.has(element)) return null;
+  const result = act();
+  if (!(result instanceof Promise)) return result;
+  working.add(element);
+  return result.finally(() => working.delete(element));
+}
+
 /** @param {Element} element @param {string} name @param {Runner} run */
 function listen(element, name, run) {
   const names = listening.get(element) ?? new Set();
@@ -143,6 +155,8 @@ function listen(element, name, run) {
   element.addEventListener(name.slice(2), (event) => {
     const handler = drawn.get(element)?.props[name];
     if (event.type === "submit") event.preventDefault();
-    if (handler) run(() => handler(event));
+    if (!handler) return;
+    const isPress = event.type === "submit" || (event.type === "click" && element.tagName === "BUTTON");
+    run(() => (isPress ? press(element, () => handler(event)) : handler(event)));
   });
 }

@@ -3,10 +3,11 @@
 /** @import { Child, View } from "./dom.js" */
 /** @import { Context, Entry, GameModule, Slots } from "./types.js" */
 import { h } from "./dom.js";
+import { isMove } from "./game-info.js";
 import { afterDraw, dialog } from "./screen.js";
-import { isMove } from "./session.js";
-import { brand, styleChoice } from "./site.js";
+import { brand, siteLinks, styleChoice } from "./site.js";
 import { seatMark } from "./widgets.js";
+import { isolated, madeBy, sentenceOf } from "./wording.js";
 
 /** @typedef {{ name: string, act: () => unknown, bar?: boolean }} Tool With `bar`, in the top bar if there is room. */
 
@@ -34,6 +35,17 @@ export class Frame {
     const panels = Object.entries({ centre: slots.centre, right: slots.right, left: slots.left, log });
     const shown = panels.flatMap(([place, panel]) => (panel ? [{ place, ...panel }] : []));
     const tab = shown.some(({ place }) => place === this.tab) ? this.tab : "centre";
+    /** @param {string} wanted */
+    const panel = (wanted) =>
+      shown.map(
+        ({ place, name, body }) =>
+          place === wanted &&
+          h(
+            `section.panel.${place}`,
+            { "aria-label": name, class: place === tab && "current", tabindex: place === "log" ? null : 0 },
+            body,
+          ),
+      );
     return h(
       "div.table",
       {
@@ -66,13 +78,9 @@ export class Frame {
           ),
         ),
         box,
-        shown.map(({ place, name, body }) =>
-          h(
-            `section.panel.${place}`,
-            { "aria-label": name, class: place === tab && "current", tabindex: place === "log" ? null : 0 },
-            body,
-          ),
-        ),
+        panel("centre"),
+        panel("left"),
+        h("div.side", panel("right"), panel("log")),
       ),
     );
   }
@@ -95,10 +103,8 @@ export class Frame {
         const weight = this.module.weight?.(event);
         if (weight === "hidden" || !event.text) return [];
         const seat = game.seats[event.seat];
-        const note =
-          !index &&
-          (entry.via ? " (standing order)" : entry.by === "clock" && isMove(entry) && " (out of time)");
-        const text = h(undone ? "del" : "span", isolated(event.text, game.seats), note);
+        const note = [!index && isMove(entry) && madeBy(entry, game), this.module.note?.(event, entry)];
+        const text = h(undone ? "del" : "span", isolated(sentenceOf(event), game.seats), note);
         return h("p", { key: `${entry.version}.${index}`, class: weight }, seat && seatMark(seat), text);
       });
       this.#lines.set(entry, { undone, lines: made });
@@ -120,18 +126,6 @@ export class Frame {
   }
 }
 
-/** Keeps a right-to-left name from reordering the sentence around it. @param {string} text @param {{ name: string }[]} seats */
-export function isolated(text, seats) {
-  const names = seats
-    .map(({ name }) => name)
-    .filter((name) => /[\u0590-\u08ff\u200f\ufb1d-\ufeff]/.test(name));
-  if (!names.length) return text;
-  const escaped = names
-    .sort((a, b) => b.length - a.length)
-    .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return text.split(new RegExp(`(${escaped.join("|")})`)).map((part, i) => (i % 2 ? h("bdi", part) : part));
-}
-
 /** @param {Tool[]} tools @param {(() => Child) | undefined} settings */
 function menu(tools, settings) {
   dialog("Menu", (close) =>
@@ -147,6 +141,7 @@ function menu(tools, settings) {
           return h("button", { onclick }, name);
         }),
         h("a.button", { href: "#/" }, "Lobby"),
+        siteLinks(),
       ),
       settings?.(),
       styleChoice(),

@@ -1,26 +1,15 @@
 // Routes live after the #, so invites and watch keys in links reach no server's log.
 
-/** @import { Page } from "./types.js" */
+/** @import { Route } from "./types.js" */
 import { Problem } from "./api.js";
 import { h } from "./dom.js";
 import { moduleOf } from "./modules.js";
-import { gamePage } from "./pages/game.js";
-import { lobbyPage } from "./pages/lobby.js";
-import { newGamePage } from "./pages/new-game.js";
-import { replayPage } from "./pages/replay.js";
+import { PAGES } from "./pages/index.js";
 import { applyStyle } from "./prefs.js";
 import { afterDraw, closeDialogs, show } from "./screen.js";
-import { sitePage } from "./site.js";
+import { setRoutes, sitePage } from "./site.js";
 
-/** @type {{ path: string, page: Page }[]} */
-const PAGES = [
-  { path: "", page: lobbyPage },
-  { path: "new/:ruleset", page: newGamePage },
-  { path: "games/:id", page: gamePage },
-  { path: "games/:id/replay", page: replayPage },
-];
-
-/** @param {{ path: string, page: Page }[]} pages @param {string[]} parts */
+/** @param {Route[]} pages @param {string[]} parts */
 function match(pages, parts) {
   for (const { path, page } of pages) {
     const wanted = path.split("/").filter(Boolean);
@@ -67,5 +56,6 @@ async function route() {
 }
 
 applyStyle();
+setRoutes(PAGES);
 addEventListener("hashchange", route);
 route();

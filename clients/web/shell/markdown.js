@@ -27,7 +27,8 @@ function table([head, , ...rows]) {
       line
         .replace(/^\||\|\s*$/g, "")
         .split("|")
-        .map((cell) => h(cell.trim() ? tag : "td", inline(cell.trim()))),
+        .map((cell) => cell.trim())
+        .map((cell) => h(cell ? tag : "td", { class: cell.length > 24 && "sentence" }, inline(cell))),
     );
   const body = rows.map((line) => row(line, "td"));
   return h("div.scroll-x", { tabindex: 0 }, h("table", h("thead", row(head, "th")), h("tbody", body)));

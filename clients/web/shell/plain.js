@@ -1,7 +1,7 @@
 // The default table, for a ruleset with no folder of its own: its state as lists, and a form for each offer.
 
 /** @import { Child } from "./dom.js" */
-/** @import { Context, Offer, Ruleset, Setup, Table } from "./types.js" */
+/** @import { Context, Offer, Setup, SetupContext, Table } from "./types.js" */
 import { h } from "./dom.js";
 import { checkbox, seatName, selectField, setter, stepper, textInput, titled } from "./widgets.js";
 
@@ -39,6 +39,8 @@ function offerForm({ draft, send }, offer, index) {
   });
   const onsubmit = () => {
     const edited = Object.entries(edits).map(([name, value]) => {
+      if (typeof example[name] === "number" && value === "")
+        throw new Error(`${titled(name)} needs a number.`);
       try {
         return [name, typeof example[name] === "object" ? JSON.parse(value) : value];
       } catch {
@@ -71,12 +73,11 @@ export const plainTable = () => ({
   }),
 });
 
-/** A form for the options whose schema is a boolean or an enum. @param {{ ruleset: Ruleset }} given @returns {Setup} */
-export function plainSetup({ ruleset }) {
+/** A form for the options whose schema is a boolean or an enum. @param {SetupContext} given @returns {Setup} */
+export function plainSetup({ ruleset, keep }) {
   const { options: schema } = ruleset;
   const { properties = {} } = schema.$ref ? schema.$defs[schema.$ref.split("/").at(-1)] : schema;
-  /** @type {Record<string, any>} */
-  const chosen = {};
+  const chosen = keep(/** @type {Record<string, any>} */ ({}));
   const view = () =>
     Object.entries(properties).map(([name, field]) => {
       const [label, value, set] = [titled(name), chosen[name] ?? field.default, setter(chosen, name)];

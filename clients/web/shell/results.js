@@ -2,8 +2,8 @@
 
 /** @import { Chart, Context, GameModule, Seat } from "./types.js" */
 import { h } from "./dom.js";
-import { isolated } from "./frame.js";
 import { labelOf, listed, seatMark, seatName, seatShape } from "./widgets.js";
+import { isolated } from "./wording.js";
 
 /** @param {Context} context */
 export function verdict({ game }) {
@@ -23,7 +23,7 @@ export const standings = (context, module) =>
       h(
         "li",
         { class: placing.won && "won" },
-        h("b.place", placing.place),
+        context.game.seats.length > 1 && h("b.place", placing.place),
         seatName(context.game.seats[placing.seat]),
         h(
           "span.score",

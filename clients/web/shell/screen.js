@@ -7,6 +7,8 @@ import { withMoves } from "./motion.js";
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 /** @type {() => Child} */
 let page = () => null;
+/** @type {() => Child} */
+let banner = () => null;
 /** @type {(() => void)[]} */
 let afterDrawCalls = [];
 /** @type {{ key: number, view: () => Child, close: (answer?: any) => void }[]} */
@@ -84,7 +86,7 @@ export async function run(action) {
     await result;
     redraw();
   } catch (error) {
-    if (error instanceof DOMException && error.name === "AbortError") return;
+    if (error instanceof DOMException && error.name === "AbortError") return redraw();
     toast(error instanceof Error ? error.message : String(error), true);
     // These errors are bugs rather than refusals, so they also go to the console.
     if (error instanceof TypeError || error instanceof ReferenceError) reportError(error);
@@ -95,6 +97,14 @@ export async function run(action) {
 export function show(view) {
   page = view;
   redraw();
+}
+
+/** Puts a line at the top of every dialog, until `signal` aborts. @param {() => Child} view @param {AbortSignal} signal */
+export function showOverDialogs(view, signal) {
+  banner = view;
+  signal.addEventListener("abort", () => {
+    banner = () => null;
+  });
 }
 
 export function closeDialogs() {
@@ -140,6 +150,7 @@ export function dialog(title, body, kind) {
           h("h2", { id: `dialog-${key}` }, title),
           h("button.quiet.close", { type: "button", "aria-label": "Close", onclick: () => close() }, "×"),
         ),
+        banner(),
         h("div.sheet-body", { tabindex: 0 }, body(close)),
       );
     dialogs.push({ key, view, close });

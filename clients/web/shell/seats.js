@@ -18,3 +18,10 @@ export function seatRequest({ who, name, colour }) {
   const [kind, bot] = who.split(":");
   return { kind, bot, colour, name: name.trim() || undefined };
 }
+
+/** Throws if two seats could be taken for each other. @param {Pick<SeatForm, "name" | "colour">[]} forms @param {"name" | "colour"} field */
+export function requireDistinct(forms, field) {
+  const values = forms.map((form) => form[field].trim().toLowerCase()).filter(Boolean);
+  if (new Set(values).size < values.length)
+    throw new Error(`Two seats have the same ${field}. Change one, so that everyone can tell them apart.`);
+}

@@ -1,13 +1,31 @@
-// The layout around ordinary pages, and the actions that several pages offer.
+// The layout around ordinary pages, with the site's header.
 
 /** @import { Child } from "./dom.js" */
-/** @import { Game, ShownRules } from "./types.js" */
-import { asPlayer, gamePath, post, request, withQuery } from "./api.js";
+/** @import { Route, ShownRules } from "./types.js" */
+import { request } from "./api.js";
 import { h } from "./dom.js";
 import { markdown } from "./markdown.js";
-import { applyStyle, pace, recall, STYLES } from "./prefs.js";
-import { dialog, run } from "./screen.js";
+import { refusedNotice } from "./player.js";
+import { applyStyle, recall, STYLES } from "./prefs.js";
+import { loadGame } from "./records.js";
+import { dialog } from "./screen.js";
 import { choice } from "./widgets.js";
+
+/** @type {Route[]} */
+let routes = [];
+
+/** The router gives its pages here, since they import this module and so it cannot import them. @param {Route[]} all */
+export function setRoutes(all) {
+  routes = all;
+}
+
+/** A link to each page that has a `link`, for the site's header and a table's menu. */
+export const siteLinks = () =>
+  routes.map(({ path, link }) => {
+    const [label, href] = [typeof link === "function" ? link() : link, `#/${path}`];
+    const current = location.hash.split("?")[0] === href;
+    return label && h("a.button", { key: path, href, "aria-current": current ? "page" : null }, label);
+  });
 
 export const brand = () =>
   h(
@@ -33,28 +51,19 @@ export function sitePage(...content) {
     h(
       "header.bar",
       brand(),
-      h(
-        "nav.tools",
-        { "aria-label": "Site" },
-        h("button", { onclick: loadGame }, "Load"),
-        h(
-          "button",
-          { key: "style", onclick: () => applyStyle(other), title: "Change the visual style" },
-          STYLES[other],
-        ),
-        h("a.button.wide-only", { href: "/docs" }, "API"),
-      ),
+      h("nav.tools", { "aria-label": "Site" }, siteLinks(), h("button", { onclick: loadGame }, "Load")),
     ),
-    h("main", content),
+    h("main", refusedNotice(), content),
+    h(
+      "footer.row.centred",
+      h(
+        "button.quiet",
+        { key: "style", onclick: () => applyStyle(other), title: "Change the visual style" },
+        STYLES[other],
+      ),
+      h("a", { href: "/docs" }, "API"),
+    ),
   );
-}
-
-/** @param {string} id @param {import("./api.js").Query} [query] */
-export const gameLink = (id, query, page = "") => withQuery(`#/games/${id}${page}`, query);
-
-/** @param {Game} game */
-export function openGame(game) {
-  location.hash = gameLink(game.id);
 }
 
 /** By default without what a campaign has to unlock. @param {string} ruleset @param {ShownRules} [shown] */
@@ -62,41 +71,4 @@ export async function showRules(ruleset, { spoilers = false, more } = {}) {
   const response = await request("GET", `/v1/rulesets/${ruleset}/rules`, { query: { spoilers } });
   const rules = markdown(await response.text());
   dialog("Rules", () => h("div.prose", rules, more), "wide");
-}
-
-/** @param {Blob} blob @param {string} name */
-export function download(blob, name) {
-  const link = Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(blob),
-    download: name,
-  });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-/** @param {Game} game @param {string | null} watch */
-export async function saveGame(game, watch) {
-  const record = await request("GET", `${gamePath(game.id)}/record`, { query: { watch } });
-  download(await record.blob(), `${game.ruleset}-${game.id.slice(0, 8)}-v${game.version}.json`);
-}
-
-export function loadGame() {
-  const picker = Object.assign(document.createElement("input"), {
-    type: "file",
-    accept: ".json,application/json",
-  });
-  picker.onchange = () =>
-    run(async () => {
-      const file = picker.files?.[0];
-      if (!file) return;
-      // The save of a private game stays private. Zero bytes are dropped so that UTF-16 matches too.
-      const secret = /"visibility"\s*:\s*"private"/.test((await file.text()).replaceAll("\0", ""));
-      const query = { pace_ms: pace(), visibility: secret ? "private" : null };
-      try {
-        openGame(await asPlayer(recall("name", ""), () => post("/v1/games/import", file, query)));
-      } catch (error) {
-        throw new Error(`${file.name} was not loaded. ${/** @type {Error} */ (error).message}`);
-      }
-    });
-  picker.click();
 }

@@ -100,10 +100,12 @@
  * @property {Offer[]} offers
  * @property {boolean} myTurn
  * @property {boolean} replay
- * @property {Record<string, any>} draft Holds the player's choices until they are sent. Emptied at each new prompt.
+ * @property {Record<string, any>} draft Holds the player's choices, as JSON values, until the next prompt. It outlasts a reload.
+ * @property {Command | null} hint The command of the hint that is shown.
  * @property {(command: Command) => Promise<void>} send
  * @property {(command: Command) => Promise<any>} preview Cached until the game's next entry.
  * @property {(command: Command) => any} peek The cached preview, or undefined while it is fetched. The page is redrawn when it arrives.
+ * @property {(command: Command) => string | undefined} refusal Why its preview failed, once it has.
  * @property {(order: Command | null) => Promise<void>} order Gives or withdraws a standing order.
  */
 
@@ -115,6 +117,7 @@
  * @property {Panel} centre
  * @property {Panel} [right] Above the log.
  * @property {Child} [decision] In the bottom box, at any time. Left out, each offer gets a plain form.
+ * @property {boolean} [tellsMoves] The table itself shows the last move, so a phone needs no lines from the log.
  * @property {"left" | "centre" | "right"} [focus] The tab that a phone switches to at a new prompt.
  */
 
@@ -122,7 +125,19 @@
  * @typedef {object} Table
  * @property {(context: Context) => Slots} view
  * @property {(events: GameEvent[], context: Context) => void} [animate] Called once new events are drawn.
- * @property {(command: Command, context: Context) => void} [adopt] Puts a hint's command into the draft.
+ * @property {(command: Command, context: Context) => void} [adopt] Puts a hint's command into the emptied draft.
+ * @property {(command: Command, context: Context) => string | undefined} [describe] A hint's command in words, with no full stop.
+ * @property {(context: Context) => string | undefined} [draftKey] Keeps one draft over several prompts, while the key stays the same.
+ */
+
+/**
+ * @typedef {object} SetupContext
+ * @property {Ruleset} ruleset
+ * @property {any} catalogue The ruleset's /content.
+ * @property {URLSearchParams} query
+ * @property {<T extends object>(initial: T) => T} keep Gives the object to hold the form in, so that it outlasts a reload.
+ * @property {any} like For Play again: the last game's options.
+ * @property {() => string} seed What the Seed field holds.
  */
 
 /**
@@ -147,6 +162,7 @@
 /**
  * @typedef {{ params: Record<string, string>, query: URLSearchParams, signal: AbortSignal }} Visit
  * @typedef {(visit: Visit) => Promise<() => Child>} Page Loads what it needs, and returns the function that draws it.
+ * @typedef {{ path: string, page: Page, link?: string | (() => Child) }} Route `link` labels a link to it. A function may give none.
  */
 
 /**
@@ -157,16 +173,23 @@
  * @property {(ruleset: string) => Child} [cover] An SVG for the lobby, about 320 by 130.
  * @property {string} [seatNoun] As in "Company name".
  * @property {string[]} [opponents] The bots that a new game starts with.
- * @property {(given: { ruleset: Ruleset, catalogue: any, query: URLSearchParams }) => Setup} [setup]
+ * @property {(given: SetupContext) => Setup} [setup]
  * @property {() => Table} [table] Called once for each visit to a game or a replay.
  * @property {(context: Context) => Child} [primer] Shown before this browser's first game, and from the menu.
  * @property {(context: Context) => ShownRules} [rules] For a game that plays with a campaign's sections.
  * @property {(game: Game) => boolean} [secrets] Whether seats now hide something from each other. By default, yes.
  * @property {(event: GameEvent) => "heading" | "major" | "minor" | "hidden" | undefined} [weight] In the log.
+ * @property {(event: GameEvent, entry: Entry) => Child} [note] Follows an event's sentence, to explain it.
+ * @property {Set<string>} [revealing] The types of event that show something hidden, past which no undo is safe.
+ * @property {(content: any) => string[] | undefined} [seatColours] Colours that go with the seats' pieces, in place of their own.
+ * @property {(game: Game, content: any) => [string, string][]} [terms] Its options as names and values, for the waiting room.
+ * @property {(context: Context) => Child} [resultNotes] Explains the standings.
+ * @property {(context: Context) => { name: string, href: string } | null} [sequel] Takes the place of Play again.
+ * @property {(signal: AbortSignal) => Promise<Child[]>} [awaiting] Rows for the lobby: whatever besides games waits for the player.
  * @property {(placing: Placing, context: Context) => Child} [score]
  * @property {(stats: any, context: Context) => Chart[]} [charts]
  * @property {(game: Game) => string} [summary] A few words on its options, for the lobby.
- * @property {{ path: string, link?: string, page: Page }[]} [pages] Served at #/RULESET/PATH.
+ * @property {(Route & { link?: string })[]} [pages] Served at #/RULESET/PATH.
  */
 
 export {};

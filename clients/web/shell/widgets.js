@@ -39,7 +39,8 @@ export const listed = (items) =>
   items.map((item, i) => [i ? (i < items.length - 1 ? ", " : " and ") : "", item]);
 
 /** @param {number} count @param {string} one */
-export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+export const counted = (count, one, many = `${one}s`) =>
+  `${count < 0 ? "−" : ""}${Math.abs(count)} ${Math.abs(count) === 1 ? one : many}`;
 
 /** "fast_bid" as "Fast bid". @param {string} name */
 export const titled = (name) => name.charAt(0).toUpperCase() + name.slice(1).replace(/[_-]/g, " ");
@@ -47,40 +48,46 @@ export const titled = (name) => name.charAt(0).toUpperCase() + name.slice(1).rep
 /** Guidance for a newcomer, which the menu can turn off. @param {...Child} text */
 export const tip = (...text) => recall("tips", true) && h("p.tip", text);
 
-/** @param {string} label @param {number} value @param {number} min @param {number} max @param {(value: number) => unknown} set */
+/** @typedef {number | ""} Typed What is in a number field, which may be out of range, a fraction or nothing. */
+
+/** @param {Typed} value @param {number} min @param {number} max @returns {value is number} */
+export const inRange = (value, min, max) => Number.isInteger(value) && +value >= min && +value <= max;
+
+/**
+ * A number field between − and +. It passes on exactly what is typed, so check the value with `inRange`.
+ * @param {string} label @param {Typed} value @param {number} min @param {number} max @param {(value: Typed) => unknown} set
+ */
 export function stepper(label, value, min, max, set) {
-  /** @param {number} wanted */
-  const clamp = (wanted) => Math.max(min, Math.min(max, Math.round(wanted) || 0));
   /** @param {number} by @param {string} word @param {string} sign */
-  const step = (by, word, sign) =>
-    h(
+  const step = (by, word, sign) => {
+    const next = Math.max(min, Math.min(max, Math.round(+value) + by));
+    return h(
       "button",
       {
         type: "button",
         "aria-label": `${label}: ${word}`,
         // Not `disabled`, which would drop the keyboard's focus on reaching the end.
-        "aria-disabled": clamp(value + by) === value,
-        onclick: () => set(clamp(value + by)),
+        "aria-disabled": next === value,
+        onclick: () => set(next),
       },
       sign,
     );
+  };
   const field = h("input", {
     type: "number",
     inputmode: "numeric",
     "aria-label": label,
+    "aria-invalid": !inRange(value, min, max),
     min,
     max,
     value,
-    // Ignore a value below the minimum while it is typed: it may be the first digit of a valid one.
-    oninput: (/** @type {any} */ { target }) =>
-      target.valueAsNumber >= min && set(clamp(target.valueAsNumber)),
-    onchange: (/** @type {any} */ { target }) => {
-      target.value = clamp(target.valueAsNumber);
-      return set(target.valueAsNumber);
-    },
+    oninput: (/** @type {any} */ { target }) => set(target.value === "" ? "" : target.valueAsNumber),
   });
   return h("span.stepper", step(-1, "less", "−"), field, step(1, "more", "+"));
 }
+
+/** Says why a form cannot be sent as it stands. @param {Child} text */
+export const fault = (text) => text && h("p.fault", { role: "alert" }, text);
 
 /** @template T @param {string} label @param {[T, string][]} options @param {T} value @param {(value: T) => unknown} set */
 export function select(label, options, value, set) {
@@ -136,6 +143,14 @@ export const textInput = (label, value, set, props = {}) =>
     oninput: (/** @type {any} */ event) => set(event.target.value),
     ...props,
   });
+
+/** A name that must be given. @param {string} label @param {string} value @param {(value: string) => unknown} set @param {Props} [props] */
+export const nameField = (label, value, set, props = {}) =>
+  h(
+    "label.field.grow",
+    label,
+    textInput(label, value, set, { required: true, pattern: ".*\\S.*", ...props }),
+  );
 
 /** A link to pass on, with a button that copies it. @param {string} label @param {string} hash */
 export function linkField(label, hash) {

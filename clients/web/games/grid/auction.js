@@ -2,19 +2,21 @@
 
 /** @import { Child } from "../../shell/dom.js" */
 /** @import { Offer } from "../../shell/types.js" */
-/** @import { Auction, Content, Fuel, Grid } from "./types.js" */
+/** @import { Typed } from "../../shell/widgets.js" */
+/** @import { Auction, Content, Grid } from "./types.js" */
 import { h } from "../../shell/dom.js";
 import { afterDraw } from "../../shell/screen.js";
-import { seatName, select, setter, stepper, tip } from "../../shell/widgets.js";
+import { fault, inRange, seatName, setter, stepper, tip } from "../../shell/widgets.js";
 import { plantCard, plantWords } from "./cards.js";
+import { formFor } from "./form.js";
 import { isBarred, phaseNotes, spacesOf } from "./local.js";
-import { districts, fuelWords, offerOf, plantOf } from "./words.js";
+import { districts, offerOf, plantOf } from "./words.js";
 
 /** @param {Grid} grid @param {Offer} offer */
 export function choosePlant({ draft }, offer) {
   Object.assign(draft, { plant: offer.plant, amount: offer.min });
   // The bid comes next. On a touch screen its field would bring up a keyboard, which the steppers make needless.
-  const next = matchMedia("(pointer: coarse)").matches ? ".primary" : ":is(input, .primary)";
+  const next = matchMedia("(pointer: coarse)").matches ? ".row > button" : ":is(input, .row > button)";
   afterDraw(() =>
     /** @type {HTMLElement | null} */ (document.querySelector(`.grid-decision ${next}`))?.focus(),
   );
@@ -32,13 +34,36 @@ function pass(grid, label) {
   const offer = offerOf(grid, "pass");
   return (
     offer &&
-    h("button", { type: "button", title: offer.text, onclick: () => grid.send(offer.example) }, label)
+    h(
+      "button",
+      {
+        type: "button",
+        class: grid.hint?.type === "pass" && "primary",
+        title: offer.text,
+        onclick: () => grid.send(offer.example),
+      },
+      label,
+    )
   );
+}
+
+/** Why an amount cannot be bid, if it cannot. @param {Typed} amount @param {number} min @param {number} max */
+function bidFault(amount, min, max) {
+  if (inRange(amount, min, max)) return "";
+  if (!Number.isInteger(amount)) return `Bid a whole number from $${min} to $${max}.`;
+  return +amount < min ? `The lowest bid is $${min}.` : `You have only $${max}.`;
+}
+
+/** @param {Grid} grid @param {number} plant */
+function limitWarning({ content, state, seat }, plant) {
+  const held = state.companies[seat ?? 0].plants.filter((each) => !plantOf(content, each).mine);
+  const full = !plantOf(content, plant).mine && held.length >= content.tables.plant_limit;
+  return full && h("p.caution", `You hold ${held.length} plants, so winning this one means scrapping one.`);
 }
 
 /** @param {Grid} grid */
 export function openAuction(grid) {
-  const { content, state, draft, send, seat } = grid;
+  const { content, state, draft, seat } = grid;
   const offers = grid.offers.filter((offer) => offer.type === "open_auction");
   const chosen = offers.find((offer) => offer.plant === draft.plant);
   const mine = state.companies[seat ?? 0];
@@ -51,11 +76,18 @@ export function openAuction(grid) {
     }),
   );
   const fixed = chosen && (chosen.unopposed || chosen.min === chosen.max);
-  const onsubmit = () =>
-    chosen && send({ type: "open_auction", plant: chosen.plant, bid: fixed ? chosen.min : draft.amount });
+  const bid = fixed ? chosen.min : draft.amount;
+  const wrong = chosen && bidFault(bid, chosen.min, chosen.max);
+  const command = chosen && !wrong && { type: "open_auction", plant: chosen.plant, bid };
+  const label = !command
+    ? "Start auction"
+    : chosen.unopposed
+      ? `Buy for $${bid}`
+      : `Start auction at $${bid}`;
+  const { props, button } = formFor(grid, command, label, grid.hint?.type !== "pass");
   return h(
     "form.grid-decision",
-    { onsubmit },
+    props,
     h("div.hand", cards),
     h(
       "div.ask",
@@ -77,22 +109,16 @@ export function openAuction(grid) {
         chosen &&
           !fixed &&
           stepper("First bid", draft.amount, chosen.min, chosen.max, setter(draft, "amount")),
-        h(
-          "button.primary",
-          { disabled: !chosen },
-          chosen?.unopposed ? `Buy for $${chosen.min}` : "Start auction",
-        ),
+        button,
         pass(grid, "Pass"),
       ),
+      fault(wrong),
+      chosen && limitWarning(grid, chosen.plant),
       purse(
         mine.money,
         mine.plants.length
           ? `Your plants can power ${mine.capacity}, and you own ${districts(content, mine.cities.length)}.`
           : `Keep some for fuel and your first ${content.labels.districts}, which cost $${cheapestStart(content)} and up.`,
-        chosen &&
-          !plantOf(content, chosen.plant).mine &&
-          mine.plants.filter((plant) => !plantOf(content, plant).mine).length >= content.tables.plant_limit &&
-          " Buying means scrapping an older plant.",
       ),
       phaseNotes(grid),
     ),
@@ -120,7 +146,7 @@ function bidders({ game }, { bidders: seats, leader, bid, sealed, answered }) {
 
 /** An auction as anyone sees it, with the controls of a seat that is in it. @param {Grid} grid @param {Auction} auction */
 export function bidding(grid, auction) {
-  const { content, draft, game, seat, send, order } = grid;
+  const { content, draft, game, seat, order } = grid;
   const offer = offerOf(grid, "bid") ?? offerOf(grid, "sealed_bid");
   const standing = game.live?.standing_order;
   const money = seat === null ? 0 : grid.state.companies[seat].money;
@@ -133,18 +159,29 @@ export function bidding(grid, auction) {
     !isBarred(grid, auction.plant) &&
     !game.seats[seat].bot;
   const [min, max] = offer ? [offer.min, offer.max] : [auction.bid + 1, money];
-  const amount = Math.min(max, Math.max(min, draft.amount ?? 0));
+  const amount = draft.amount ?? min;
+  const asking = Boolean(offer || (mayOrder && !standing));
+  const wrong = asking && bidFault(amount, min, max);
+  const { props, button } = formFor(
+    grid,
+    offer && !wrong && { type: offer.type, amount },
+    wrong ? "Bid" : `Bid $${amount}${auction.sealed ? " in secret" : ""}`,
+    grid.hint?.type !== "pass",
+  );
   return h(
     "form.grid-decision.bidding",
-    { onsubmit: () => offer && send({ type: offer.type, amount }) },
-    h("div.hand.lot", plantCard(content, auction.plant)),
+    props,
+    h(
+      "div.hand.lot",
+      plantCard(content, auction.plant, { rebate: grid.state.plant_market.rebate === auction.plant }),
+    ),
     h(
       "div.ask",
       bidders(grid, auction),
       h(
         "div.row",
-        (offer || (mayOrder && !standing)) && stepper("Your bid", amount, min, max, setter(draft, "amount")),
-        offer && h("button.primary", `Bid $${amount}`, auction.sealed && " in secret"),
+        asking && stepper("Your bid", amount, min, max, setter(draft, "amount")),
+        offer && button,
         pass(grid, auction.sealed ? "Pass" : "Drop out"),
         standing
           ? [
@@ -157,61 +194,22 @@ export function bidding(grid, auction) {
                 {
                   type: "button",
                   title: "Raises for you by $1 at a time, then drops out",
-                  onclick: () => order({ type: "bid_up_to", amount }),
+                  key: "order",
+                  "aria-disabled": Boolean(wrong),
+                  onclick: () => !wrong && order({ type: "bid_up_to", amount }),
                 },
-                `Bid up to $${amount} for me`,
+                wrong ? "Bid for me" : `Bid up to $${amount} for me`,
               ),
       ),
+      fault(wrong),
+      asking && limitWarning(grid, auction.plant),
       offer &&
         purse(
           money,
           auction.sealed
-            ? "The highest bid wins and pays the second highest."
+            ? "The highest bid wins, and pays the least that would still have won."
             : "If you drop out you can still buy another plant this round.",
         ),
-    ),
-  );
-}
-
-/** @param {Grid} grid */
-export function scrap(grid) {
-  const { content, state, draft, send, offers } = grid;
-  const chosen = offers.find((offer) => offer.plant === draft.scrap);
-  /** @type {Fuel[]} */
-  const holdings = chosen?.keep_fuel ?? [];
-  const stored = state.companies[grid.seat ?? 0].stored;
-  const cards = offers.map((offer) =>
-    plantCard(content, offer.plant, {
-      look: ["small"],
-      stored: stored.find(({ plant }) => plant === offer.plant)?.fuel,
-      pressed: offer === chosen,
-      onclick: () => Object.assign(draft, { scrap: offer.plant, keep: 0 }),
-    }),
-  );
-  return h(
-    "form.grid-decision",
-    {
-      onsubmit: () =>
-        chosen && send({ type: "scrap_plant", plant: chosen.plant, keep_fuel: holdings[draft.keep] }),
-    },
-    h("div.hand", cards),
-    h(
-      "div.ask",
-      h("p", h("b", "Choose a plant to scrap"), ` to make room for plant ${state.scrapping?.new_plant}.`),
-      h(
-        "div.row",
-        holdings.length > 1 &&
-          select(
-            "Fuel to keep",
-            holdings.map((fuel, i) => [i, `Keep ${fuelWords(content, fuel)}`]),
-            draft.keep,
-            setter(draft, "keep"),
-          ),
-        h("button.primary", { disabled: !chosen }, chosen ? `Scrap plant ${chosen.plant}` : "Scrap"),
-      ),
-      chosen && holdings.length === 1
-        ? h("p", `You keep ${fuelWords(content, holdings[0])}.`)
-        : tip("Its fuel moves to your other plants, as far as it fits."),
     ),
   );
 }

@@ -3,9 +3,13 @@
 /** @import { Offer } from "../../shell/types.js" */
 /** @import { Grid, Route } from "./types.js" */
 import { h } from "../../shell/dom.js";
-import { select, tip } from "../../shell/widgets.js";
+import { dialog } from "../../shell/screen.js";
+import { fault, select, tip } from "../../shell/widgets.js";
+import { formFor } from "./form.js";
 import { phaseNotes } from "./local.js";
 import { cityName, districts, offerOf } from "./words.js";
+
+/** @typedef {{ city: string, cost: number }} Priced */
 
 /**
  * What the map shows of the decision in hand.
@@ -20,21 +24,32 @@ import { cityName, districts, offerOf } from "./words.js";
 /** @param {string[]} cities @param {string} [jump] The city that the free jump is meant for. */
 const build = (cities, jump) => ({ type: "build", cities, ...(jump && { free_jump: jump }) });
 
-/** Changes wait their turn, since each is priced on the one before. @param {Grid} grid @param {(cities: string[]) => string[]} change @param {string} [jumpTo] */
-export function replan({ draft, preview, state, seat }, change, jumpTo) {
-  const step = async () => {
-    const cities = change(draft.cities ?? []);
-    // A first city needs no jump.
-    const eligible = cities.slice(state.companies[seat ?? 0].cities.length ? 0 : 1);
-    const jump = eligible.find((city) => city === (jumpTo ?? draft.jump));
-    Object.assign(draft, { priced: cities.length ? await preview(build(cities, jump)) : null, cities, jump });
-  };
-  draft.planning = (draft.planning ?? Promise.resolve()).then(step, step);
-  return draft.planning;
+/** @param {Grid} grid @param {string[]} cities @param {string} [jumpTo] */
+function choose({ draft, state, seat }, cities, jumpTo = draft.jump) {
+  // A first city needs no jump.
+  const eligible = cities.slice(state.companies[seat ?? 0].cities.length ? 0 : 1);
+  Object.assign(draft, { cities, jump: eligible.find((city) => city === jumpTo) });
 }
 
-/** @param {Grid} grid @param {Offer} offer @returns {{ city: string, cost: number }[]} */
-const nextCities = ({ draft }, offer) => draft.priced?.next_cities ?? offer.cities;
+/**
+ * The chosen cities as a command, with its price. `priced` is false until that has come, and `next` is from the offer.
+ * @param {Grid} grid @param {Offer} offer
+ */
+function quoteOf({ draft, peek, refusal }, offer) {
+  /** @type {string[]} */
+  const chosen = draft.cities ?? [];
+  const command = build(chosen, draft.jump);
+  const preview = peek(command);
+  const own = chosen.length > 0 && preview;
+  return {
+    ...{ chosen, command, preview, priced: !chosen.length || Boolean(preview) },
+    refused: chosen.length > 0 && refusal(command),
+    next: /** @type {Priced[]} */ (own ? (own.next_cities ?? []) : offer.cities).filter(
+      ({ city }) => !chosen.includes(city),
+    ),
+    jumps: /** @type {Priced[]} */ ((own ? own.next_free_jumps : offer.free_jumps) ?? []),
+  };
+}
 
 /** @param {Grid} grid @returns {Plan | null} */
 export function planOf(grid) {
@@ -50,16 +65,13 @@ export function planOf(grid) {
     };
   }
   if (!offer) return null;
-  const chosen = draft.cities ?? [];
+  const { chosen, preview, priced, next } = quoteOf(grid, offer);
   return {
-    open: new Map(nextCities(grid, offer).map(({ city, cost }) => [city, cost])),
+    open: new Map(next.map(({ city, cost }) => [city, priced ? cost : null])),
     chosen,
-    routes: draft.priced?.routes ?? [],
+    routes: preview?.routes ?? [],
     pick: (city) =>
-      replan(grid, (cities) => {
-        if (cities.includes(city)) return cities.filter((each) => each !== city);
-        return nextCities(grid, offer).some((each) => each.city === city) ? [...cities, city] : cities;
-      }),
+      choose(grid, chosen.includes(city) ? chosen.filter((each) => each !== city) : [...chosen, city]),
     routeTo: (city) => peek(build([...chosen, city], draft.jump))?.routes.at(-1),
   };
 }
@@ -74,42 +86,50 @@ function outageWarning({ state }, adding) {
     : ` The grid can take ${spare} more without an outage.`;
 }
 
+/** A button that lists cities, for the keyboard and for a small map. @param {Grid} grid @param {string} label @param {Priced[] | null} cities Null while they are priced. @param {(city: string) => unknown} add */
+function cityList({ content }, label, cities, add) {
+  async function open() {
+    const city = await dialog(label, (close) =>
+      h(
+        "div.menu",
+        cities?.map(({ city, cost }, i) =>
+          h("button", { autofocus: !i, onclick: () => close(city) }, `${cityName(content, city)} $${cost}`),
+        ),
+      ),
+    );
+    if (city) add(city);
+  }
+  const props = { type: "button", "aria-haspopup": "dialog", "aria-disabled": !cities?.length };
+  return h("button", { ...props, onclick: () => cities?.length && open() }, label);
+}
+
 /** @param {Grid} grid @param {Offer} offer @param {Plan} plan */
 export function buildBox(grid, offer, plan) {
-  const { content, state, draft, send, peek } = grid;
-  const mine = state.companies[grid.seat ?? 0];
-  const { cost = 0, can_supply } = draft.priced ?? peek(build([])) ?? {};
-  const owned = mine.cities.length + plan.chosen.length;
-  const next = nextCities(grid, offer);
-  /** @type {[string, string][]} */
-  const options = next.map(({ city, cost }) => [city, `${cityName(content, city)} $${cost}`]);
-  /** @type {{ city: string, cost: number }[]} */
-  const jumps = (draft.priced ? draft.priced.next_free_jumps : offer.free_jumps) ?? [];
-  /** @type {[string, string][]} */
-  const jumpOptions = jumps.map(({ city, cost }) => [city, `${cityName(content, city)} $${cost}`]);
+  const { content, state } = grid;
+  const { chosen, command, preview, priced, refused, next, jumps } = quoteOf(grid, offer);
+  const { cost = 0, can_supply } = preview ?? {};
+  const owned = state.companies[grid.seat ?? 0].cities.length + chosen.length;
   const prompt = offer.first_district ? `for your first ${content.labels.district}` : "to build there";
-  const onsubmit = async () => {
-    await draft.planning?.catch(() => {});
-    await send(build(draft.cities ?? [], draft.jump));
+  const price = priced ? ` for $${cost}` : refused ? "" : " for $…";
+  const { props, button } = formFor(
+    grid,
+    priced && command,
+    chosen.length ? `Build ${chosen.length}${price}` : "Build nothing",
+    chosen.length > 0 || !next.length || grid.hint !== null,
+  );
+  /** @param {string} city @param {number} i */
+  const chip = (city, i) => {
+    const route = plan.routes.at(i);
+    const leap = route?.leap && ` (${route.leap.replace("_", " ")})`;
+    return h("li", cityName(content, city), leap, route && h("b", `$${route.cost}`));
   };
   return h(
     "form.grid-decision",
-    { onsubmit },
+    props,
     h(
       "div.ask",
-      plan.routes.length
-        ? h(
-            "ol.bidders",
-            { "aria-label": "Chosen cities" },
-            plan.routes.map((route) =>
-              h(
-                "li",
-                cityName(content, route.city),
-                route.leap && ` (${route.leap.replace("_", " ")})`,
-                h("b", `$${route.cost}`),
-              ),
-            ),
-          )
+      chosen.length
+        ? h("ol.bidders", { "aria-label": "Chosen cities" }, chosen.map(chip))
         : h(
             "p",
             next.length
@@ -118,38 +138,29 @@ export function buildBox(grid, offer, plan) {
           ),
       h(
         "div.row.spread",
-        next.length > 0 &&
-          select("Add a city", [["", "Add city"], ...options], "", (city) => city && plan.pick(city)),
-        jumps.length > 0 &&
-          select(
-            "Free jump",
-            [["", "Free jump"], ...jumpOptions],
-            "",
-            (city) => city && replan(grid, (cities) => [...cities, city], city),
-          ),
         h(
           "div.row",
-          plan.chosen.length > 0 &&
-            h(
-              "button",
-              { type: "button", onclick: () => replan(grid, (cities) => cities.slice(0, -1)) },
-              "Undo last",
+          offer.cities.length > 0 && cityList(grid, "Add city", priced ? next : null, plan.pick),
+          jumps.length > 0 &&
+            cityList(grid, "Free jump", priced ? jumps : null, (city) =>
+              choose(grid, [...chosen, city], city),
             ),
-          h(
-            "button",
-            { class: (plan.chosen.length > 0 || !next.length) && "primary" },
-            plan.chosen.length ? `Build ${plan.chosen.length} for $${cost}` : "Build nothing",
-          ),
+        ),
+        h(
+          "div.row",
+          chosen.length > 0 &&
+            h("button", { type: "button", onclick: () => choose(grid, chosen.slice(0, -1)) }, "Undo last"),
+          button,
         ),
       ),
-      h(
-        "p.outlook",
-        { class: can_supply < owned && "short" },
-        can_supply !== undefined &&
-          `You would own ${districts(content, owned)}, with fuel to power ${can_supply}, and keep $${offer.money - cost}.`,
-        owned >= content.tables.ends_at && h("b", " This ends the game."),
-        outageWarning(grid, plan.chosen.length),
-      ),
+      fault(refused) ||
+        h(
+          "p.outlook",
+          { class: can_supply < owned && "short" },
+          `You would own ${districts(content, owned)}, with fuel to power ${can_supply ?? "…"}, and keep $${priced ? offer.money - cost : "…"}.`,
+          owned >= content.tables.ends_at && h("b", " This ends the game."),
+          outageWarning(grid, chosen.length),
+        ),
       phaseNotes(grid) ||
         tip(
           offer.first_district
@@ -161,21 +172,27 @@ export function buildBox(grid, offer, plan) {
 }
 
 /** @param {Grid} grid @param {Plan} plan */
-export function markerBox({ content, draft, send }, plan) {
+export function markerBox(grid, plan) {
+  const { content, draft } = grid;
+  const { props, button } = formFor(
+    grid,
+    draft.city && { type: "place_consortium", city: draft.city },
+    "Place marker",
+  );
   /** @type {[string, string][]} */
   const options = [...plan.open.keys()].map((city) => [city, cityName(content, city)]);
   return h(
     "form.grid-decision",
-    { onsubmit: () => draft.city && send({ type: "place_consortium", city: draft.city }) },
+    props,
     h(
       "div.ask",
       h("p", h("b", "Click a glowing city"), " for a Consortium marker."),
       h(
         "div.row",
-        select("City", [["", "Or pick from a list…"], ...options], draft.city ?? "", (city) =>
+        select("City", [["", "From a list…"], ...options], draft.city ?? "", (city) =>
           Object.assign(draft, { city }),
         ),
-        h("button.primary", { disabled: !draft.city }, "Place marker"),
+        button,
       ),
       tip(
         `The Consortium is an automatic rival that cannot win. Its cities stay closed until ${content.labels.stage} 2, so put it where you do not want to go.`,

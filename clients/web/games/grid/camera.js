@@ -3,14 +3,20 @@
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box */
 
 const [CLOSEST, FURTHEST] = [2.5, 0.55];
+// Framing a few cities goes no closer than this scale, at which names are easy to read.
+const LEGIBLE = 0.8;
+// A part that is nearly the whole zone is not worth the names that framing it would cut off.
+const WORTH_FRAMING = 1.2;
 // A press that moves less than this many pixels is a click.
 const SLOP = 6;
 
 export class Camera {
   /** @type {SVGSVGElement | null} */
   #svg = null;
-  /** Null while the whole zone is fitted. @type {{ x: number, y: number, scale: number } | null} */
+  /** Null until the user zooms or pans. @type {{ x: number, y: number, scale: number } | null} */
   #aim = null;
+  /** @type {Box | null} */
+  #framed = null;
   /** @type {Map<number, { x: number, y: number }>} */
   #pointers = new Map();
   #travelled = 0;
@@ -44,8 +50,7 @@ export class Camera {
   }
 
   fit() {
-    this.#aim = null;
-    this.#apply();
+    this.frame(null, true);
   }
 
   /** Keeps the point that is `dx, dy` pixels from the middle where it is. @param {number} factor */
@@ -55,12 +60,14 @@ export class Camera {
     this.#look(x + dx / scale - dx / next, y + dy / scale - dy / next, next);
   }
 
-  /** Makes sure that a box is in view, at no less than a scale at which names can be read. @param {Box} box @param {number} legible */
-  reveal(box, legible) {
-    const { width, height } = this.#size();
-    if (!width || this.#fitted().scale >= legible) return;
-    const scale = Math.max(legible, Math.min(legible * 1.25, width / box.width, height / box.height));
-    this.#look(box.x + box.width / 2, box.y + box.height / 2, scale);
+  /**
+   * Keeps a box in view, also as the SVG is resized, until the user zooms or pans. Null is the whole zone.
+   * @param {Box | null} box @param {boolean} reset Whether to override where the user has moved to.
+   */
+  frame(box, reset) {
+    this.#framed = box;
+    if (reset) this.#aim = null;
+    this.#apply();
   }
 
   /** Where a point of the map is, in pixels from the SVG's corner. @param {{ x: number, y: number }} point */
@@ -85,8 +92,8 @@ export class Camera {
     return { width: this.#svg?.clientWidth ?? 0, height: this.#svg?.clientHeight ?? 0 };
   }
 
-  #fitted() {
-    const [{ x, y, width, height }, size] = [this.home, this.#size()];
+  #fitted(box = this.home) {
+    const [{ x, y, width, height }, size] = [box, this.#size()];
     return {
       x: x + width / 2,
       y: y + height / 2,
@@ -95,7 +102,11 @@ export class Camera {
   }
 
   #now() {
-    return this.#aim ?? this.#fitted();
+    if (this.#aim) return this.#aim;
+    const [whole, part] = [this.#fitted(), this.#fitted(this.#framed ?? this.home)];
+    return part.scale > whole.scale * WORTH_FRAMING
+      ? { ...part, scale: Math.max(whole.scale, Math.min(part.scale, LEGIBLE)) }
+      : whole;
   }
 
   /** The middle stays over the zone, so the map cannot be lost. @param {number} x @param {number} y @param {number} scale */

@@ -18,15 +18,16 @@ export const plantWords = (content, plant) =>
     : `${plant.demand ? `burns ${plant.demand} ${fuelName(content, plant.fuel)}` : "needs no fuel"} to power ${districts(content, plant.powers)}`;
 
 /** @param {Content} content @param {Plant} plant @param {{ name: string, act: () => unknown }} [action] */
-export function popOut(content, plant, action) {
+export function popOut(content, plant, action, rebate = false) {
+  const minimum = rebate ? `$1, with the ${content.labels.rebate}` : `$${plant.number}`;
   /** @type {[string, Child][]} */
   const facts = plant.mine
     ? [
-        ["Minimum bid", `$${plant.number}`],
+        ["Minimum bid", minimum],
         ["Sells", [icon("uranium"), ` ${plant.powers} uranium a round`]],
       ]
     : [
-        ["Minimum bid", `$${plant.number}`],
+        ["Minimum bid", minimum],
         ["Powers", [icon("district"), " ", districts(content, plant.powers)]],
         [
           "Demand",
@@ -69,9 +70,13 @@ function store(plant, stored) {
 
 /**
  * @param {Content} content @param {number} number
- * @param {{ stored?: Fuel, badge?: string | false, look?: unknown[], moves?: boolean, pressed?: boolean, onclick?: () => unknown }} [how]
+ * @param {{ stored?: Fuel, rebate?: boolean, badge?: string | false, look?: unknown[], moves?: boolean, pressed?: boolean, onclick?: () => unknown }} [how]
  */
-export function plantCard(content, number, { stored, badge, look = [], moves, pressed, onclick } = {}) {
+export function plantCard(
+  content,
+  number,
+  { stored, rebate, badge, look = [], moves, pressed, onclick } = {},
+) {
   const plant = plantOf(content, number);
   const holding = stored && plant.demand ? `, holds ${fuelWords(content, stored)}` : "";
   const label = `Plant ${number}: ${plantWords(content, plant)}${holding}${badge ? `. ${badge}` : ""}`;
@@ -84,7 +89,7 @@ export function plantCard(content, number, { stored, badge, look = [], moves, pr
       "aria-pressed": pressed,
       title: plant.name,
       "data-move": moves && `plant-${number}`,
-      onclick: onclick ?? (() => popOut(content, plant)),
+      onclick: onclick ?? (() => popOut(content, plant, undefined, rebate)),
     },
     h("span.unseen", label),
     h(
@@ -98,7 +103,7 @@ export function plantCard(content, number, { stored, badge, look = [], moves, pr
       "span.demand",
       DRAWN,
       plant.demand
-        ? [h("b", `${plant.demand}×`), icon(plant.fuel), !stored && h("small", `store ${storeOf(plant)}`)]
+        ? [h("b", `${plant.demand}×`), icon(plant.fuel), !stored && h("small", `max ${storeOf(plant)}`)]
         : [icon(plant.mine ? "mine" : plant.fuel), !stored && h("small", plant.mine ? "mine" : "no fuel")],
     ),
     stored && store(plant, stored),

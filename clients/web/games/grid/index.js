@@ -4,7 +4,7 @@
 import { titled } from "../../shell/widgets.js";
 import { skyline } from "./art.js";
 import { primer } from "./guide.js";
-import { setup } from "./setup.js";
+import { setup, terms } from "./setup.js";
 import { table } from "./table.js";
 import { districts, HIDDEN } from "./words.js";
 
@@ -13,6 +13,7 @@ const WEIGHTS = {
   round_began: "heading",
   stage_began: "major",
   plant_sold: "major",
+  bids_opened: "major",
   game_ended: "major",
   uranium_phased_out: "major",
   stage3_drawn: "major",
@@ -40,6 +41,20 @@ const MAP_NAMES = {
   "uk-ireland": "UK & Ireland",
 };
 
+/** Why the winner of a sealed auction pays less than they bid. @type {NonNullable<GameModule["note"]>} */
+function sealedPrice({ type, seat, plant, price }, { events }) {
+  const opened =
+    type === "plant_sold" && events.find((each) => each.type === "bids_opened" && each.plant === plant);
+  if (!opened) return null;
+  /** @type {{ seat: number, amount?: number | null }[]} */
+  const bids = opened.bids;
+  const rivals = bids.flatMap((bid) => (bid.seat !== seat && bid.amount) || []);
+  if (!rivals.length) return " With no other bid, the price is the minimum.";
+  return price > Math.max(...rivals)
+    ? " That is $1 over the next bid, whose bidder would have won a tie."
+    : " Matching the next bid is enough, as the winner comes first in a tie.";
+}
+
 /** @type {GameModule} */
 export default {
   styles: ["art", "table", "map"].map((name) => new URL(`./${name}.css`, import.meta.url)),
@@ -57,7 +72,13 @@ export default {
   setup,
   table,
   primer,
-  secrets: (game) => Boolean(game.state?.auction?.sealed),
+  secrets: (game) => Boolean(game.state?.auction?.sealed || game.options.hidden_money),
+  revealing: new Set([
+    ...["board_laid", "market_dealt", "cities_blocked", "deck_shuffled", "plant_drawn"],
+    ...["stage2_card_drawn", "stage3_drawn", "bids_opened"],
+  ]),
+  note: sealedPrice,
+  terms,
   // The sum of one build would only repeat it.
   weight: (event) => (event.type === "build_ended" && event.built === 1 ? "hidden" : WEIGHTS[event.type]),
   score({ seat, score }, { state, content }) {

@@ -4,10 +4,15 @@
 import { h } from "../../shell/dom.js";
 
 /** @typedef {{ x: number, y: number, w: number, h: number, r: number }} Shape A rounded box: centre, half sizes of its core, radius. */
-/** @typedef {{ size: number, shape: (size: number) => Shape }} Label */
+/** @typedef {{ size: number, shapes: (size: number) => Shape[] }} Label The places where it could go at a size, best first. */
 
 const [SMALLEST, LARGEST, DISC, GAP] = [15, 22, 20, 1.5];
 const [LARGEST_COST, BADGE] = [20, 13];
+// The height of a name to aim for, in the map's panel on a 1280 by 800 screen.
+const [WANTED_PIXELS, LAPTOP] = [13, { width: 600, height: 490 }];
+const SIDES = [0, 1, -1].flatMap((across) =>
+  [0, 1, -1].flatMap((down) => (across || down ? [[across, down]] : [])),
+);
 // Two names on one line must not read as one.
 const WORD_SPACE = 12;
 const FONT = '700 100px "Helvetica Neue", Arial, "Liberation Sans", sans-serif';
@@ -26,13 +31,15 @@ const gap = (a, b) =>
 /** @param {City} city @returns {Label} */
 function nameLabel({ name, x, y, label }) {
   const ems = ruler.measureText(name).width / 100;
-  const [across, down] = { above: [0, -1], left: [-1, 0], right: [1, 0] }[label] ?? [0, 1];
-  /** @param {number} size */
-  const shape = (size) => {
+  const own = { above: [0, -1], left: [-1, 0], right: [1, 0] }[label] ?? [0, 1];
+  /** @param {number[]} side @param {number} size */
+  const beside = ([across, down], size) => {
     const [w, h] = [(ems * size) / 2, size / 2];
-    return { x: x + across * (DISC + 4 + w), y: y + down * (DISC + 2.5 + h), w, h, r: 0 };
+    // A corner is nearer to the disc than the box around it is.
+    const reach = across && down ? DISC * 0.72 : DISC;
+    return { x: x + across * (reach + 4 + w), y: y + down * (reach + 2.5 + h), w, h, r: 0 };
   };
-  return { size: SMALLEST, shape };
+  return { size: SMALLEST, shapes: (size) => [own, ...SIDES].map((side) => beside(side, size)) };
 }
 
 /** A badge goes on its city's rim, wherever it is furthest from everything else. @param {City} city @param {Shape[]} shapes */
@@ -60,12 +67,12 @@ export function labelsOf(zone, links, badgeOf) {
       h: 0,
       r: (size * 11) / SMALLEST,
     });
-    return { cost, size: SMALLEST, shape };
+    return { cost, size: SMALLEST, shapes: (/** @type {number} */ size) => [shape(size)] };
   });
   /** @type {Label[]} */
   const all = [...names, ...costs];
   const shapes = [
-    ...all.map(({ shape }) => shape(SMALLEST)),
+    ...all.map(({ shapes }) => shapes(SMALLEST)[0]),
     ...zone.map(({ x, y }) => ({ x, y, w: 0, h: 0, r: DISC })),
   ];
   const badges = zone.filter(badgeOf).map((city) => {
@@ -78,16 +85,22 @@ export function labelsOf(zone, links, badgeOf) {
       h("text", { x, y: y + 6.5 }, badgeOf(city)),
     );
   });
-  for (let size = SMALLEST + 1; size <= LARGEST; size++) {
-    for (const [index, label] of all.entries()) {
-      const grown = label.shape(size);
-      if (
-        label.size < size - 1 ||
-        (grown.r && size > LARGEST_COST) ||
-        shapes.some((other, i) => i !== index && gap(grown, other) < GAP)
-      )
-        continue;
-      [label.size, shapes[index]] = [size, grown];
+  // A large zone is drawn small, so its names need to grow further.
+  const { width, height } = boundsOf(shapes, 0);
+  const largest = Math.max(LARGEST, WANTED_PIXELS * Math.max(width / LAPTOP.width, height / LAPTOP.height));
+  // Names take the room first, since a cost is one or two digits on a plain disc.
+  for (const [labels, most] of /** @type {[Label[], number][]} */ ([
+    [names, largest],
+    [costs, LARGEST_COST],
+  ])) {
+    for (let size = SMALLEST + 1; size <= most; size++) {
+      for (const label of labels.filter((each) => each.size >= size - 2)) {
+        const index = all.indexOf(label);
+        const grown = label
+          .shapes(size)
+          .find((shape) => shapes.every((other, i) => i === index || gap(shape, other) >= GAP));
+        if (grown) [label.size, shapes[index]] = [size, grown];
+      }
     }
   }
   const drawn = all.map(({ size }, i) => {

@@ -36,7 +36,6 @@ const SPOTS_UNDER_A_PRICE = [
 ];
 // A pointer that only crosses a city asks the server nothing.
 const DWELL_MS = 70;
-const LEGIBLE = 0.62;
 
 /** The corner that is furthest from any city, where the buttons hide nothing. @param {City[]} cities */
 function emptiestCorner(cities) {
@@ -78,7 +77,9 @@ export class GameMap {
   /** @type {City | null} */
   #pointed = null;
   #dwell = 0;
-  #revealed = "";
+  #turn = "";
+  /** The cities that have been on offer in this turn. @type {Set<string>} */
+  #framed = new Set();
   /** @type {{ key: string, d: string, colour: string }[]} */
   #surges = [];
 
@@ -222,22 +223,24 @@ export class GameMap {
           h("small", `$${cost}`),
           i < occupants.length
             ? seatName(ownerOf(grid, occupants[i]))
-            : h("small", stage <= state.stage ? "free" : `from ${content.labels.stage} ${stage}`),
+            : h("small", stage <= state.stage ? "empty" : `from ${content.labels.stage} ${stage}`),
         ),
       ),
     );
   }
 
-  /** On a small screen, a turn to build starts zoomed in on the cheapest cities, and ends zoomed out. @param {Grid} grid @param {Plan | null} plan */
+  /** On a small screen, a turn to build zooms in as far as it can with every city on offer in view. @param {Grid} grid @param {Plan | null} plan */
   #frame(grid, plan) {
     const turn = plan ? `${grid.seat} ${grid.game.you?.prompt}` : "";
-    if (turn === this.#revealed || innerWidth >= 1000) return;
-    this.#revealed = turn;
-    if (!plan) return afterDraw(() => this.camera.fit());
-    const costs = [...plan.open.values()];
-    const near =
-      costs.length > 8 && new Set(costs).size === 1 ? [] : this.#places([...plan.open.keys()].slice(0, 3));
-    if (near.length) afterDraw(() => this.camera.reveal(boundsOf(near, 90), LEGIBLE));
+    const isNew = turn !== this.#turn;
+    if (isNew) [this.#turn, this.#framed] = [turn, new Set()];
+    const added = [...(plan?.open.keys() ?? []), ...(plan?.chosen ?? [])].filter(
+      (id) => !this.#framed.has(id),
+    );
+    for (const id of added) this.#framed.add(id);
+    if (innerWidth >= 1000 || !(isNew || added.length)) return;
+    const places = this.#places([...this.#framed]);
+    afterDraw(() => this.camera.frame(places.length ? boundsOf(places, 60) : null, isNew));
   }
 
   /** @param {Grid} grid @param {Plan | null} plan */

@@ -26,6 +26,7 @@ function forSale(grid, number) {
         content,
         plantOf(content, number),
         offer && { name: "Select for auction", act: () => choosePlant(grid, offer) },
+        state.plant_market.rebate === number,
       ),
   });
 }

@@ -1,10 +1,10 @@
 // The options of a new game: map, zone, deck or edition.
 
 /** @import { Child } from "../../shell/dom.js" */
-/** @import { Ruleset, Setup } from "../../shell/types.js" */
-/** @import { City, Drawing, Link, Region } from "./types.js" */
+/** @import { Game, Setup, SetupContext } from "../../shell/types.js" */
+/** @import { City, Content, Drawing, Link, Region } from "./types.js" */
 import { h } from "../../shell/dom.js";
-import { checkbox, choice, counted, setter } from "../../shell/widgets.js";
+import { checkbox, choice, counted, setter, titled } from "../../shell/widgets.js";
 import { allNotes } from "./local.js";
 import { terrain, thumbnail, wires } from "./scenery.js";
 
@@ -72,10 +72,31 @@ function zoneWanted(map, size, seats) {
   return `Playing zone: ${size} ${map.rules.route_cap ? "" : "connected "}regions for ${seats} players`;
 }
 
-/** @param {{ ruleset: Ruleset, catalogue: Catalogue }} given @returns {Setup} */
-export function setup({ ruleset, catalogue }) {
+/** The FNV-1a hash of a text. @param {string} text */
+const hashOf = (text) =>
+  [...text].reduce((sum, letter) => Math.imul(sum ^ (letter.codePointAt(0) ?? 0), 16777619), 2166136261) >>>
+  0;
+
+/** @param {Game} game @param {Content} content @returns {[string, string][]} */
+export function terms({ options }, { map, regions }) {
+  const zone = regions.filter(({ id }) => options.regions?.includes(id)).map(({ name }) => name);
+  const variants = [
+    options.random_costs && "random connection costs",
+    options.fast_bid && "fast bid",
+    options.hidden_money && "hidden money",
+  ].filter(Boolean);
+  return [
+    ["Map", map.name],
+    ["Zone", zone.join(", ") || "Drawn at the start"],
+    options.edition ? ["Edition", titled(options.edition)] : ["Deck", titled(options.deck)],
+    ["Variants", titled(variants.join(", ") || "none")],
+  ];
+}
+
+/** @param {Omit<SetupContext, "catalogue"> & { catalogue: Catalogue }} given @returns {Setup} */
+export function setup({ ruleset, catalogue, keep, like, seed }) {
   const solus = ruleset.id === "solus-grid";
-  const form = {
+  const usual = {
     edition: catalogue.editions[0].id,
     map: "germany",
     deck: catalogue.decks[0].id,
@@ -83,7 +104,18 @@ export function setup({ ruleset, catalogue }) {
     fast_bid: false,
     hidden_money: false,
   };
-  const picked = { zone: /** @type {string[]} */ ([]), fits: "" };
+  const form = keep({
+    .../** @type {typeof usual} */ (
+      Object.fromEntries(Object.entries(usual).map(([name, value]) => [name, like?.[name] ?? value]))
+    ),
+    // `fits` names the map and size that the zone is for. `seed` is the one it was drawn by, or null if it was chosen.
+    picked: {
+      zone: /** @type {string[]} */ (like?.regions ?? []),
+      fits: like?.regions ? `${like.map} ${like.regions.length}` : "",
+      seed: /** @type {string | null} */ (null),
+    },
+  });
+  const { picked } = form;
 
   /** @param {number} seats */
   function now(seats) {
@@ -100,9 +132,12 @@ export function setup({ ruleset, catalogue }) {
       zone.length === picked.zone.length && zone.every((id) => picked.zone.includes(id));
     const draw = () => {
       const others = legal.length > 1 ? legal.filter((zone) => !isPicked(zone)) : legal;
-      picked.zone = others[Math.floor(Math.random() * others.length)];
+      Object.assign(picked, { zone: others[Math.floor(Math.random() * others.length)], seed: null });
     };
-    if (picked.fits !== `${map.id} ${size}`) draw();
+    if (picked.fits !== `${map.id} ${size}` || (picked.seed !== null && picked.seed !== seed())) {
+      const drawn = seed() ? hashOf(seed()) % legal.length : Math.floor(Math.random() * legal.length);
+      Object.assign(picked, { zone: legal[drawn], seed: seed() });
+    }
     picked.fits = `${map.id} ${size}`;
     const lack = size - picked.zone.length;
     const wrongSize =
@@ -113,6 +148,7 @@ export function setup({ ruleset, catalogue }) {
 
   /** @param {string} region */
   function toggle(region) {
+    picked.seed = null;
     picked.zone = picked.zone.includes(region)
       ? picked.zone.filter((id) => id !== region)
       : [...picked.zone, region];
@@ -170,7 +206,7 @@ export function setup({ ruleset, catalogue }) {
               ]
             : [
                 checkbox(
-                  "Fast bid: one secret bid each, and the winner pays the second price",
+                  "Fast bid: one secret bid each, and the winner pays the least that would have won",
                   form.fast_bid,
                   setter(form, "fast_bid"),
                 ),

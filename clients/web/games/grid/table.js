@@ -1,23 +1,26 @@
 // Puts the parts of the table in their slots, and acts out events.
 
-/** @import { Command, GameEvent, Table } from "../../shell/types.js" */
+/** @import { GameEvent, Table } from "../../shell/types.js" */
 /** @import { Plan } from "./building.js" */
 /** @import { Grid } from "./types.js" */
-import { h } from "../../shell/dom.js";
+import { isMove } from "../../shell/game-info.js";
 import { announce, float, fly, pulse } from "../../shell/motion.js";
-import { run, toast } from "../../shell/screen.js";
+import { toast } from "../../shell/screen.js";
 import { tip } from "../../shell/widgets.js";
-import { bidding, openAuction, scrap } from "./auction.js";
-import { buildBox, markerBox, planOf, replan } from "./building.js";
+import { bidding, openAuction } from "./auction.js";
+import { buildBox, markerBox, planOf } from "./building.js";
 import { companies } from "./companies.js";
-import { buyFuel, draftOf, power } from "./fuel.js";
+import { buyFuel } from "./fuel.js";
 import { status } from "./guide.js";
+import { adopt, describe } from "./hints.js";
 import { GameMap } from "./map.js";
 import { fuelMarket, plantMarket } from "./markets.js";
+import { power } from "./power.js";
+import { scrap } from "./scrapping.js";
 import { KINDS, offerOf, ownerOf } from "./words.js";
 
 /** @param {Grid} grid */
-function meanwhile({ state, content, entries }) {
+function meanwhile({ state, content }) {
   const doing = {
     setup: "The Consortium's first markers are being placed.",
     bidding: "Each player may buy one plant a round.",
@@ -25,8 +28,7 @@ function meanwhile({ state, content, entries }) {
     build: "Building goes in reverse order, so the last player chooses first.",
     administration: `Players run their plants, and are paid for the ${content.labels.districts} that they power.`,
   }[state.phase];
-  const latest = entries.findLast((entry) => !entry.undone_by && entry.seat !== null)?.events[0]?.text;
-  return h("div.stack", h("p", h("bdi", latest)), doing && tip(doing));
+  return doing ? tip(doing) : null;
 }
 
 /** @param {Grid} grid @param {Plan | null} plan */
@@ -43,20 +45,12 @@ function decision(grid, plan) {
   return grid.offers.length ? undefined : meanwhile(grid);
 }
 
-/** @param {Command} command @param {Grid} grid */
-function adopt(command, grid) {
-  const { type, plant, bid, amount, plants, city, cities, free_jump } = command;
-  if (type === "build") run(() => replan(grid, () => cities, free_jump ?? ""));
-  if (type === "buy_fuel") Object.assign(grid.draft, draftOf(command));
-  const drafts = {
-    open_auction: { plant, amount: bid },
-    bid: { amount },
-    sealed_bid: { amount },
-    scrap_plant: { scrap: plant, keep: 0 },
-    power: { running: plants, mix: 0 },
-    place_consortium: { city },
-  };
-  Object.assign(grid.draft, drafts[/** @type {keyof typeof drafts} */ (type)]);
+/** What is typed in an auction stays while rivals bid, until the seat itself has moved. @param {Grid} grid */
+function draftKey({ state, entries, seat }) {
+  const own = entries.findLast(
+    (entry) => entry.seat === seat && isMove(entry) && !entry.undone_by && !entry.via,
+  );
+  return state.auction ? `auction ${state.round} ${state.auction.plant} ${own?.version}` : undefined;
 }
 
 /** @param {string} selector */
@@ -157,5 +151,7 @@ export function table() {
         actOut(event, grid, map);
     },
     adopt,
+    describe,
+    draftKey,
   };
 }

@@ -14,6 +14,13 @@ export const CONSORTIUM = { seat: 6, name: "Consortium", colour: "#8b929a" };
 export const fuelName = (content, kind) =>
   kind === "hybrid" ? "coal or oil" : (content.labels[kind] ?? kind);
 
+/** The API leaves out amounts of 0, and this fills them in. @param {(kind: Kind) => number | undefined} amount */
+export const fuelOf = (amount) =>
+  /** @type {Fuel} */ (Object.fromEntries(KINDS.map((kind) => [kind, amount(kind) ?? 0])));
+
+/** @param {Partial<Fuel>} a @param {Partial<Fuel>} b */
+export const sameFuel = (a, b) => KINDS.every((kind) => (a[kind] ?? 0) === (b[kind] ?? 0));
+
 /** @param {Content} content @param {Fuel} fuel */
 export const fuelWords = (content, fuel) =>
   listed(KINDS.filter((kind) => fuel[kind]).map((kind) => `${fuel[kind]} ${fuelName(content, kind)}`))

@@ -66,11 +66,15 @@ function runs(faces) {
   return found.reverse();
 }
 
-/** @param {Face[]} faces @param {number} [rolled] */
-const faceTable = (faces, rolled) =>
+/** @param {Face[]} faces @param {boolean} powerUps Whether they count against this enemy. @param {number} [rolled] */
+const faceTable = (faces, powerUps, rolled) =>
   h(
     "table.lost-faces",
-    h("caption", "The next roll, with your power-ups", rolled && h("span", "Outlined: last roll")),
+    h(
+      "caption",
+      powerUps ? "The next roll, with your power-ups" : "The next roll: power-ups do not count",
+      rolled && h("span", "Outlined: last roll"),
+    ),
     h(
       "tr",
       ["Die", "Result", "Effect", "Chance"].map((name) => h("th", { scope: "col" }, name)),
@@ -88,8 +92,11 @@ const faceTable = (faces, rolled) =>
     }),
   );
 
-/** @param {Context} context @param {Battle} battle @param {GameEvent[]} events Those of this turn. */
-export function battleView(context, battle, events) {
+/** @param {Context} context @param {Battle} battle @param {GameEvent[]} events Those of this turn. @param {GameEvent[]} latest What the last move did. */
+export function battleView(context, battle, events, latest) {
+  const told = latest.filter(
+    ({ type, low_roll }) => low_roll || !["battle_rolled", "enemy_met", "engaged"].includes(type),
+  );
   const { content, state } = context;
   const { health, wins_needed, leaves_after } = cardOf(content, battle.enemy);
   const roll = events.slice(events.findLastIndex(({ type }) => type === "enemy_met")).findLast(isRoll);
@@ -101,13 +108,14 @@ export function battleView(context, battle, events) {
       "div.lost-duel",
       h(
         "div.lost-foe",
-        h("h2", battle.engaged ? "In battle" : "An enemy ahead"),
+        h("h2", battle.engaged ? "Fighting " : "Ahead: ", h("bdi", nameOf(content, battle.enemy))),
         health && pips(battle.health ?? health, health, "health"),
         wins_needed && pips(battle.hits, wins_needed, "hits"),
         misses && pips(battle.misses, misses, "misses"),
       ),
       h("div.lost-roll", die(roll), roll ? reading(context, roll) : h("p", h("small", "No roll yet"))),
     ),
-    faceTable(state.faces, roll?.result && roll.die),
+    told.length > 0 && h("p.lost-recap", told.map(({ text }) => text).join(" ")),
+    faceTable(state.faces, Boolean(health), roll?.result && roll.die),
   );
 }

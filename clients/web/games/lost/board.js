@@ -81,13 +81,19 @@ function faceDown({ state, content, offers, send }, slot) {
     : h("div.lost-back", { ...props, role: "img" }, parts);
 }
 
-/** A card can come and go within one move, so what it did stays in sight. @param {Context} context @param {ReturnType<typeof story>} told */
-function recap({ content }, { flip, latest }) {
-  const lines = latest.filter(
+/** The events of the newest move that are worth a sentence on the board. @param {ReturnType<typeof story>} told */
+const notable = ({ latest }) =>
+  latest.filter(
     (event) =>
       !["hidden", "heading"].includes(weight(event) ?? "") &&
       !["card_accepted", "card_dealt"].includes(event.type),
   );
+
+/** A card can come and go within one move, so what it did stays in sight. @param {Context} context @param {ReturnType<typeof story>} told */
+function recap({ content }, told) {
+  const { flip, latest } = told;
+  // The cards that a search found are laid out, so they need no list.
+  const lines = notable(told).filter((event) => event.type !== "pile_searched" || !event.found?.length);
   if (!flip || !lines.length) return null;
   const roll = latest.findLast(isRoll);
   return h(
@@ -103,12 +109,13 @@ function recap({ content }, { flip, latest }) {
 }
 
 /** @param {Context} context @param {string} title @param {string[]} ids @param {(index: number) => Child} [caption] */
-const laidOut = ({ content }, title, ids, caption) => [
+const laidOut = (context, title, ids, caption) => [
+  recap(context, story(context)),
   h("h2", title),
   h(
     "div.lost-spread",
     ids.map((id, index) =>
-      h("div", { key: id }, caption && h("p.lost-known", caption(index)), cardFace(content, id)),
+      h("div", { key: id }, caption && h("p.lost-known", caption(index)), cardFace(context.content, id)),
     ),
   ),
 ];
@@ -133,8 +140,13 @@ function stage(context) {
       recap(context, told),
     ];
   }
-  if (task?.type === "pick_card")
-    return laidOut(context, `Found in ${PILES[task.pile]}`, [...new Set(task.cards)]);
+  if (task?.type === "pick_card") {
+    // The card that is chosen in the list comes first, where a phone shows it.
+    const cards = [
+      ...new Set([...task.cards.filter((/** @type {string} */ id) => id === draft.card), ...task.cards]),
+    ];
+    return laidOut(context, `Found in ${PILES[task.pile]}`, cards);
+  }
   if (task?.type === "order_cards") {
     return laidOut(context, "Planar Drift", draft.order ?? task.cards, (index) =>
       index ? `Card ${index + 1}` : "Top of the deck",
@@ -143,7 +155,7 @@ function stage(context) {
   // A recruit found by the Beacon can interrupt a battle.
   const newest = state.resolving.at(-1);
   if (state.battle && (newest ?? state.battle.enemy) === state.battle.enemy)
-    return battleView(context, state.battle, told.since);
+    return battleView(context, state.battle, told.since, notable(told));
   if (
     newest &&
     (state.resolving.length > 1 || newest !== told.flip?.card || state.slots[told.flip.slot].filled)

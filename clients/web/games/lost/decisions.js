@@ -4,19 +4,24 @@
 /** @import { Command, Offer } from "../../shell/types.js" */
 /** @import { Context, HealChoice, Odds } from "./types.js" */
 import { h } from "../../shell/dom.js";
-import { confirm } from "../../shell/screen.js";
-import { choice, setter, stepper, tip } from "../../shell/widgets.js";
+import { confirm, dialog } from "../../shell/screen.js";
+import { choice, counted, inRange, select, setter, stepper, tip } from "../../shell/widgets.js";
 import { ENDINGS, SIDES } from "./board.js";
-import { nameOf, PILES } from "./cards.js";
+import { cardOf, nameOf, PILES } from "./cards.js";
 import { question } from "./guide.js";
+import { DRONES, healWords, isHinted } from "./hints.js";
 import { sign } from "./ink.js";
 
 /**
- * @typedef {{ note?: Child, primary?: boolean, risky?: boolean }} Manner A risky command is previewed first.
+ * @typedef {{ note?: Child, primary?: boolean, risky?: boolean, wrong?: string | false }} Manner
+ * A risky command is previewed first. `wrong` says why the command cannot be sent as it stands.
  * @typedef {(label: string, command: Command, manner?: Manner) => Child} Act
  * @typedef {Context & { act: Act, name: (card: string) => string }} Desk
  */
 
+// More cards than this are chosen from a list, so that the buttons stay in sight.
+const MOST_BUTTONS = 3;
+const HELPFUL = ["homelink", "recruit", "tool"];
 const FATAL = [sign("skull"), " loses the game"];
 
 /** @param {Odds} odds */
@@ -31,9 +36,8 @@ const ageing = ({ years, fatal }) => [years ? `+${years} years` : "no years lost
 /** An amount, the most unless changed, and the button that uses it. @param {Desk} desk @param {HealChoice} heal @param {(amount: number) => Command} command */
 function healing({ draft, act }, { target, max, step }, command, key = target) {
   const amount = draft[key] ?? max;
-  const label =
-    { pilot: `Take off ${amount} years`, ship: `Repair ${amount} damage` }[target] ??
-    `Heal the recruit by ${amount}`;
+  const wrong = !inRange(amount, 0, max) && `a whole number from 0 to ${max}`;
+  const label = healWords(target, wrong ? null : amount);
   const amounts = Array.from(
     { length: max / step + 1 },
     (_, i) => /** @type {[number, Child]} */ ([i * step, i * step]),
@@ -43,7 +47,7 @@ function healing({ draft, act }, { target, max, step }, command, key = target) {
     step === 1
       ? stepper(`Points for the ${target}`, amount, 0, max, setter(draft, key))
       : choice("Years", amounts, amount, setter(draft, key)),
-    act(label, command(amount), { primary: key === target }),
+    act(label, command(amount), { primary: key === target, wrong }),
   );
 }
 
@@ -62,21 +66,90 @@ function assignDamage(
       key === "recruit" && state.recruit
         ? `${name(state.recruit.card)}: ${state.recruit.health} health`
         : `${label}: up to ${most}`,
-      stepper(label, split[key], 0, most, (value) =>
-        Object.assign(split, { [key]: value, [other]: Math.min(split[other], points - value) }),
-      ),
+      stepper(label, split[key], 0, most, (value) => {
+        split[key] = value;
+        if (inRange(value, 0, most)) split[other] = Math.min(split[other], points - value);
+      }),
     );
   const deflected = split.shield + split.recruit;
+  const wrong =
+    (!inRange(split.shield, 0, max_shield) && `the shield takes 0 to ${max_shield}`) ||
+    (!inRange(split.recruit, 0, max_recruit) && `the recruit takes 0 to ${max_recruit}`);
   const fatal = deflected < least_to_survive;
+  const note = [`${points - deflected} to the ship`, fatal && [", ", FATAL]];
   return [
     share("Shield", "shield", "recruit", max_shield),
     share("Recruit", "recruit", "shield", max_recruit),
-    act(
-      "Take the damage",
-      { type: "assign_damage", ...split },
-      { primary: true, risky: fatal, note: [`${points - deflected} to the ship`, fatal && [", ", FATAL]] },
-    ),
+    act("Take the damage", { type: "assign_damage", ...split }, { primary: true, risky: fatal, note, wrong }),
   ];
+}
+
+/** Heals of which only one can be used. @param {Child[]} heals @param {string} source */
+const eitherOr = (heals, source) =>
+  heals.length > 1
+    ? h(
+        "div.lost-either",
+        { role: "group", "aria-label": source },
+        h("b", `${source}: one or the other`),
+        heals.map((heal, i) => [i > 0 && h("i", "or"), heal]),
+      )
+    : heals;
+
+/** @param {Desk} desk @param {Offer} offer */
+function pick({ act, name, draft, content }, { type, cards, optional }) {
+  const found = [...new Set(/** @type {string[]} */ (cards))];
+  /** @param {string} card */
+  const take = (card) =>
+    act(
+      `Take ${name(card)}`,
+      { type, card },
+      { primary: HELPFUL.includes(cardOf(content, card).type), note: cardOf(content, card).type },
+    );
+  /** @type {[string | undefined, string][]} */
+  const options = found.map((card) => [card, `${name(card)} (${cardOf(content, card).type})`]);
+  const chosen = found.find((card) => card === draft.card);
+  return [
+    found.length > MOST_BUTTONS
+      ? [
+          h(
+            "div.lost-list",
+            select(
+              "Card to take",
+              [[undefined, "Choose a card…"], ...options],
+              chosen,
+              setter(draft, "card"),
+            ),
+          ),
+          chosen ? take(chosen) : act("Take it", { type }, { wrong: "choose a card first" }),
+        ]
+      : found.map(take),
+    optional && act("Take nothing", { type }),
+  ];
+}
+
+/** A one-time tool is spent whatever it finds, so it asks first. @param {Desk} desk @param {Offer} offer */
+function spendTool({ name, state, send, hint }, { type, tool, sources }) {
+  /** @type {Record<string, number>} */
+  const sizes = { deck: state.deck_size, lost: state.lost_size };
+  async function open() {
+    const source = await dialog(`Spend ${name(tool)}?`, (close) => [
+      h("p", "It searches one pile for a recruit, and is spent even if it finds none."),
+      sources.map((/** @type {string} */ pile) =>
+        h(
+          "button",
+          { disabled: !sizes[pile], onclick: () => close(pile) },
+          `Search ${PILES[pile]}: ${sizes[pile] ? counted(sizes[pile], "card") : "it is empty"}`,
+        ),
+      ),
+    ]);
+    if (source) await send({ type, tool, source });
+  }
+  const props = {
+    class: hint?.tool === tool && "lost-hinted",
+    "data-command": type,
+    "aria-haspopup": "dialog",
+  };
+  return h("button.lost-act", { ...props, onclick: open }, `Spend ${name(tool)}…`);
 }
 
 /** @param {Desk} desk @param {Offer} offer */
@@ -118,15 +191,15 @@ function afterBattle(desk, { type, abilities, meters }) {
   return [
     use("drift", "Planar Drift", "reorder the top of the deck"),
     use("retrofit", "Crisis Retrofit", "seek a tool in the lost stack"),
-    meters.map((/** @type {HealChoice} */ heal) =>
-      healing(desk, heal, (amount) => ({ type, ability: "destabilizer", meter: heal.target, amount })),
+    eitherOr(
+      meters.map((/** @type {HealChoice} */ heal) =>
+        healing(desk, heal, (amount) => ({ type, ability: "destabilizer", meter: heal.target, amount })),
+      ),
+      "Destabilizer",
     ),
     use("done", "Move on", "use nothing more"),
   ];
 }
-
-/** @type {Record<string, string>} */
-const DRONES = { ship: "Repair the ship", shield: "Repair the shield", none: "Repair nothing" };
 
 /** @type {Record<string, (desk: Desk, offer: Offer) => Child>} */
 const CONTROLS = {
@@ -161,15 +234,13 @@ const CONTROLS = {
     ),
   after_battle: afterBattle,
   reorder,
-  pick: ({ act, name }, { type, cards, optional }) => [
-    [...new Set(/** @type {string[]} */ (cards))].map((card) =>
-      act(`Take ${name(card)}`, { type, card }, { primary: true }),
-    ),
-    optional && act("Take nothing", { type }),
-  ],
-  heal: (desk, { type, choices }) =>
-    choices.map((/** @type {HealChoice} */ heal) =>
-      healing(desk, heal, (amount) => ({ type, target: heal.target, amount })),
+  pick,
+  heal: (desk, { type, card, choices }) =>
+    eitherOr(
+      choices.map((/** @type {HealChoice} */ heal) =>
+        healing(desk, heal, (amount) => ({ type, target: heal.target, amount })),
+      ),
+      desk.name(card),
     ),
   take_recruit: ({ act, name }, offer) => [
     act(
@@ -195,21 +266,11 @@ const CONTROLS = {
       ? desk.act(`Destroy ${desk.name(destroys)}`, example)
       : healing(desk, { target: "ship", max, step: 1 }, (amount) => ({ type, amount }), "activate"),
   ],
-  use_tool: ({ act, name }, { type, tool, sources }) => [
-    h("b", name(tool)),
-    sources.map((/** @type {string} */ source) => act(`Search ${PILES[source]}`, { type, tool, source })),
-  ],
+  use_tool: spendTool,
 };
 
 /** @param {Offer} offer */
 const anyTime = ({ type }) => type === "activate" || type === "use_tool";
-
-// The fields that tell one button of an offer from another. Amounts and orders are set by `adopt`.
-const CHOICES = ["type", "slot", "ability", "meter", "target", "card", "accept", "replace", "tool", "source"];
-
-/** @param {Command} command @param {Command} [hinted] */
-const isHinted = (command, hinted) =>
-  hinted && CHOICES.every((field) => (command[field] ?? null) === (hinted[field] ?? null));
 
 /** @param {Context} context @param {Command} command */
 async function sendIfMeant({ preview, send }, command) {
@@ -237,18 +298,20 @@ export function decision(context) {
   /** A number key for each answer, and none for an ability that a slip would spend. @param {boolean} keyed @returns {Act} */
   const actor =
     (keyed) =>
-    (label, command, { note, primary, risky } = {}) => {
+    (label, command, { note, primary, risky, wrong } = {}) => {
       const key = keyed && ++count < 10 && count;
+      const hinted = context.hint && !wrong && isHinted(command, context.hint);
       return h(
         "button.lost-act",
         {
-          class: [primary && "primary", isHinted(command, context.draft.hint?.command) && "lost-hinted"],
+          class: [(context.hint ? hinted : primary) && "primary", hinted && "lost-hinted"],
           "data-command": command.type,
           "aria-keyshortcuts": key && `${key}`,
-          onclick: () => (risky ? sendIfMeant(context, command) : context.send(command)),
+          "aria-disabled": Boolean(wrong),
+          onclick: () => !wrong && (risky ? sendIfMeant(context, command) : context.send(command)),
         },
         key && h("kbd", { "aria-hidden": true }, key),
-        h("span", label, note && h("small", note)),
+        h("span", label, (wrong || note) && h("small", wrong || note)),
       );
     };
   /** @param {Offer} offer */
@@ -268,18 +331,11 @@ export function decision(context) {
       h(
         "div.lost-any-time",
         { role: "group", "aria-label": "At any time" },
+        h("span.muted", "At any time:"),
         extras.map((offer) => h("div", { title: offer.text }, controls(offer))),
       ),
     advice && h("div.lost-tip", tip(advice)),
   ];
-}
-
-/** Shows a hint's amounts and order in the controls. @param {Command} command @param {Context} context */
-export function adopt({ type, ...fields }, { draft }) {
-  if (type === "assign_damage") draft.split = { shield: fields.shield ?? 0, recruit: fields.recruit ?? 0 };
-  else if (type === "reorder") draft.order = fields.cards;
-  // A hint without an amount means the most, so it also clears an amount that the player has set.
-  else draft[fields.target ?? fields.meter ?? type] = fields.amount;
 }
 
 /** @param {KeyboardEvent} event */

@@ -3,11 +3,25 @@
 /** @import { Child } from "../../shell/dom.js" */
 /** @import { Context } from "./types.js" */
 import { h } from "../../shell/dom.js";
+import { isMove } from "../../shell/game-info.js";
 import { BACK, picture, portrait } from "./art.js";
 import { nameOf, PILES } from "./cards.js";
 
+const RESOLVED = ["card_flipped", "card_accepted", "card_fetched", "situation_rolled", "homelink_gained"];
+
+/** The card or ability that began the open search. @param {Context} context */
+function searcher({ entries, content }) {
+  const moves = entries.filter((entry) => isMove(entry) && !entry.undone_by);
+  const command = moves.at(-1)?.command;
+  if (command?.type === "use_tool") return nameOf(content, command.tool);
+  if (command?.type === "after_battle" && command.ability === "retrofit") return "Crisis Retrofit";
+  const source = moves.flatMap(({ events }) => events).findLast(({ type }) => RESOLVED.includes(type));
+  return source ? nameOf(content, source.card) : "The search";
+}
+
 /** What is being asked, and a tip on it. @param {Context} context @returns {string[]} */
-export function question({ state, content }) {
+export function question(context) {
+  const { state, content } = context;
   const [task] = state.agenda;
   const card = task.card && nameOf(content, task.card);
   switch (task.type) {
@@ -35,11 +49,11 @@ export function question({ state, content }) {
     case "drones_due":
       return [`What should ${card} repair?`];
     case "battle_abilities":
-      return ["The battle is over. Use an ability?", "Each can be used once now, in any order."];
+      return ["The battle is over. Use an ability?", "Each ability can be used once now, in any order."];
     case "order_cards":
       return ["In what order do these go back?", "The top card is the next to be dealt."];
     case "pick_card":
-      return [`Which card will you take from ${PILES[task.pile]}?`];
+      return [`${searcher(context)} lets you take a card from ${PILES[task.pile]}. It is resolved at once.`];
     case "board_recruit":
       return [
         `Take ${card} aboard?`,

@@ -30,6 +30,11 @@ export default {
   primer,
   weight,
   secrets: () => false,
+  revealing: new Set([
+    ...["card_flipped", "deck_shuffled", "deck_seen", "pile_searched", "cards_removed"],
+    ...["battle_rolled", "situation_rolled", "phase_shift_rolled"],
+  ]),
+  terms: (_, content) => [["Cards", content.name]],
   score: ({ score, resigned }, /** @type {Context} */ { state }) =>
     [
       !resigned && state.ending && ENDINGS[state.ending],

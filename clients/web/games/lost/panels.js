@@ -3,16 +3,16 @@
 /** @import { Context, Meter } from "./types.js" */
 import { h } from "../../shell/dom.js";
 import { dialog } from "../../shell/screen.js";
-import { titled } from "../../shell/widgets.js";
+import { labelOf, titled } from "../../shell/widgets.js";
 import { portrait } from "./art.js";
 import { cardList, cardOf, dagger, pips, tile } from "./cards.js";
 import { sign } from "./ink.js";
 
 /**
  * @param {"pilot" | "ship"} who @param {Meter} printed
- * @param {{ label: string, value: number, step: number, ability: string, from: number }} track
+ * @param {{ label: string, value: number, step: number, ability: string, from: number, player?: string }} track
  */
-function meter(who, printed, { label, value, step, ability, from }) {
+function meter(who, printed, { label, value, step, ability, from, player }) {
   const { name, start, skull } = printed;
   const marks = Array.from({ length: Math.ceil((skull - start) / step) + 1 }, (_, i) => start + i * step);
   return h(
@@ -20,7 +20,7 @@ function meter(who, printed, { label, value, step, ability, from }) {
     h(
       "div.lost-who",
       portrait(who),
-      h("h2", h("small", titled(who)), h("bdi", name)),
+      h("h2", h("small", player ? ["As ", h("bdi", name)] : titled(who)), h("bdi", player ?? name)),
       h(
         "p",
         { "data-meter": who },
@@ -56,7 +56,7 @@ function meter(who, printed, { label, value, step, ability, from }) {
 }
 
 /** @param {Context} context */
-export function shipPanel({ state, content }) {
+export function shipPanel({ state, content, game }) {
   const { pilot, ship, tables } = content;
   const { recruit, tools } = state;
   /** @param {{ card: string, health: number | null }} held @param {string} [note] */
@@ -73,6 +73,7 @@ export function shipPanel({ state, content }) {
       step: tables.age_step,
       ability: "Planar Drift",
       from: pilot.drift_at,
+      player: labelOf(game.seats[0]),
     }),
     meter("ship", ship, {
       label: "Damage",

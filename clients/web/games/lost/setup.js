@@ -1,6 +1,6 @@
 // The New game page: the cards that will be played with, or an owner's own.
 
-/** @import { Setup } from "../../shell/types.js" */
+/** @import { Setup, SetupContext } from "../../shell/types.js" */
 /** @import { Content } from "./types.js" */
 import { h } from "../../shell/dom.js";
 import { cardList } from "./cards.js";
@@ -20,23 +20,22 @@ async function read(file) {
   return options.content;
 }
 
-/** @param {{ catalogue: Content }} given @returns {Setup} */
-export function setup({ catalogue }) {
-  /** @type {{ name: string } | undefined} */
-  let own;
+/** @param {Omit<SetupContext, "catalogue"> & { catalogue: Content }} given @returns {Setup} */
+export function setup({ catalogue, keep }) {
+  const form = keep({ own: /** @type {{ name: string } | null} */ (null) });
   async function onchange(/** @type {any} */ { target }) {
     const [file] = target.files;
     target.value = "";
-    if (file) own = await read(file);
+    if (file) form.own = await read(file);
   }
   const forget = () => {
-    own = undefined;
+    form.own = null;
   };
   return {
-    options: () => (own ? { content: own } : {}),
+    options: () => (form.own ? { content: form.own } : {}),
     view: () => [
-      h("h2", h("bdi", `${(own ?? catalogue).name}`)),
-      own
+      h("h2", h("bdi", `${(form.own ?? catalogue).name}`)),
+      form.own
         ? h(
             "div.row",
             h("p.grow", "You will play with your own cards."),

@@ -2,6 +2,7 @@
 
 /** @import { GameEvent } from "../../shell/types.js" */
 /** @import { Context } from "./types.js" */
+import { isMove } from "../../shell/game-info.js";
 
 /** @type {Record<string, "major" | "minor" | "hidden">} */
 const WEIGHTS = {
@@ -29,9 +30,7 @@ export const isRoll = (event) => "die" in event;
 
 /** The newest flip, every event since, and those of the newest move. Undone moves are left out. @param {Context} context */
 export function story({ entries, game }) {
-  const moves = entries.filter(
-    ({ undone_by = Infinity, command }) => undone_by > game.version && !command.type.includes("undo"),
-  );
+  const moves = entries.filter((entry) => isMove(entry) && (entry.undone_by ?? Infinity) > game.version);
   const flips = (/** @type {GameEvent} */ event) => event.type === "card_flipped";
   const from = moves.findLastIndex(({ events }) => events.some(flips));
   const events = from < 0 ? [] : moves.slice(from).flatMap((move) => move.events);

@@ -5,7 +5,8 @@
 import { announce, calm, float, pulse } from "../../shell/motion.js";
 import { board } from "./board.js";
 import { nameOf } from "./cards.js";
-import { adopt, answerByKey, decision } from "./decisions.js";
+import { answerByKey, decision } from "./decisions.js";
+import { adopt, describe } from "./hints.js";
 import { questPanel, shipPanel, status } from "./panels.js";
 import { isRoll } from "./story.js";
 
@@ -65,8 +66,10 @@ export function table() {
       right: { name: "Way home", body: questPanel(context) },
       decision: decision(context),
       focus: "centre",
+      tellsMoves: true,
     }),
     animate,
     adopt,
+    describe,
   };
 }

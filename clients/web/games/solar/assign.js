@@ -10,17 +10,31 @@ import { jobKey, jobName, nameOf, spaceKey, spaceName, workerName } from "./word
 
 /** @typedef {{ id: string, spaces: Space[], to?: Space | "leave" }} Hand One worker of the track, and where it is going. */
 
-/** @param {Offer} offer @param {Record<string, any>} made A hint's command, if there is one. @returns {Hand[]} */
+/**
+ * The track, with each worker where `made` puts it. A placement that is no longer on offer is dropped.
+ * @param {Offer} offer @param {Record<string, any>} made @returns {Hand[]}
+ */
 function handsOf(offer, made) {
   /** @type {Hand[]} */
   const hands = offer.workers.flatMap((/** @type {any} */ { worker, count, spaces }) =>
     Array.from({ length: count }, () => ({ id: worker, spaces })),
   );
-  const free = (/** @type {string} */ id) => hands.find((hand) => hand.id === id && !hand.to) ?? {};
-  for (const { worker, ...to } of made.placements ?? []) Object.assign(free(worker), { to });
-  for (const id of made.to_leave ?? []) Object.assign(free(id), { to: "leave" });
+  /** @param {string} id @param {Space | "leave"} to */
+  const send = (id, to) =>
+    Object.assign(
+      hands.find((hand) => hand.id === id && !hand.to && (to === "leave" || fits(hand, to))) ?? {},
+      { to },
+    );
+  for (const { worker, ...to } of made.placements ?? []) send(worker, to);
+  for (const id of made.to_leave ?? []) send(id, "leave");
   return hands;
 }
+
+/** The fields of the command that these hands make. @param {Hand[]} hands */
+const fieldsOf = (hands) => ({
+  placements: hands.flatMap(({ id, to }) => (typeof to === "object" ? [{ worker: id, ...to }] : [])),
+  to_leave: hands.filter(({ to }) => to === "leave").map(({ id }) => id),
+});
 
 /** @param {Choosing} context @param {Offer} offer */
 function recall(context, offer) {
@@ -60,27 +74,29 @@ const fits = (hand, at) => hand.spaces.some((each) => spaceKey(each) === spaceKe
 export function assign(context, offer) {
   if (offer.recall.length) return recall(context, offer);
   const { made, content, state, seat, targets } = context;
-  made.hands ??= handsOf(offer, made);
-  /** @type {Hand[]} */
-  const hands = made.hands;
+  const hands = handsOf(offer, made);
   // The least versatile first, so that an algorithm is spent only when it is needed.
   const free = hands.filter(({ to }) => !to).sort((a, b) => a.spaces.length - b.spaces.length);
   /** @type {Hand | undefined} */
-  const held = free.find((hand) => hand === made.held);
+  const held = free.find((hand) => hand === hands[made.held]);
   const placed = hands.flatMap((hand) => (typeof hand.to === "object" ? [{ hand, at: hand.to }] : []));
-  const leaving = hands.filter(({ to }) => to === "leave").map(({ id }) => id);
+  const fields = fieldsOf(hands);
   /** @param {Hand} hand @param {Hand["to"]} to */
   const put = (hand, to) => {
-    [hand.to, made.held] = [to, undefined];
+    hand.to = to;
+    Object.assign(made, fieldsOf(hands), { held: undefined });
   };
-  made.planned = new Map(placed.map(({ hand, at }) => [spaceKey(at), hand.id]));
-  made.leaving = leaving;
-  made.staying = hands.filter(({ to }) => !to).map(({ id }) => id);
+  const planned = new Map(placed.map(({ hand, at }) => [spaceKey(at), hand.id]));
+  context.plan = {
+    planned,
+    leaving: fields.to_leave,
+    staying: hands.filter(({ to }) => !to).map(({ id }) => id),
+  };
 
   for (const { job, ship, spaces } of state.corporations[seat ?? 0].jobs) {
     const empty = spaces
       .flatMap((piece, space) => (piece ? [] : [{ job, space, ship }]))
-      .filter((at) => !made.planned.has(spaceKey(at)));
+      .filter((at) => !planned.has(spaceKey(at)));
     for (const at of empty) {
       const hand = (held ? [held] : free).find((each) => fits(each, at));
       const label = `Put ${workerName(hand?.id ?? "")} on ${spaceName(content, at)}`;
@@ -107,7 +123,7 @@ export function assign(context, offer) {
   const leaveLabel = held ? "Send to city leave" : "Rest to city leave";
   if (held) targets.set("leave", { label: `Send ${workerName(held.id)} to city leave`, act: toLeave });
 
-  const track = hands.map((hand) =>
+  const track = hands.map((hand, index) =>
     h(
       "button.so-hand",
       {
@@ -115,7 +131,7 @@ export function assign(context, offer) {
         "data-worker": hand.id,
         "aria-pressed": hand === held,
         onclick: () =>
-          hand.to ? put(hand, undefined) : Object.assign(made, { held: hand === held ? undefined : hand }),
+          hand.to ? put(hand, undefined) : Object.assign(made, { held: hand === held ? undefined : index }),
       },
       worker(hand.id),
       h(
@@ -139,10 +155,6 @@ export function assign(context, offer) {
       "Click a job to fill it, or a worker and then a space.",
       offer.builds > 0 && ` Workers sent to city leave build up to ${counted(offer.builds, "outpost")}.`,
     ),
-    commit(context, "Confirm", {
-      type: "assign",
-      placements: placed.map(({ hand, at }) => ({ worker: hand.id, ...at })),
-      to_leave: leaving,
-    }),
+    commit(context, "Confirm", { type: "assign", ...fields }, "Rivals see it as soon as you confirm."),
   ];
 }

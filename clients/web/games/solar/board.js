@@ -9,10 +9,10 @@ import { target } from "./controls.js";
 import { allShips, byId, jobKey, nameOf, placeName, spaceKey } from "./words.js";
 
 /** @param {Choosing} context @param {Corporation} own @param {Job} job */
-function jobCard({ content, made, targets }, own, { job, ship, spaces }) {
+function jobCard({ content, plan, targets }, own, { job, ship, spaces }) {
   const printed = byId(content.printed.jobs, job);
   const vessel = own.ships.find((each) => each.ship === ship);
-  const pieces = spaces.map((piece, space) => piece ?? made.planned?.get(spaceKey({ job, ship, space })));
+  const pieces = spaces.map((piece, space) => piece ?? plan?.planned.get(spaceKey({ job, ship, space })));
   const full = pieces.every(Boolean);
   const text = vessel
     ? `${nameOf(allShips(content), vessel.ship)} at ${placeName(content, vessel.location)}, range ${vessel.range}`
@@ -55,8 +55,8 @@ const tray = (name, content, button) =>
 export function board(given, shown, show) {
   // A decision's marks belong on the decider's board alone.
   /** @type {Choosing} */
-  const context = shown === given.seat ? given : { ...given, made: {}, targets: new Map() };
-  const { state, game, content, made, targets } = context;
+  const context = shown === given.seat ? given : { ...given, plan: undefined, targets: new Map() };
+  const { state, game, content, plan, targets } = context;
   const own = state.corporations[shown];
   const bases = content.printed.base_slots.map(({ slot, text }) => {
     const there = own.slots.includes(slot);
@@ -96,8 +96,8 @@ export function board(given, shown, show) {
         "Bag →",
         Object.entries(own.bag).map(([id, count]) => worker(id, count)),
       ),
-      tray(`Track of ${own.allowance} →`, pile(made.staying ?? own.track)),
-      tray("City leave ↺", pile([...own.city_leave, ...(made.leaving ?? [])]), target(targets, "leave")),
+      tray(`Track of ${own.allowance} →`, pile(plan?.staying ?? own.track)),
+      tray("City leave ↺", pile([...own.city_leave, ...(plan?.leaving ?? [])]), target(targets, "leave")),
     ),
     h(
       "ul.so-jobs",

@@ -113,9 +113,9 @@ export function space({ content, targets }, label, spaces, value, set) {
 }
 
 /** What the server says that a command would do. @param {Choosing} context @param {Command} command */
-function effects({ peek, game, seat }, command) {
+function effects({ peek, refusal, game, seat }, command) {
   const preview = peek(command);
-  if (!preview) return null;
+  if (!preview) return refusal(command);
   const points = /** @type {number[]} */ (preview.points);
   const changes = [
     preview.credits && `${signed(preview.credits)} ${Math.abs(preview.credits) === 1 ? "credit" : "credits"}`,
@@ -133,8 +133,8 @@ function effects({ peek, game, seat }, command) {
   ];
 }
 
-/** The button that sends a command, once there is one. @param {Choosing} context @param {string} label @param {Command | false | undefined} command */
-export function commit(context, label, command) {
+/** The button that sends a command, once there is one. @param {Choosing} context @param {string} label @param {Command | false | undefined} command @param {string} [caution] */
+export function commit(context, label, command, caution) {
   const skip = context.offers.find(({ type }) => type === "skip");
   return h(
     "div.so-commit",
@@ -143,7 +143,21 @@ export function commit(context, label, command) {
       { "aria-disabled": !command, onclick: () => command && context.send(command) },
       label,
     ),
-    h("span.so-effects", { "aria-live": "polite" }, command && effects(context, command)),
-    skip && h("button.quiet", { title: skip.text, onclick: () => context.send(skip.example) }, "Skip"),
+    h(
+      "span.so-effects",
+      { "aria-live": "polite" },
+      command && effects(context, command),
+      caution && h("small", caution),
+    ),
+    skip &&
+      h(
+        "button",
+        {
+          class: context.hint?.type === "skip" ? "primary" : "quiet",
+          title: skip.text,
+          onclick: () => context.send(skip.example),
+        },
+        "Skip",
+      ),
   );
 }

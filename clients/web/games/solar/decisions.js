@@ -18,12 +18,13 @@ import { allShips, byId, jobKey, jobName, nameOf } from "./words.js";
 /** @typedef {(context: Choosing, offers: Offer[]) => Child} Decision */
 
 /** @type {Decision} */
-function takeJob({ content, made, targets, send }, offers) {
+function takeJob({ content, made, targets, send, hint }, offers) {
   const jobs = offers.map(({ job, ship }) => {
     const act = () => send({ type: "take_job", job, ship, waive: Boolean(made.waive) });
     const name = `${made.waive ? "Waive: " : ""}${jobName(content, { job, ship })}`;
     targets.set(jobKey({ job, ship }), { label: made.waive ? name : `Take ${name}`, act });
-    return cardButton(name, byId(content.printed.jobs, job)?.text, act);
+    const hinted = hint?.type === "take_job" && hint.job === job && (hint.ship ?? ship) === ship;
+    return cardButton(name, byId(content.printed.jobs, job)?.text, act, hinted || undefined);
   });
   return [
     h("div.so-options", jobs),
@@ -56,7 +57,7 @@ function placeDrawn(context, [offer]) {
   const { made, draft } = context;
   const at = made.job && { job: made.job, space: made.space, ship: made.ship };
   return [
-    h("p.row", worker(offer.worker), `${offer.text}.`),
+    h("p.row", worker(offer.worker), h("span.grow", `${offer.text}.`)),
     space(context, "Put it on", offer.spaces, at, (chosen) => setter(draft, "made")({ ...chosen })),
     commit(context, "Place", at && { type: offer.type, ...at }),
   ];

@@ -4,6 +4,7 @@
 /** @import { Solar } from "./types.js" */
 import { h } from "../../shell/dom.js";
 import { amount, worker } from "./art.js";
+import { sectionName } from "./words.js";
 
 const KEY = {
   credits: "credits",
@@ -25,9 +26,7 @@ export function rules({ content }) {
   const { sections } = content.printed;
   if (!sections.length) return {};
   if (!content.campaign) return { spoilers: true };
-  const items = sections.map(({ number, title, text }) =>
-    h("li", h("b", `${number}. ${title}.`), ` ${text}`),
-  );
+  const items = sections.map((section) => h("li", h("b", `${sectionName(section)}.`), ` ${section.text}`));
   return { more: [h("h2", "Unlocked sections"), h("ul", items)] };
 }
 

@@ -30,7 +30,12 @@ export function removeWorker(context, offers) {
   const command = { type: offer.type, hub: made.hub, party: made.party, spoil: made.spoil, free: offer.free };
   const bonus = bonusAt(context, made.hub);
   return [
-    h("p.row", worker(offer.worker), `${offer.text}.`, bonus && h("span.tag", `Bonus: ${bonus}`)),
+    h(
+      "p.row",
+      worker(offer.worker),
+      h("span.grow", `${offer.text}.`),
+      bonus && h("span.tag", `Bonus: ${bonus}`),
+    ),
     offers.length > 1 &&
       oneOf(
         "Pay with",

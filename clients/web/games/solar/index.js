@@ -1,14 +1,15 @@
 // Solar 175 and its campaign.
 
 /** @import { GameModule } from "../../shell/types.js" */
-/** @import { Solar, State } from "./types.js" */
+/** @import { Content, Solar, State } from "./types.js" */
 import { h } from "../../shell/dom.js";
 import { counted } from "../../shell/widgets.js";
 import { cover } from "./art.js";
-import { listPage } from "./campaign/list.js";
+import { awaitingRows, listPage } from "./campaign/list.js";
 import { campaignPage } from "./campaign/page.js";
 import { primer, rules } from "./guide.js";
 import { setup } from "./setup.js";
+import { election } from "./supply.js";
 import { linkToCampaign, table } from "./table.js";
 import { breakdown, placeName } from "./words.js";
 
@@ -61,15 +62,39 @@ export default {
       options.sections.includes(INFLUENCE_SECTION) || ballots > 0 || steps.some(({ job }) => job === "vote")
     );
   },
+  revealing: new Set([
+    "table_set",
+    "workers_drawn",
+    "influence_dealt",
+    "influence_revealed",
+    "votes_counted",
+  ]),
+  // A campaign's corporations are named after their colours, and a latecomer's seat is given another.
+  seatColours: (/** @type {Content} */ { campaign, corporations }) =>
+    campaign ? corporations.map(({ colour }) => colour) : undefined,
+  terms: ({ options }, /** @type {Content} */ { megastructure }) => [
+    ["Sections", options.sections.join(", ") || "None: the first game's rules"],
+    ["Megastructure", megastructure.name],
+  ],
+  awaiting: awaitingRows,
   weight: (event) => WEIGHTS[event.type],
   score({ seat, score }, /** @type {Solar} */ context) {
-    const href = !context.replay && seat === context.game.outcome?.ranking[0].seat && linkToCampaign(context);
     return [
       h("small", breakdown(context.state.corporations[seat].score) || "Nothing"),
       " = ",
       h("b", `${score} IP`),
-      href && [" ", h("a.button", { href }, "Continue the campaign")],
     ];
+  },
+  resultNotes: (/** @type {Solar} */ context) => [
+    context.state.election && election(context),
+    h(
+      "p.muted",
+      "The scores include that. A tie goes to presence in zone 1, and then to whoever would get the first player token sooner.",
+    ),
+  ],
+  sequel(context) {
+    const href = linkToCampaign(context);
+    return href ? { name: "Continue the campaign", href } : null;
   },
   charts(
     /** @type {Record<string, Record<string, any>[]>} */ { rounds, hubs },

@@ -64,13 +64,13 @@ function card({ state, content, game, targets }, place) {
         amount("ore", base.ore, `${base.ore} ore`),
       ),
     place.mine && h("span.so-line", "Mine", ore ? amount("ore", ore, `${ore} ore`) : " (empty)"),
-    cities?.map((city) => h("bdi.so-city", { title: city }, city)),
     h(
       "span.so-pieces",
       hub && pile(hub.workers),
       builder && owned("base", game.seats[builder.seat], `Base of ${game.seats[builder.seat].label}`),
       ships,
     ),
+    cities?.map((city) => h("bdi.so-city", { title: `The city of ${city}, which scores nothing` }, city)),
     target(targets, `location:${id}`),
   );
 }

@@ -7,20 +7,21 @@ import { checkbox, counted, selectField, setter } from "../../shell/widgets.js";
 
 import { campaignLink } from "./campaign/list.js";
 import { mapFault } from "./map-check.js";
+import { byId, sectionName } from "./words.js";
 
 /** A checkbox for one member of a set. @template T @param {Set<T>} chosen @param {T} item @param {import("../../shell/dom.js").Child} label */
 export const member = (chosen, item, label) =>
   checkbox(label, chosen.has(item), (on) => (on ? chosen.add(item) : chosen.delete(item)));
 
 /** @type {NonNullable<GameModule["setup"]>} */
-export function setup({ catalogue }) {
+export function setup({ catalogue, keep, like }) {
   /** @type {{ components: Components, printed: Printed }} */
   const { components, printed } = catalogue;
-  const form = {
-    sections: /** @type {Set<number>} */ (new Set()),
-    megastructure: components.megastructures[0].id,
+  const form = keep({
+    sections: /** @type {Set<number>} */ (new Set(like?.sections)),
+    megastructure: (byId(components.megastructures, like?.megastructure) ?? components.megastructures[0]).id,
     first: /** @type {number | null} */ (null),
-  };
+  });
   const first = (/** @type {number} */ seats) =>
     form.first !== null && form.first < seats ? form.first : null;
   const fault = () =>
@@ -77,8 +78,11 @@ export function setup({ catalogue }) {
           ),
           h(
             "div.so-sections",
-            printed.sections.map(({ number, title, text }) =>
-              member(form.sections, number, [h("b", `${number}. ${title}`), h("small.muted", text)]),
+            printed.sections.map((section) =>
+              member(form.sections, section.number, [
+                h("b", sectionName(section)),
+                h("small.muted", section.text),
+              ]),
             ),
           ),
         ),

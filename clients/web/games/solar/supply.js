@@ -7,7 +7,7 @@ import { counted, titled } from "../../shell/widgets.js";
 import { worker } from "./art.js";
 import { target } from "./controls.js";
 import { shipFacts } from "./trade.js";
-import { allShips, byId, nameOf } from "./words.js";
+import { allShips, byId, nameOf, sectionName } from "./words.js";
 
 /** @param {string} title @param {...Child} content */
 const shelf = (title, ...content) => h("section.card.so-shelf", h("h2.panel-title", title), content);
@@ -95,7 +95,7 @@ export function supply(context) {
       h(
         "details.card.so-shelf",
         h("summary", `${counted(sections.length, "section")} in play`),
-        sections.map(({ number, title, text }) => h("p", h("b", `${number}. ${title}`), `: ${text}`)),
+        sections.map((section) => h("p", h("b", sectionName(section)), `: ${section.text}`)),
       ),
   ];
 }

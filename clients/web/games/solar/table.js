@@ -1,6 +1,6 @@
 // Puts the table together.
 
-/** @import { Command, GameEvent, Table } from "../../shell/types.js" */
+/** @import { GameEvent, Table } from "../../shell/types.js" */
 /** @import { Choosing, Solar } from "./types.js" */
 import { h } from "../../shell/dom.js";
 import { announce, float, pulse } from "../../shell/motion.js";
@@ -10,6 +10,7 @@ import { board } from "./board.js";
 import { campaignLink } from "./campaign/list.js";
 import { corporations } from "./corporations.js";
 import { decision } from "./decisions.js";
+import { describe } from "./hints.js";
 import { map } from "./map.js";
 import { election, supply } from "./supply.js";
 import { signed } from "./words.js";
@@ -105,39 +106,12 @@ function revealTargets() {
 export function table() {
   /** The board that was asked for, until the next decision. @type {number | null} */
   let asked = null;
-  let [moment, sending] = ["", false];
-  /** @type {Set<Promise<unknown>>} */
-  const previews = new Set();
-
-  /** @param {Solar} context @returns {Choosing} */
-  function choosing(context) {
-    context.draft.made ??= {};
-    return {
-      ...context,
-      made: context.draft.made,
-      targets: new Map(),
-      peek(command) {
-        if (!sending) previews.add(context.preview(command));
-        return context.peek(command);
-      },
-      // A command that overtook its own preview would have the preview refused as stale.
-      async send(/** @type {Command} */ command) {
-        if (sending) return;
-        sending = true;
-        try {
-          await Promise.allSettled(previews);
-          previews.clear();
-          await context.send(command);
-        } finally {
-          sending = false;
-        }
-      },
-    };
-  }
-
+  let moment = "";
   return {
     view(/** @type {Solar} */ given) {
-      const context = choosing(given);
+      given.draft.made ??= {};
+      /** @type {Choosing} */
+      const context = { ...given, made: given.draft.made, targets: new Map() };
       // First, because it marks what can be clicked on the table.
       const controls = !context.replay && decision(context);
       const kind = [...context.targets.keys()].find((key) => !key.startsWith("card"))?.split(":")[0];
@@ -161,8 +135,12 @@ export function table() {
       };
     },
     animate,
+    describe,
+    // A loan or a project is a move of its own, and must not wipe a half-made assignment.
+    draftKey: ({ offers, state }) =>
+      offers.some(({ type }) => type === "assign") ? `assign ${state.round}` : undefined,
     adopt(command, { draft }) {
-      draft.made = structuredClone(command);
+      if (!["borrow", "use_project"].includes(command.type)) draft.made = structuredClone(command);
       afterDraw(revealTargets);
     },
   };

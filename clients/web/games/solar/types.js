@@ -115,7 +115,8 @@
 /**
  * A decision in the making. `targets` are the parts of the table that can be clicked for it.
  * @typedef {{ label: string, act: () => unknown, chosen?: boolean, faint?: boolean, note?: Child }} Target
- * @typedef {Solar & { made: Record<string, any>, targets: Map<string, Target> }} Choosing
+ * @typedef {{ planned: Map<string, string>, leaving: string[], staying: string[] }} Plan An assignment that is not yet sent.
+ * @typedef {Solar & { made: Record<string, any>, targets: Map<string, Target>, plan?: Plan }} Choosing
  */
 
 /**

@@ -32,6 +32,10 @@ export const jobKey = ({ job, ship }) => `job:${job}:${ship ?? ""}`;
 /** A command from the server leaves out a space of 0. @param {Space} at */
 export const spaceKey = ({ job, ship, space = 0 }) => `space:${job}:${ship ?? ""}:${space}`;
 
+/** A section that the rulebook's text lacks has no title of its own. @param {import("./types.js").Section} section */
+export const sectionName = ({ number, title, content }) =>
+  content === "not_in_rulebook" ? `Section ${number}` : `${number}. ${title}`;
+
 /** @param {number} amount */
 export const signed = (amount) => (amount < 0 ? `−${-amount}` : `+${amount}`);
 

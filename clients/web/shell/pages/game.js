@@ -1,97 +1,30 @@
 // A live game, for its players and for spectators.
 
-/** @import { Command, Context, Game, Page } from "../types.js" */
-import { call, gamePath, get, me, post } from "../api.js";
+/** @import { Game, Page } from "../types.js" */
+import { call, gamePath, get } from "../api.js";
 import { clockInWords } from "../clock.js";
-import { decisionBox } from "../decision.js";
 import { h } from "../dom.js";
 import { Frame, keepFocus } from "../frame.js";
+import { actingHost, isOver, mySeats } from "../game-info.js";
+import { gameLink, rematchLink } from "../links.js";
 import { moduleOf } from "../modules.js";
+import { ContextSource } from "../play/context.js";
+import { clockOverDialogs, decisionBox } from "../play/decision.js";
+import { Hints } from "../play/hint.js";
+import { Session } from "../play/session.js";
+import { abandon, changeKeys, waysOut } from "../play/ways-out.js";
+import { me } from "../player.js";
 import { recall, remember, SPEEDS } from "../prefs.js";
+import { loadGame, saveGame } from "../records.js";
 import { charts, reasons, standings, verdict } from "../results.js";
 import { rulesetOf } from "../rulesets.js";
-import { afterDraw, dialog, expectMoves, redraw, run } from "../screen.js";
-import { actingHost, isOver, mayHaveRecord, mySeats, Session } from "../session.js";
-import { gameLink, loadGame, saveGame, showRules } from "../site.js";
-import { abandon, changeKeys, waysOut } from "../ways-out.js";
+import { afterDraw, dialog, expectMoves, redraw, run, showOverDialogs } from "../screen.js";
+import { showRules } from "../site.js";
 import { checkbox, choice, counted, linkField, select } from "../widgets.js";
 import { waitingRoom } from "./waiting.js";
 
 // More events than this at once mean that the page is catching up, so they are not animated.
 const MOST_ANIMATED = 40;
-
-/**
- * `current()` builds the Context that a table is drawn from. `local` is the state kept between redraws.
- * @param {Session} session
- */
-function contextSource(session) {
-  const local = { busy: false, prompt: "", version: 0, draft: {} };
-  /** @type {Map<string, { promise: Promise<any>, result?: any }>} */
-  let previews = new Map();
-
-  /** @returns {Context} */
-  function current() {
-    const { game, path } = session;
-    const { seat = null, prompt, offers = [] } = game.you ?? {};
-    if (local.prompt !== `${seat} ${prompt}`)
-      Object.assign(local, { prompt: `${seat} ${prompt}`, draft: {} });
-    if (local.version !== game.version) [local.version, previews] = [game.version, new Map()];
-    /** @param {Command} command */
-    const previewOf = (command) => {
-      const [key, cache] = [JSON.stringify([seat, command]), previews];
-      const found = cache.get(key) ?? { promise: post(`${path}/preview`, { seat, prompt, command }) };
-      if (!cache.has(key)) {
-        cache.set(key, found);
-        found.promise.then(
-          (result) => {
-            found.result = result;
-            redraw();
-          },
-          // Keep a refusal in the cache, but drop any other failure so that the preview is tried again.
-          (error) => {
-            const refused = error.status >= 400 && error.status < 429;
-            if (!refused) cache.delete(key);
-          },
-        );
-      }
-      return found;
-    };
-    return {
-      game,
-      seat,
-      offers,
-      state: game.state,
-      content: session.content,
-      entries: session.entries.slice(0, game.version),
-      myTurn: seat !== null && game.waiting_on.includes(seat) && offers.length > 0,
-      replay: false,
-      draft: local.draft,
-      preview: (command) => previewOf(command).promise,
-      peek: (command) =>
-        (local.busy ? previews.get(JSON.stringify([seat, command])) : previewOf(command))?.result,
-      async send(command) {
-        if (local.busy) return;
-        local.busy = true;
-        try {
-          // Let pending previews finish: one that reached the server after the move would be refused as stale.
-          await Promise.allSettled([...previews.values()].map(({ promise }) => promise));
-          await session.act("commands", { seat, prompt, command });
-        } finally {
-          local.busy = false;
-        }
-      },
-      async order(order) {
-        const route = `${path}/standing-order`;
-        // No prompt: it changes as rivals bid, and the order is meant for the whole auction.
-        await (order
-          ? call("PUT", route, { body: { seat, order } })
-          : call("DELETE", route, { query: { seat } }));
-        await session.sync();
-      },
-    };
-  }
-  return { current, local };
-}
 
 /** @param {Session} session */
 function share(session) {
@@ -112,31 +45,17 @@ function share(session) {
   });
 }
 
-/** @param {Session} session */
-async function save({ game, watch }) {
-  if (!mayHaveRecord(game)) {
-    throw new Error(
-      game.status === "abandoned"
-        ? "An abandoned game keeps its secrets, so it cannot be saved. You can still watch its replay."
-        : "A save holds every secret, so this game can be saved once it is finished. Until then the server keeps it.",
-    );
-  }
-  await saveGame(game, watch);
-}
-
 /** @type {Page} */
 export async function gamePage({ params, query, signal }) {
   const watch = query.get("watch");
   /** @type {Game} */
   const first = await get(gamePath(params.id), { watch }, signal);
   const [module, ruleset] = await Promise.all([moduleOf(first.ruleset), rulesetOf(first.ruleset)]);
-  const session = new Session(first, watch, module.secrets, signal);
+  const session = new Session(first, watch, module, signal);
   await session.start();
-  const [table, frame, { current, local }] = [
-    module.table(),
-    new Frame(ruleset.name, module),
-    contextSource(session),
-  ];
+  const [table, frame] = [module.table(), new Frame(ruleset.name, module)];
+  const source = new ContextSource(session, table, new Hints(session, table));
+  const current = () => source.current();
   const room = waitingRoom(session, ruleset, query.get("invite"), () => abandon(session));
   const replayLink = gameLink(first.id, { watch }, "/replay");
   let [status, focused] = [session.game.status, ""];
@@ -147,6 +66,7 @@ export async function gamePage({ params, query, signal }) {
       `How to play ${ruleset.name}`,
       (close) => [
         module.primer?.(current()),
+        session.game.turn_seconds && h("p", clockInWords(session.game)),
         h("div.row.end", h("button.primary", { onclick: close }, "Got it")),
       ],
       "wide",
@@ -156,6 +76,7 @@ export async function gamePage({ params, query, signal }) {
   async function showResults() {
     const stats = module.charts && (await get(`${session.path}/stats`, { watch }, signal));
     const context = current();
+    const next = module.sequel?.(context) ?? { name: "Play again", href: rematchLink(context.game, watch) };
     dialog(
       verdict(context),
       () =>
@@ -163,9 +84,10 @@ export async function gamePage({ params, query, signal }) {
           "div.stack",
           standings(context, module),
           reasons(context),
+          context.game.claimed_by === undefined && module.resultNotes?.(context),
           h(
             "div.row",
-            h("a.button.primary", { href: `#/new/${ruleset.id}` }, "Play again"),
+            h("a.button.primary", { href: next.href }, next.name),
             h("a.button", { href: replayLink }, "Watch the replay"),
           ),
           stats && charts(stats, context, module),
@@ -194,6 +116,7 @@ export async function gamePage({ params, query, signal }) {
     afterDraw(() => table.animate?.(events, context));
   };
   session.onChange([]);
+  showOverDialogs(() => clockOverDialogs(session), signal);
   const ticking = setInterval(() => session.game.live?.deadlines.length && redraw(), 500);
   signal.addEventListener("abort", () => clearInterval(ticking));
 
@@ -212,7 +135,7 @@ export async function gamePage({ params, query, signal }) {
     const now = game.live?.pace_ms ?? 0;
     return control(
       "Speed",
-      SPEEDS.some(([ms]) => ms === now) ? SPEEDS : [...SPEEDS, [now, `${now} ms`]],
+      SPEEDS.some(([ms]) => ms === now) ? SPEEDS : [...SPEEDS, [now, counted(now / 1000, "second")]],
       now,
       setSpeed,
     );
@@ -226,8 +149,8 @@ export async function gamePage({ params, query, signal }) {
     const { game, seat } = context;
     if (!game.state || game.status === "waiting") return room();
     const slots = table.view(context);
-    if (context.myTurn && focused !== local.prompt)
-      [focused, frame.tab] = [local.prompt, slots.focus ?? frame.tab];
+    if (context.myTurn && focused !== source.decision)
+      [focused, frame.tab] = [source.decision, slots.focus ?? frame.tab];
     const speedSelect = speed(select);
     const actions = isOver(game) && [
       game.outcome && h("button.primary", { onclick: showResults }, "Results"),
@@ -236,7 +159,7 @@ export async function gamePage({ params, query, signal }) {
     return frame.view(context, slots, {
       extra: speedSelect && h("label.speed.wide-only", "Speed", speedSelect),
       tools: [
-        { name: "Save", act: () => save(session), bar: true },
+        { name: "Save", act: () => saveGame(session.game, watch, module, session.holder), bar: true },
         { name: "Load", act: loadGame, bar: true },
         { name: "Rules", act: () => showRules(ruleset.id, module.rules?.(current())), bar: true },
         { name: "New game", act: go(`#/new/${ruleset.id}`), bar: true },
@@ -250,14 +173,14 @@ export async function gamePage({ params, query, signal }) {
         speed(choice),
         checkbox("Show tips", recall("tips", true), (on) => remember("tips", on)),
       ],
-      box: decisionBox(session, context, table, {
+      box: decisionBox(source, context, {
         decision: game.outcome
           ? (game.claimed_by === undefined && slots.decision) || standings(context, module)
           : game.status === "abandoned"
             ? null
             : slots.decision,
         actions,
-        busy: local.busy,
+        tellsMoves: slots.tellsMoves,
       }),
     });
   };

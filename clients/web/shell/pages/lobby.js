@@ -1,70 +1,17 @@
-// The front page: the games that can be played here, your own, and those that are open, live or finished.
+// The front page: your own games, those that can be played here, and those that are open, live or finished.
 
-/** @import { Query } from "../api.js" */
+/** @import { Child } from "../dom.js" */
 /** @import { Loaded } from "../modules.js" */
 /** @import { Game, Page, Ruleset } from "../types.js" */
-import { get, me, serverNow } from "../api.js";
+import { get } from "../api.js";
 import { h } from "../dom.js";
 import { moduleOf } from "../modules.js";
 import { dialog, redraw } from "../screen.js";
-import { mySeats } from "../session.js";
-import { gameLink, showRules, sitePage } from "../site.js";
-import { counted, seatName } from "../widgets.js";
+import { showRules, sitePage } from "../site.js";
+import { demandOf, gameRow } from "./game-row.js";
+import { pastGames, unfinishedGames } from "./own-games.js";
 
 const [PAGE, MOST, REFRESH_MS] = [6, 96, 5000];
-
-/** @param {string} time */
-function ago(time) {
-  const minutes = Math.floor((serverNow() - Date.parse(time)) / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes} min ago`;
-  return minutes < 1440
-    ? `${Math.floor(minutes / 60)} h ago`
-    : `${counted(Math.floor(minutes / 1440), "day")} ago`;
-}
-
-/** @param {Game} game @param {string} name @param {Loaded | undefined} module */
-function gameRow(game, name, module) {
-  const mine = mySeats(game);
-  const myTurn = mine.some((seat) => game.waiting_on.includes(seat));
-  const own = game.seats.filter((seat) => [seat.player, seat.kept_for].includes(me()?.id ?? ""));
-  const questioned = [...(game.proposal?.waiting_on ?? []), ...(game.undo_request?.waiting_on ?? [])];
-  const asked = own.some(({ seat }) => questioned.includes(seat));
-  const resume = mine.length ? "Resume" : own.some((seat) => seat.can_return) ? "Return" : "Watch";
-  const won = game.outcome?.ranking.filter((placing) => placing.won).map(({ seat }) => seat) ?? [];
-  const verb = {
-    waiting: mine.length ? "Waiting" : own.length ? "Invited" : "Join",
-    playing: asked ? "Answer" : game.paused ? "Paused" : myTurn ? "Your turn" : resume,
-    finished: "Replay",
-    abandoned: "Abandoned",
-  }[game.status];
-  const facts = [
-    game.title && name,
-    module?.summary?.(game),
-    game.rated && "rated",
-    game.live?.watchers && `${game.live.watchers} watching`,
-    ago(game.updated_at),
-  ];
-  return h(
-    "li",
-    { key: game.id },
-    h(
-      "a.game-row",
-      { href: gameLink(game.id, {}, game.status === "finished" ? "/replay" : "") },
-      h(
-        "span",
-        h("strong", h("bdi", game.title ?? name)),
-        " ",
-        h("span.muted", facts.filter(Boolean).join(" · ")),
-      ),
-      h("span.tag", { class: (myTurn || asked) && "due" }, verb),
-      h(
-        "span.players",
-        game.seats.map((seat) => h("span", seatName(seat), won.includes(seat.seat) && h("b", " (won)"))),
-      ),
-    ),
-  );
-}
 
 /** @param {Ruleset} ruleset */
 async function showLeaders(ruleset) {
@@ -128,53 +75,69 @@ function tile(ruleset, module) {
 export async function lobbyPage({ signal }) {
   /** @type {Ruleset[]} */
   const rulesets = (await get("/v1/rulesets", {}, signal)).items;
-  const player = me()?.id;
-  /** @param {string} name @param {Query} query @param {string} empty */
-  const list = (name, query, empty) => ({
-    name,
-    query,
-    empty,
-    limit: PAGE,
-    items: /** @type {Game[]} */ ([]),
-    next: null,
-  });
-  const own = player ? [list("Your games", { player }, "")] : [];
-  const others = [
-    list("Open", { status: "waiting" }, "No game is looking for players. Start one, and invite a friend."),
-    list("Live", { status: "playing" }, "Nobody is playing in public just now."),
-    list("Finished", { status: "finished" }, "Finished games appear here, to replay and audit."),
-  ];
-  /** @param {ReturnType<typeof list>} each */
-  const load = async (each) =>
-    Object.assign(each, await get("/v1/games", { ...each.query, limit: each.limit }, signal));
-  const loadAll = () => Promise.all([...own, ...others].map(load));
-  const [loaded] = await Promise.all([Promise.all(rulesets.map(({ id }) => moduleOf(id))), loadAll()]);
+  const loaded = await Promise.all(rulesets.map(({ id }) => moduleOf(id)));
   const modules = new Map(rulesets.map(({ id }, index) => [id, loaded[index]]));
-  // A failed refresh leaves the lists as they were until the next one.
-  const refreshing = setInterval(() => {
-    if (!document.hidden) loadAll().then(redraw, () => {});
-  }, REFRESH_MS);
-  signal.addEventListener("abort", () => clearInterval(refreshing));
+  /** @param {string} name @param {(limit: number) => Promise<{ items: Game[], next: unknown }>} fetch */
+  const list = (name, fetch, empty = "") => ({
+    ...{ name, fetch, empty, limit: PAGE },
+    ...{ items: /** @type {Game[]} */ ([]), next: /** @type {unknown} */ (null) },
+  });
+  /** @typedef {ReturnType<typeof list>} List */
+  /** @param {string} status */
+  const anyones = (status) => (/** @type {number} */ limit) => get("/v1/games", { status, limit }, signal);
+  const own = list("Your games", async (limit) => {
+    const games = await unfinishedGames(signal);
+    // None that waits for the player is behind Show more.
+    const shown = Math.max(limit >= MOST ? games.length : limit, games.filter(demandOf).length);
+    return { items: games.slice(0, shown), next: games.length > shown };
+  });
+  const past = list("Your past games", (limit) => pastGames(limit, signal));
+  const others = [
+    list("Open", anyones("waiting"), "No game is looking for players. Start one, and invite a friend."),
+    list("Live", anyones("playing"), "Nobody is playing in public just now."),
+    list("Finished", anyones("finished"), "Finished games appear here, to replay and audit."),
+  ];
+  /** @param {List} each */
+  const load = async (each) => Object.assign(each, await each.fetch(each.limit));
+  /** @type {Child[]} */
+  let awaiting = [];
+  async function loadRest() {
+    const rows = loaded.map((module) => module.awaiting?.(signal) ?? []);
+    [awaiting] = await Promise.all([Promise.all(rows).then((all) => all.flat()), load(past)]);
+  }
+  await Promise.all([[own, ...others].map(load), loadRest()].flat());
 
-  /** @param {ReturnType<typeof list>} each */
-  const section = (each) =>
+  async function refresh() {
+    const before = own.items;
+    await Promise.all([own, ...others].map(load));
+    const ended = before.some(({ id }) => own.items.every((game) => game.id !== id));
+    if (ended || awaiting.length) await loadRest();
+    redraw();
+  }
+  const timers = [
+    // A failed refresh leaves the lists as they were until the next one.
+    setInterval(() => document.hidden || refresh().catch(() => {}), REFRESH_MS),
+    setInterval(() => [own, ...others].some(hasClock) && redraw(), 1000),
+  ];
+  signal.addEventListener("abort", () => timers.forEach(clearInterval));
+
+  /** @param {Game} game */
+  const row = (game) =>
+    gameRow(
+      game,
+      rulesets.find(({ id }) => id === game.ruleset)?.name ?? game.ruleset,
+      modules.get(game.ruleset),
+    );
+
+  /** @param {List} each @param {Child[]} rows */
+  const section = (each, rows = each.items.map(row)) =>
+    (rows.length > 0 || each.empty) &&
     h(
       "section.game-list",
-      { "aria-label": each.name },
+      { key: each.name, "aria-label": each.name, class: !each.empty && "own-games" },
       h("h2", each.name),
-      each.items.length
-        ? h(
-            "ul",
-            each.items.map((game) =>
-              gameRow(
-                game,
-                rulesets.find(({ id }) => id === game.ruleset)?.name ?? game.ruleset,
-                modules.get(game.ruleset),
-              ),
-            ),
-          )
-        : h("p.muted", each.empty),
-      each.next &&
+      rows.length ? h("ul", rows) : h("p.muted", each.empty),
+      Boolean(each.next) &&
         each.limit < MOST &&
         h(
           "button.quiet",
@@ -183,24 +146,32 @@ export async function lobbyPage({ signal }) {
         ),
     );
 
-  return () =>
-    sitePage(
-      h(
-        "div.page-head.hero",
-        h("h1", "Pull up a chair"),
-        h(
-          "p",
-          "Play against bots or friends, with no account. Every move is kept, to watch, replay and check.",
-        ),
-      ),
+  return () => {
+    const due = own.items.filter(demandOf).length;
+    const ownRows = own.items.map(row).toSpliced(due, 0, .../** @type {any[]} */ (awaiting));
+    return sitePage(
+      ownRows.length
+        ? [h("h1.unseen", "Lobby"), section(own, ownRows)]
+        : h(
+            "div.page-head.hero",
+            h("h1", "Pull up a chair"),
+            h(
+              "p",
+              "Play against bots or friends, with no account. Every move is kept, to watch, replay and check.",
+            ),
+          ),
       h(
         "ul.tiles",
         rulesets.map((ruleset) => tile(ruleset, modules.get(ruleset.id))),
       ),
+      section(past),
       h(
-        "div.own-games",
-        own.map((each) => each.items.length > 0 && section(each)),
+        "div.lists",
+        others.map((each) => section(each)),
       ),
-      h("div.lists", others.map(section)),
     );
+  };
 }
+
+/** @param {{ items: Game[] }} list */
+const hasClock = ({ items }) => items.some((game) => game.live?.deadlines.length);

@@ -1,30 +1,25 @@
 // The seats and settings of a new game, beside the ruleset's own options.
 
 /** @import { SeatForm } from "../seats.js" */
-/** @import { Page } from "../types.js" */
-import { asPlayer, get, post } from "../api.js";
-import { clockFields, clockSettings, newClock } from "../clock.js";
+/** @import { Game, Page, Ruleset } from "../types.js" */
+import { create, gamePath, get } from "../api.js";
+import { clockFields, clockLike, clockSettings, duration, newClock } from "../clock.js";
 import { h } from "../dom.js";
+import { discardDrafts, draftOf } from "../drafts.js";
+import { ownSeats } from "../game-info.js";
+import { openGame } from "../links.js";
 import { moduleOf } from "../modules.js";
+import { usualName } from "../player.js";
 import { pace, recall, remember, SPEEDS } from "../prefs.js";
 import { rulesetOf } from "../rulesets.js";
-import { seatChoices, seatRequest } from "../seats.js";
-import { openGame, showRules, sitePage, styleChoice } from "../site.js";
+import { requireDistinct, seatChoices, seatRequest } from "../seats.js";
+import { labelFor, UNDO, VISIBILITY } from "../settings.js";
+import { asPlayer } from "../sign-up.js";
+import { showRules, sitePage, styleChoice } from "../site.js";
 import { checkbox, seatMark, select, selectField, setter, textInput } from "../widgets.js";
 
 const COLOURS = ["#d55e00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#0072b2", "#e69f00"];
-/** @type {[string, string][]} */
-const VISIBILITY = [
-  ["public", "Anyone, from the lobby"],
-  ["unlisted", "Anyone with the link"],
-  ["private", "Only with a secret link"],
-];
-/** @type {[string, string][]} */
-const UNDO = [
-  ["consent", "If the others agree"],
-  ["safe", "Only if nothing was revealed"],
-  ["off", "Never"],
-];
+const RATED_TURN_SECONDS = 180;
 
 /** @param {string} label @param {SeatForm} seatForm @param {number} seat */
 const colourPicker = (label, seatForm, seat) =>
@@ -40,42 +35,76 @@ const colourPicker = (label, seatForm, seat) =>
     }),
   );
 
-/** @type {Page} */
-export async function newGamePage({ params, query, signal }) {
-  const ruleset = await rulesetOf(params.ruleset);
-  const [module, catalogue] = await Promise.all([
-    moduleOf(ruleset.id),
-    get(`/v1/rulesets/${ruleset.id}/content`, {}, signal),
-  ]);
-  const setup = module.setup({ ruleset, catalogue, query });
-  const noun = module.seatNoun ?? "Player";
+/** @param {SeatForm[]} seats @param {string} who */
+const addSeat = (seats, who) =>
+  seats.push({
+    who,
+    name: "",
+    colour: COLOURS.find((colour) => seats.every((seat) => seat.colour !== colour)) ?? COLOURS[0],
+  });
+
+/** The form as this browser last sent it, as far as that is remembered. @param {Ruleset} ruleset @param {string[]} bots */
+function usualForm(ruleset, bots) {
   /** @type {SeatForm[]} */
-  const seats = [{ who: "me", name: recall("name", ""), colour: recall("colour", COLOURS[0]) }];
-  const form = {
-    visibility: "public",
+  const seats = [{ who: "me", name: usualName(), colour: recall("colour", COLOURS[0]) }];
+  const usual = recall(
+    `opponents.${ruleset.id}`,
+    bots.map((bot) => `bot:${bot}`),
+  );
+  for (const who of usual.slice(0, ruleset.max_seats - 1))
+    if (seatChoices(ruleset).some(([each]) => each === who)) addSeat(seats, who);
+  while (seats.length < ruleset.min_seats) addSeat(seats, `bot:${ruleset.stand_in}`);
+  return {
+    seats,
+    visibility: recall("visibility", "public"),
     // A solo player has nobody to ask, so "consent" would let them undo after seeing a card or a die.
     undo: ruleset.max_seats === 1 ? "safe" : "consent",
     clock: newClock(),
     title: "",
     advice: true,
     rated: false,
-    seed: query.get("seed") ?? "",
+    // Whether it was Rated that turned the clock on.
+    clockForRating: false,
     watch: false,
-    busy: false,
   };
-  const add = (who = `bot:${ruleset.stand_in}`) =>
-    seats.push({
-      who,
-      name: "",
-      colour: COLOURS.find((colour) => seats.every((seat) => seat.colour !== colour)) ?? COLOURS[0],
-    });
-  const usual = recall(
-    `opponents.${ruleset.id}`,
-    (module.opponents ?? []).map((bot) => `bot:${bot}`),
-  );
-  for (const who of usual.slice(0, ruleset.max_seats - 1))
-    if (seatChoices(ruleset).some(([each]) => each === who)) add(who);
-  while (seats.length < ruleset.min_seats) add();
+}
+
+/** The settings of a game to be played again. A spectator keeps their usual opponents. @param {Game} game */
+function formLike(game) {
+  const own = ownSeats(game);
+  const seats = [...own, ...game.seats.filter((seat) => !own.includes(seat))].map((seat) => ({
+    who: own.includes(seat) ? "me" : seat.player ? "open" : `bot:${seat.bot}`,
+    name: own.includes(seat) ? seat.name : "",
+    colour: seat.colour,
+  }));
+  const { visibility, undo, advice, rated } = game;
+  return { visibility, undo, advice, rated, clock: clockLike(game), ...(own.length > 0 && { seats }) };
+}
+
+/** @type {Page} */
+export async function newGamePage({ params, query, signal }) {
+  const ruleset = await rulesetOf(params.ruleset);
+  const earlier = query.get("like");
+  const [module, catalogue, like] = await Promise.all([
+    moduleOf(ruleset.id),
+    get(`/v1/rulesets/${ruleset.id}/content`, {}, signal),
+    earlier && get(gamePath(earlier), { watch: query.get("watch") }, signal),
+  ]);
+  const [formName, optionsName] = ["form", "options"].map((part) => `new ${ruleset.id} ${query} ${part}`);
+  const form = draftOf(formName, {
+    ...usualForm(ruleset, module.opponents ?? []),
+    ...(like ? formLike(like) : {}),
+    seed: query.get("seed") ?? "",
+  });
+  const setup = module.setup({
+    ...{ ruleset, catalogue, query, like: like?.options },
+    keep: (initial) => draftOf(optionsName, initial),
+    seed: () => (form.rated ? "" : form.seed),
+  });
+  const { seats } = form;
+  const noun = module.seatNoun ?? "Player";
+  const add = () => addSeat(seats, `bot:${ruleset.stand_in}`);
+  let busy = false;
   document.title = `New game of ${ruleset.name} · Turnbook`;
 
   async function start() {
@@ -88,6 +117,11 @@ export async function newGamePage({ params, query, signal }) {
         name: seat.who === "me" ? seat.name.trim() || `${noun} ${index + 1}` : "",
       });
     });
+    requireDistinct(seats, "colour");
+    requireDistinct(
+      seatRequests.map(({ name = "", colour }) => ({ name, colour })),
+      "name",
+    );
     const casual = rated ? {} : { undo: form.undo, seed: form.seed || null, advice: form.advice };
     const game = {
       ruleset: ruleset.id,
@@ -106,11 +140,13 @@ export async function newGamePage({ params, query, signal }) {
       `opponents.${ruleset.id}`,
       seats.slice(1).map(({ who }) => who),
     );
-    form.busy = true;
+    remember("visibility", visibility);
+    busy = true;
     try {
-      openGame(await asPlayer(seats[0].name, () => post("/v1/games", game)));
+      openGame(await asPlayer(seats[0].name, () => create("/v1/games", game)));
+      discardDrafts(formName, optionsName);
     } finally {
-      form.busy = false;
+      busy = false;
     }
   }
 
@@ -145,14 +181,23 @@ export async function newGamePage({ params, query, signal }) {
 
   /** @param {boolean} rated */
   function setRated(rated) {
-    form.rated = rated;
-    if (rated) form.clock.turn_seconds ??= 180;
+    if (form.clockForRating && form.clock.turn_seconds === RATED_TURN_SECONDS) form.clock.turn_seconds = null;
+    Object.assign(form, { rated, clockForRating: rated && !form.clock.turn_seconds });
+    if (form.clockForRating) form.clock.turn_seconds = RATED_TURN_SECONDS;
   }
 
   const more = () =>
     h(
       "details.card",
-      h("summary", "Clock, undo and spectators"),
+      h(
+        "summary",
+        h("span", "Clock, undo and spectators"),
+        h(
+          "small.muted",
+          form.clock.turn_seconds ? `${duration(form.clock.turn_seconds)} a decision.` : "No clock.",
+          ` Watching: ${labelFor(VISIBILITY, form.visibility).toLowerCase()}.`,
+        ),
+      ),
       h(
         "div.stack",
         h(
@@ -184,7 +229,7 @@ export async function newGamePage({ params, query, signal }) {
     sitePage(
       h(
         "form.new-game",
-        { onsubmit: () => form.busy || start() },
+        { onsubmit: start },
         h("div.page-head", h("h1", h("small", "New game"), ruleset.name), h("p", module.blurb?.(ruleset.id))),
         h(
           "div.stack",
@@ -206,7 +251,7 @@ export async function newGamePage({ params, query, signal }) {
                 seats.map((seatForm, index) => index > 0 && opponent(seatForm, index)),
               ),
               seats.length < ruleset.max_seats &&
-                h("button", { type: "button", onclick: () => add() }, "Add an opponent"),
+                h("button", { type: "button", onclick: add }, "Add an opponent"),
             ],
             styleChoice(),
           ),
@@ -216,7 +261,7 @@ export async function newGamePage({ params, query, signal }) {
         h(
           "div.start",
           h("button", { type: "button", onclick: () => showRules(ruleset.id) }, "Rules"),
-          h("button.primary.big", { "aria-disabled": form.busy }, "Start game"),
+          h("button.primary.big", { "aria-disabled": busy }, "Start game"),
         ),
       ),
     );

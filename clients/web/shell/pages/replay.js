@@ -1,18 +1,19 @@
 // A game's history on a timeline, with its charts, its audit, and a way to play on from any point.
 
-/** @import { Context, Entry, Game, Page, Ruleset } from "../types.js" */
-import { asPlayer, entriesOf, gamePath, get, me, post, request } from "../api.js";
+/** @import { Context, Entry, Game, Page } from "../types.js" */
+import { entriesOf, gamePath, get, request } from "../api.js";
 import { h } from "../dom.js";
-import { Frame, isolated } from "../frame.js";
+import { Frame } from "../frame.js";
+import { inOwnColours, mayHaveRecord, sharesScreen } from "../game-info.js";
+import { gameLink } from "../links.js";
 import { moduleOf } from "../modules.js";
-import { pace, recall } from "../prefs.js";
+import { download, loadGame, playOn, saveGame } from "../records.js";
 import { charts, standings, verdict } from "../results.js";
 import { rulesetOf } from "../rulesets.js";
 import { afterDraw, dialog, expectMoves, redraw } from "../screen.js";
-import { seatChoices, seatRequest } from "../seats.js";
-import { mayHaveRecord, mySeats } from "../session.js";
-import { download, gameLink, loadGame, openGame, saveGame, showRules, sitePage } from "../site.js";
-import { counted, linkField, seatName, select, setter } from "../widgets.js";
+import { showRules, sitePage } from "../site.js";
+import { counted, linkField, select, setter } from "../widgets.js";
+import { isolated, sentenceOf } from "../wording.js";
 
 /** @typedef {{ valid: boolean, entries: number, problems: { version: number, detail: string }[] }} Audit */
 
@@ -31,53 +32,21 @@ const showAudit = (audit, game) =>
       "div.stack",
       h(
         "p",
-        `The server checked the chain of hashes over ${counted(audit.entries, "entry", "entries")}, and played every move again from the original shuffle.`,
+        audit.valid
+          ? `The server checked the chain of hashes over ${counted(audit.entries, "entry", "entries")}, and played every move again from the original shuffle.`
+          : "The stored history has been changed or damaged, so do not rely on this replay or its result. Tell whoever runs the server.",
       ),
-      h(
-        "ul",
-        audit.problems.map(({ version, detail }) => h("li", `Move ${version}: ${detail}`)),
-      ),
+      !audit.valid &&
+        h(
+          "ul.stack",
+          audit.problems.map(({ version, detail }) =>
+            h("li.notice", h("p", h("b", `Move ${version}: `), detail)),
+          ),
+        ),
       h("p", "To check it without trusting the server, save the game and run:"),
       h("pre", `turnbook audit FILE --receipt ${game.version}:${game.hash}`),
     ),
   );
-
-/** @param {Game} game @param {Ruleset} ruleset @param {number} at @param {string | null} watch */
-function playOn(game, ruleset, at, watch) {
-  const mine = game.seats.filter((seat) => seat.player && seat.player === me()?.id).map(({ seat }) => seat);
-  const seatForms = game.seats.map(({ seat, name, colour, bot }) => ({
-    name,
-    colour,
-    who: (mine.length ? mine : [0]).includes(seat) ? "me" : `bot:${bot ?? ruleset.stand_in}`,
-  }));
-  const start = async () => {
-    const body = {
-      at,
-      seats: seatForms.map(seatRequest),
-      pace_ms: pace(),
-      visibility: game.visibility === "private" ? "private" : null,
-    };
-    openGame(await asPlayer(recall("name", ""), () => post(`${gamePath(game.id)}/fork`, body, { watch })));
-  };
-  dialog("Play on from here", () =>
-    h(
-      "form.stack",
-      { onsubmit: start },
-      h("p", `This makes a new game from move ${at}, and leaves the original as it is. Who takes each seat?`),
-      h(
-        "ul.seats",
-        game.seats.map((seat, i) =>
-          h(
-            "li",
-            seatName(seat),
-            select(`Seat ${i + 1}`, seatChoices(ruleset), seatForms[i].who, setter(seatForms[i], "who")),
-          ),
-        ),
-      ),
-      h("div.row.end", h("button.primary", "Start from here")),
-    ),
-  );
-}
 
 /** @param {string} label @param {string} path @param {() => unknown} onclick */
 const playbackButton = (label, path, onclick, kind = "") =>
@@ -91,7 +60,7 @@ const playbackButton = (label, path, onclick, kind = "") =>
 export async function replayPage({ params, query, signal }) {
   const [watch, path] = [query.get("watch"), gamePath(params.id)];
   /** @type {Game} */
-  const game = await get(path, { watch }, signal);
+  let game = await get(path, { watch }, signal);
   const back = gameLink(game.id, { watch });
   if (!game.state) {
     return () =>
@@ -105,7 +74,7 @@ export async function replayPage({ params, query, signal }) {
   }
   // A finished game has no secrets left. In a running one, people who share a screen must not see each other's.
   const viewpoint =
-    game.status === "finished" ? { reveal: true } : { seat: mySeats(game).length > 1 ? "none" : null };
+    game.status === "finished" ? { reveal: true } : { seat: sharesScreen(game) ? "none" : null };
   const [module, ruleset, content, entries, stats] = await Promise.all([
     moduleOf(game.ruleset),
     rulesetOf(game.ruleset),
@@ -113,6 +82,7 @@ export async function replayPage({ params, query, signal }) {
     entriesOf(game.id, { watch, states: true, ...viewpoint }, signal),
     get(`${path}/stats`, { watch }, signal),
   ]);
+  game = inOwnColours(game, content, module);
   const [table, frame] = [module.table(), new Frame(`${ruleset.name} replay`, module)];
   const steps = entries.filter((entry) => entry.state);
   const last = steps.length - 1;
@@ -163,10 +133,12 @@ export async function replayPage({ params, query, signal }) {
       myTurn: false,
       replay: true,
       draft: {},
+      hint: null,
       send: refuse,
       preview: refuse,
       order: refuse,
       peek: () => undefined,
+      refusal: () => undefined,
     };
   }
 
@@ -205,7 +177,7 @@ export async function replayPage({ params, query, signal }) {
     if (
       taken ||
       !keys[event.key] ||
-      /** @type {Element} */ (event.target).closest("input, select, dialog, .log")
+      /** @type {Element} */ (event.target).closest("input:not([type=range]), select, dialog, .log")
     )
       return;
     event.preventDefault();
@@ -233,10 +205,11 @@ export async function replayPage({ params, query, signal }) {
   /** @param {Context} context */
   function timeline(context) {
     const { version, events } = steps[now.step];
+    const secrets = module.secrets(game) || module.secrets(context.game);
     const caption = events
       .filter((event) => module.weight?.(event) !== "hidden")
       .slice(0, 2)
-      .map(({ text }) => text)
+      .map(sentenceOf)
       .join(" ");
     return h(
       "section.decision.timeline",
@@ -256,7 +229,11 @@ export async function replayPage({ params, query, signal }) {
             h("button.quiet", { "aria-pressed": now.charts, onclick: toggleCharts }, "Charts"),
           mayHaveRecord(game) &&
             !context.game.outcome &&
-            h("button", { onclick: () => playOn(game, ruleset, version, watch) }, "Play on from here"),
+            h(
+              "button",
+              { onclick: () => playOn(game, ruleset, { at: version, watch, secrets }) },
+              "Play on from here",
+            ),
         ),
       ),
       h("p.caption", isolated(caption, game.seats)),
@@ -319,7 +296,7 @@ export async function replayPage({ params, query, signal }) {
           act: () => location.assign(back),
           bar: true,
         },
-        mayHaveRecord(game) && { name: "Save", act: () => saveGame(game, watch), bar: true },
+        mayHaveRecord(game) && { name: "Save", act: () => saveGame(game, watch, module), bar: true },
         { name: "Load", act: loadGame },
         { name: "Rules", act: () => showRules(ruleset.id, module.rules?.(context)), bar: true },
         { name: "New game", act: () => location.assign(`#/new/${ruleset.id}`), bar: true },

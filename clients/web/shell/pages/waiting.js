@@ -1,29 +1,45 @@
 // A game that has not started: its seats, its invite link, and the form to join it.
 
-/** @import { Session } from "../session.js" */
+/** @import { Session } from "../play/session.js" */
 /** @import { Ruleset, Seat } from "../types.js" */
-import { asPlayer, me, post } from "../api.js";
+import { create, post } from "../api.js";
 import { clockInWords } from "../clock.js";
 import { h } from "../dom.js";
-import { recall, remember } from "../prefs.js";
+import { draftOf } from "../drafts.js";
+import { mySeats } from "../game-info.js";
+import { gameLink } from "../links.js";
+import { changeKeys } from "../play/ways-out.js";
+import { me, usualName } from "../player.js";
+import { remember } from "../prefs.js";
 import { confirm, dialog } from "../screen.js";
-import { mySeats } from "../session.js";
-import { gameLink, showRules, sitePage } from "../site.js";
-import { changeKeys } from "../ways-out.js";
-import { counted, labelOf, linkField, seatName, setter, textInput } from "../widgets.js";
+import { labelFor, UNDO, VISIBILITY } from "../settings.js";
+import { asPlayer } from "../sign-up.js";
+import { showRules, sitePage } from "../site.js";
+import { counted, labelOf, linkField, nameField, seatName, setter } from "../widgets.js";
+
+/** What a guest agrees to by joining. @param {Session} session */
+function terms({ game, content, module }) {
+  const rows = [
+    ...(module.terms?.(game, content) ?? []),
+    ["Who can watch", labelFor(VISIBILITY, game.visibility)],
+    ["Undo", labelFor(UNDO, game.undo)],
+    ["Hints", game.advice ? "Allowed" : "None"],
+    ["Rated", game.rated ? "Yes" : "No"],
+    ["Clock", clockInWords(game)],
+  ];
+  return h(
+    "dl.terms",
+    rows.map(([name, value]) => [h("dt", name), h("dd", value)]),
+  );
+}
 
 /** @param {Session} session @param {Ruleset} ruleset @param {string | null} invite @param {() => unknown} abandon */
 export function waitingRoom(session, ruleset, invite, abandon) {
-  const form = { name: recall("name", ""), busy: false };
+  const form = draftOf(`${session.game.id} join`, { name: usualName() });
 
   async function join() {
     const name = form.name.trim();
-    form.busy = true;
-    try {
-      await asPlayer(name, () => post(`${session.path}/join`, { invite, name }));
-    } finally {
-      form.busy = false;
-    }
+    await asPlayer(name, () => create(`${session.path}/join`, { invite, name }));
     remember("name", name);
     // Reopen the page as a player. Drop the invite from the address, so that it is not shared by mistake.
     history.replaceState(null, "", gameLink(session.game.id));
@@ -111,26 +127,23 @@ export function waitingRoom(session, ruleset, invite, abandon) {
             ? `Waiting for ${counted(open.length, "more player")}. The game starts when every seat is taken.`
             : "This game was abandoned before it began.",
         ),
+        session.stream.offline &&
+          h("p.notice", { role: "status" }, "Reconnecting… This page may be out of date."),
+        session.stream.lost &&
+          h("p.notice", { role: "alert" }, `This game can no longer be followed. ${session.stream.lost}`),
         h("ul.seats", game.seats.map(seatRow)),
-        h("p.muted", game.rated ? "Rated. " : !game.advice && "No hints. ", clockInWords(game)),
         waiting && [
           !mine.length &&
             welcome &&
             h(
               "form.row.bottom",
-              { onsubmit: () => form.busy || join() },
-              h(
-                "label.field.grow",
-                "Your name",
-                textInput("Your name", form.name, setter(form, "name"), {
-                  required: true,
-                  pattern: ".*\\S.*",
-                }),
-              ),
+              { onsubmit: join },
+              nameField("Your name", form.name, setter(form, "name")),
               h("button.primary", "Join game"),
             ),
           !mine.length && !welcome && h("p", "Joining needs an invite. Stay here to watch."),
           game.invite && linkField("Invite link", gameLink(game.id, { invite: game.invite, watch })),
+          terms(session),
           h(
             "div.row",
             h("button", { onclick: () => showRules(ruleset.id) }, "Rules"),

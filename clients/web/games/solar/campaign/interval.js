@@ -3,26 +3,23 @@
 /** @import { Child } from "../../../shell/dom.js" */
 /** @import { Offer } from "../../../shell/types.js" */
 /** @import { Visit } from "./page.js" */
-import { me, request } from "../../../shell/api.js";
+import { request } from "../../../shell/api.js";
 import { clockFields, clockSettings, newClock } from "../../../shell/clock.js";
 import { h } from "../../../shell/dom.js";
+import { isOver } from "../../../shell/game-info.js";
+import { gameLink, openGame } from "../../../shell/links.js";
+import { me } from "../../../shell/player.js";
 import { pace } from "../../../shell/prefs.js";
-import { isOver } from "../../../shell/session.js";
-import { download, gameLink, openGame } from "../../../shell/site.js";
-import { listed, seatName, selectField, setter, textInput } from "../../../shell/widgets.js";
+import { download } from "../../../shell/records.js";
+import { confirm } from "../../../shell/screen.js";
+import { UNDO } from "../../../shell/settings.js";
+import { counted, listed, seatName, selectField, setter, textInput } from "../../../shell/widgets.js";
 import { oneCard } from "../controls.js";
 import { mapFault } from "../map-check.js";
 import { member } from "../setup.js";
-import { byId, nameOf } from "../words.js";
-import { joining } from "./management.js";
+import { byId, nameOf, sectionName } from "../words.js";
+import { inviting, joining } from "./management.js";
 import { siteOf } from "./records.js";
-
-/** @type {[string, string][]} */
-const UNDO = [
-  ["consent", "If the others agree"],
-  ["safe", "Only if nothing was revealed"],
-  ["off", "Never"],
-];
 
 /** @param {Visit} visit @param {Offer} offer */
 function nameCity({ campaign, draft, send }, offer) {
@@ -103,8 +100,10 @@ function starter({ campaign, draft, act }, upcoming) {
   });
   // With nothing left out, the map is the content's own, and the form has no way to mend it.
   const refused = next.omitted.size + next.disabled.size > 0 && fault;
+  const absent = seats.some(({ open }) => open);
   async function start() {
-    if (refused) return;
+    const warning = "A seat is still open. Whoever takes it cannot join until this game has ended.";
+    if (refused || (absent && !(await confirm("Start without them?", warning, "Start without them")))) return;
     const game = await act("games", {
       prompt: you?.prompt,
       undo: next.undo,
@@ -127,9 +126,9 @@ function starter({ campaign, draft, act }, upcoming) {
     h(
       "div.row",
       h(
-        "button.primary.big",
-        { onclick: start, "aria-disabled": Boolean(refused) },
-        `Start game ${upcoming.game}`,
+        "button",
+        { class: !absent && "primary big", onclick: start, "aria-disabled": Boolean(refused) },
+        `Start game ${upcoming.game}${absent ? " without them" : ""}`,
       ),
     ),
     h("div", { role: "status" }, refused && h("p.notice", refused)),
@@ -152,7 +151,7 @@ function starter({ campaign, draft, act }, upcoming) {
           ),
         several(
           "Play without these sections",
-          inPlay.map(({ number, title }) => member(next.disabled, number, `${number}. ${title}`)),
+          inPlay.map((section) => member(next.disabled, section.number, sectionName(section))),
         ),
         several(
           "Leave these cards off the map",
@@ -161,6 +160,16 @@ function starter({ campaign, draft, act }, upcoming) {
       ),
     ),
   ];
+}
+
+/** @param {import("../../../shell/types.js").Placing[]} ranking */
+function decidedBy([first, second]) {
+  const points = counted(first.score, "campaign point");
+  if (second?.score !== first.score)
+    return `The winner has ${points}${second ? `, against ${second.score}` : ""}.`;
+  return second.won
+    ? `They are level on ${points}, and on games won.`
+    : `The tie on ${points} is settled by games won, ${first.tiebreak[0]} to ${second.tiebreak[0]}.`;
 }
 
 /** @param {Visit} visit @returns {[Child, Child]} A heading, and what goes under it. */
@@ -173,7 +182,11 @@ function now(visit) {
     const winners = outcome.ranking.filter(({ won }) => won).map(({ seat }) => seat);
     return [
       [names(winners), winners.length > 1 ? " share the campaign!" : " wins the campaign!"],
-      h("p", `The last megastructure stands, after ${state.results.length} games.`),
+      h(
+        "p",
+        `The last megastructure stands, after ${counted(state.results.length, "game")}. `,
+        decidedBy(outcome.ranking),
+      ),
     ];
   }
   const { upcoming } = state;
@@ -213,11 +226,11 @@ function now(visit) {
     waiting_on.length || !upcoming
       ? h("p", "Waiting for ", names(waiting_on), " to decide.")
       : upcoming.lineup.length < visit.ruleset.min_seats
-        ? h("p", "Waiting for someone to join. The invite link is under Players.")
+        ? h("p", "The game needs another player.")
         : campaign.host === me()?.id
           ? starter(visit, upcoming)
           : h("p", "Waiting for the host to start it.");
-  return [upcoming ? `Next: game ${upcoming.game}` : "One last decision", [plan, next, joining(visit)]];
+  return [upcoming ? `Next: game ${upcoming.game}` : "One last decision", [inviting(visit), plan, next]];
 }
 
 /** @param {Visit} visit */
@@ -235,6 +248,7 @@ export function interval(visit) {
   return h(
     "section.card.stack.so-now",
     h("h2", { "aria-live": "polite" }, heading),
+    joining(visit),
     body,
     isOver(visit.campaign) && recordButton(visit),
   );

@@ -2,11 +2,14 @@
 
 /** @import { Page } from "../../../shell/types.js" */
 /** @import { Campaign, Livery } from "../types.js" */
-import { asPlayer, get, me, Problem, post, withQuery } from "../../../shell/api.js";
+import { create, get, Problem, withQuery } from "../../../shell/api.js";
 import { h } from "../../../shell/dom.js";
+import { discardDrafts, draftOf } from "../../../shell/drafts.js";
+import { me, usualName } from "../../../shell/player.js";
 import { recall, remember } from "../../../shell/prefs.js";
 import { rulesetOf } from "../../../shell/rulesets.js";
-import { seatChoices, seatRequest } from "../../../shell/seats.js";
+import { requireDistinct, seatChoices, seatRequest } from "../../../shell/seats.js";
+import { asPlayer } from "../../../shell/sign-up.js";
 import { sitePage } from "../../../shell/site.js";
 import {
   counted,
@@ -17,8 +20,10 @@ import {
   setter,
   textInput,
 } from "../../../shell/widgets.js";
+import { byId } from "../words.js";
 
 const RULESET = "solar-175";
+const FORM = "new campaign";
 
 /** @type {Record<string, string>} */
 export const STATUS = {
@@ -38,25 +43,68 @@ const VISIBILITY = [
 /** @param {string} [id] @param {import("../../../shell/api.js").Query} [query] */
 export const campaignLink = (id, query) => withQuery(`#/${RULESET}/campaigns${id ? `/${id}` : ""}`, query);
 
+/** Corporations are named after their colours, so each seat is shown in its corporation's. @param {Campaign} campaign @returns {Campaign} */
+export function inLiveries(campaign) {
+  const { corporations, standings } = campaign.state;
+  const seats = campaign.seats.map((seat) => {
+    const livery = byId(corporations, standings.find((own) => own.seat === seat.seat)?.corporation);
+    return { ...seat, colour: livery?.colour ?? seat.colour };
+  });
+  return { ...campaign, seats };
+}
+
+/** What a campaign wants of this player between games, if anything. @param {Campaign} campaign */
+function demandOf({ status, seats, waiting_on, host }) {
+  if (status !== "between_games") return false;
+  if (waiting_on.some((seat) => seats[seat].player === me()?.id)) return "Your decision";
+  return !waiting_on.length && host === me()?.id && "Yours to start";
+}
+
 /** @param {Campaign} campaign */
-function row({ id, name, status, seats, games, waiting_on }) {
-  const due = waiting_on.some((seat) => seats[seat].player === me()?.id);
+function row(campaign) {
+  const { id, name, status, seats, games } = campaign;
+  const [demand, played] = [demandOf(campaign), games.filter((game) => game.status !== "abandoned")];
   return h(
     "li",
+    { key: id },
     h(
       "a.game-row",
       { href: campaignLink(id) },
-      h("span", h("b", h("bdi", name)), " ", h("span.muted", counted(games.length, "game"))),
-      h("span.tag", { class: due && "due" }, due ? "Your decision" : STATUS[status]),
+      h("span", h("b", h("bdi", name)), " ", h("span.muted", `Campaign · ${counted(played.length, "game")}`)),
+      h("span.tag", { class: demand && "due" }, demand || STATUS[status]),
       h("span.players", seats.map(seatName)),
     ),
   );
 }
 
+/** @param {string | null} cursor @param {AbortSignal} signal @returns {Promise<{ items: Campaign[], next: string | null }>} */
+async function ownCampaigns(cursor, signal) {
+  try {
+    if (me()) {
+      const { items, next } = await get("/v1/campaigns", { cursor }, signal);
+      return { items: items.filter((/** @type {Campaign} */ each) => each.ruleset === RULESET), next };
+    }
+  } catch (error) {
+    // The page says that the server does not know the player.
+    if (!(error instanceof Problem && error.status === 401)) throw error;
+  }
+  return { items: [], next: null };
+}
+
+/** For the lobby: the campaigns that wait for this player between games. @param {AbortSignal} signal */
+export const awaitingRows = async (signal) =>
+  (await ownCampaigns(null, signal)).items.filter(demandOf).map(row);
+
 /** @param {import("../../../shell/types.js").Ruleset} ruleset @param {Livery[]} liveries @param {string | null} seed */
 function creation(ruleset, liveries, seed) {
-  const form = { name: "", visibility: "public", busy: false };
-  const seats = [{ who: "me", name: recall("name", ""), livery: liveries[0] }];
+  const form = draftOf(FORM, {
+    name: "",
+    visibility: recall("visibility", "public"),
+    seats: [{ who: "me", name: usualName(), livery: liveries[0] }],
+  });
+  const { seats } = form;
+  // After a reload a seat holds a copy of its livery, and the menu needs the catalogue's own.
+  for (const seat of seats) seat.livery = byId(liveries, seat.livery.id) ?? seat.livery;
   const add = () =>
     seats.push({
       who: `bot:${ruleset.stand_in}`,
@@ -64,24 +112,33 @@ function creation(ruleset, liveries, seed) {
       livery: liveries.filter((each) => seats.every(({ livery }) => livery !== each))[0],
     });
   while (seats.length < ruleset.min_seats) add();
+  let busy = false;
 
   async function start() {
+    const named = seats.map(({ who, name, livery }) => ({
+      who,
+      name: who === "me" ? name.trim() || livery.name : "",
+      colour: livery.colour,
+    }));
+    requireDistinct(named, "name");
     const campaign = {
       ruleset: RULESET,
       name: form.name.trim() || null,
       visibility: form.visibility,
       seed,
       options: { corporations: seats.map(({ livery }) => livery.id) },
-      seats: seats.map(({ who, name, livery }) =>
-        seatRequest({ who, name: who === "me" ? name.trim() || livery.name : "", colour: livery.colour }),
-      ),
+      seats: named.map(seatRequest),
     };
     remember("name", seats[0].name.trim());
-    form.busy = true;
+    remember("visibility", form.visibility);
+    busy = true;
     try {
-      location.hash = campaignLink((await asPlayer(seats[0].name, () => post("/v1/campaigns", campaign))).id);
+      location.hash = campaignLink(
+        (await asPlayer(seats[0].name, () => create("/v1/campaigns", campaign))).id,
+      );
+      discardDrafts(FORM);
     } finally {
-      form.busy = false;
+      busy = false;
     }
   }
 
@@ -117,13 +174,13 @@ function creation(ruleset, liveries, seed) {
   return () =>
     h(
       "form.card.stack",
-      { onsubmit: () => form.busy || start() },
+      { onsubmit: start },
       h("h2", "A new campaign"),
       h("label.field", "Campaign name", textInput("Campaign name", form.name, setter(form, "name"))),
       h("ul.stack.so-seats", seats.map(seatRow)),
       seats.length < ruleset.max_seats && h("button", { type: "button", onclick: add }, "Add an opponent"),
       selectField("Who can watch", VISIBILITY, form.visibility, setter(form, "visibility")),
-      h("button.primary.big", { "aria-disabled": form.busy }, "Start campaign"),
+      h("button.primary.big", { "aria-disabled": busy }, "Start campaign"),
     );
 }
 
@@ -132,15 +189,8 @@ export async function listPage({ query, signal }) {
   /** @type {{ items: Campaign[], next: string | null }} */
   const mine = { items: [], next: null };
   async function more() {
-    if (!me()) return;
-    const cursor = mine.next;
-    try {
-      const { items, next } = await get("/v1/campaigns", { cursor }, signal);
-      if (cursor === mine.next) Object.assign(mine, { items: [...mine.items, ...items], next });
-    } catch (error) {
-      // A player that the server has forgotten has no campaigns.
-      if (!(error instanceof Problem && error.status === 401)) throw error;
-    }
+    const { items, next } = await ownCampaigns(mine.next, signal);
+    Object.assign(mine, { items: [...mine.items, ...items], next });
   }
   const [ruleset, catalogue] = await Promise.all([
     rulesetOf(RULESET),
@@ -161,15 +211,14 @@ export async function listPage({ query, signal }) {
       ),
       h(
         "div.so-columns",
+        mine.items.length > 0 &&
+          h(
+            "section.game-list.stack",
+            h("h2", "Your campaigns"),
+            h("ul.stack", mine.items.map(row)),
+            mine.next && h("button", { onclick: more }, "Show more"),
+          ),
         form(),
-        h(
-          "section.game-list.stack",
-          h("h2", "Your campaigns"),
-          mine.items.length
-            ? h("ul.stack", mine.items.filter((each) => each.ruleset === RULESET).map(row))
-            : h("p.muted", "You have none yet."),
-          mine.next && h("button", { onclick: more }, "Show more"),
-        ),
       ),
     );
 }

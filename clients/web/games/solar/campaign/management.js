@@ -2,11 +2,11 @@
 
 /** @import { Offer } from "../../../shell/types.js" */
 /** @import { Visit } from "./page.js" */
-import { me } from "../../../shell/api.js";
 import { h } from "../../../shell/dom.js";
-import { recall } from "../../../shell/prefs.js";
+import { isOver } from "../../../shell/game-info.js";
+import { me, usualName } from "../../../shell/player.js";
 import { confirm } from "../../../shell/screen.js";
-import { checkbox, linkField, seatName, selectField, setter, textInput } from "../../../shell/widgets.js";
+import { checkbox, linkField, nameField, seatName, selectField, setter } from "../../../shell/widgets.js";
 import { nameOf } from "../words.js";
 import { campaignLink } from "./list.js";
 import { invitation, proposing, seatControls } from "./seats.js";
@@ -19,13 +19,19 @@ export function joining({ campaign, query, draft, act }) {
     ({ open, kept_for, declined }) =>
       open && (kept_for ? kept_for === me()?.id : visibility === "public" && !declined),
   );
-  if (you?.seats.length || !(invite || welcome) || !state.free_corporations.length) return null;
-  draft.join ??= { name: recall("name", ""), corporation: null };
+  if (you?.seats.length || !(invite || welcome) || isOver(campaign)) return null;
+  if (!state.free_corporations.length) return h("p.notice", "This campaign is full, so you can only watch.");
+  if (campaign.status === "playing")
+    return h(
+      "p.notice",
+      "You can join here as soon as this game has ended. Keep this link, or watch meanwhile.",
+    );
+  draft.join ??= { name: usualName(), corporation: null };
   const { join } = draft;
   const onsubmit = () =>
     act("commands", {
       invite,
-      command: { type: "join", name: join.name.trim() || undefined, corporation: join.corporation },
+      command: { type: "join", name: join.name.trim(), corporation: join.corporation },
     });
   const free = state.free_corporations.map(
     (id) => /** @type {[string, string]} */ ([id, nameOf(state.corporations, id)]),
@@ -33,9 +39,20 @@ export function joining({ campaign, query, draft, act }) {
   return h(
     "form.row.bottom",
     { onsubmit },
-    h("label.field", "Your name", textInput("Your name", join.name, setter(join, "name"))),
+    nameField("Your name", join.name, setter(join, "name")),
     selectField("Corporation", [[null, "Any"], ...free], join.corporation, setter(join, "corporation")),
     h("button.primary", "Join the campaign"),
+  );
+}
+
+/** The link for a friend whose seat is still open. @param {Visit} visit */
+export function inviting({ campaign: { id, seats, invite }, watch }) {
+  return (
+    invite &&
+    seats.some(({ open }) => open) && [
+      h("p", h("b", "A seat is waiting for a friend."), " Send them this link before you start."),
+      linkField("Invite link", campaignLink(id, { invite, watch })),
+    ]
   );
 }
 
@@ -73,14 +90,18 @@ export function management(visit) {
   /** @param {Offer} offer */
   const sure = async ({ text, example }) =>
     (await confirm(`${text}?`, "This cannot be undone.", "Yes, do it")) && send(example);
-  const addBot = () => act("commands", { command: { type: "join", bot: ruleset.stand_in } });
+  // A bot that joins takes any open seat, so those have a button of their own that says so.
+  const open = campaign.seats.some((seat) => seat.open);
+  const addBot = async () =>
+    (await confirm("Add a bot?", "It takes a new seat, for the rest of the campaign.", "Add a bot")) &&
+    act("commands", { command: { type: "join", bot: ruleset.stand_in } });
   return h(
     "details.card",
-    { open: campaign.seats.some(({ open }) => open) },
+    { open },
     h("summary", "Players"),
     h(
       "div.stack",
-      room && invite && linkField("Invite link", campaignLink(id, { invite, watch })),
+      room && !open && invite && linkField("Invite link", campaignLink(id, { invite, watch })),
       linkField("Link for spectators", campaignLink(id, { watch })),
       seatControls(visit),
       you.host_offers.map((offer) => offer.type === "set_lineup" && lineup(visit, offer)),
@@ -88,6 +109,7 @@ export function management(visit) {
         "div.row",
         proposing(visit),
         room &&
+          !open &&
           campaign.host === me()?.id &&
           campaign.seats.length < ruleset.max_seats &&
           h("button", { onclick: addBot }, "Add a bot"),

@@ -3,17 +3,19 @@
 /** @import { Follower } from "../../../shell/stream.js" */
 /** @import { Command, Entry, Page } from "../../../shell/types.js" */
 /** @import { Campaign } from "../types.js" */
-import { asPlayer, get, Problem, post } from "../../../shell/api.js";
+import { create, get, Problem, post } from "../../../shell/api.js";
 import { h } from "../../../shell/dom.js";
-import { isolated } from "../../../shell/frame.js";
+import { draftOf } from "../../../shell/drafts.js";
+import { isOver } from "../../../shell/game-info.js";
 import { rulesetOf } from "../../../shell/rulesets.js";
 import { redrawSoon } from "../../../shell/screen.js";
-import { isOver } from "../../../shell/session.js";
+import { asPlayer } from "../../../shell/sign-up.js";
 import { sitePage } from "../../../shell/site.js";
 import { follow } from "../../../shell/stream.js";
+import { isolated, sentenceOf } from "../../../shell/wording.js";
 import { nameOf } from "../words.js";
 import { interval } from "./interval.js";
-import { campaignLink, STATUS } from "./list.js";
+import { campaignLink, inLiveries, STATUS } from "./list.js";
 import { management } from "./management.js";
 import { games, megastructures, sections, standings, trackers } from "./records.js";
 import { questions } from "./seats.js";
@@ -24,7 +26,7 @@ import { questions } from "./seats.js";
  * @property {import("../../../shell/types.js").Ruleset} ruleset
  * @property {URLSearchParams} query
  * @property {string | null} watch
- * @property {Record<string, any>} draft Emptied when a game ends.
+ * @property {Record<string, any>} draft Emptied when a game ends. It outlasts a reload.
  * @property {(route: string, body: object) => Promise<any>} act Posts to the campaign. A repeat of a request that is still under way is ignored.
  * @property {(command: Command, seat?: number | null) => Promise<unknown>} send
  */
@@ -37,7 +39,6 @@ export async function campaignPage({ params, query, signal }) {
   const ruleset = await rulesetOf(campaign.ruleset);
   /** @type {Entry[]} */
   const entries = [];
-  let draft = {};
   const stream = { offline: false, lost: "" };
   let following = new AbortController();
   signal.addEventListener("abort", () => following.abort());
@@ -52,8 +53,7 @@ export async function campaignPage({ params, query, signal }) {
   /** @param {Campaign} latest */
   async function accept(latest) {
     if (latest.version < campaign.version) return;
-    if (latest.state.results.length !== campaign.state.results.length) draft = {};
-    campaign = latest;
+    campaign = inLiveries(latest);
     while (entries.length < latest.version) {
       const { items } = await get(`${path}/entries`, { watch, after: entries.length }, signal);
       if (!items.length) break;
@@ -87,7 +87,10 @@ export async function campaignPage({ params, query, signal }) {
     underWay.add(key);
     try {
       const { command } = /** @type {{ command?: Command }} */ (body);
-      const answer = await asPlayer(command?.name ?? "", () => post(`${path}/${route}`, body));
+      const makes = route === "games" || command?.type === "join";
+      const answer = await asPlayer(command?.name ?? null, () =>
+        (makes ? create : post)(`${path}/${route}`, body),
+      );
       // A stream that was opened before joining would go on sending the spectator's view.
       if (command?.type === "join") openStream();
       if (answer.campaign || route === "keys") await accept(answer.campaign ?? answer);
@@ -114,7 +117,7 @@ export async function campaignPage({ params, query, signal }) {
       ruleset,
       query,
       watch: key,
-      draft,
+      draft: draftOf(`${campaign.id} ${state.results.length}`, {}),
       act,
       send: (command, seat) => act("commands", { command, seat, prompt: you?.prompt }),
     };
@@ -134,7 +137,7 @@ export async function campaignPage({ params, query, signal }) {
         stream.lost &&
           h("p.notice", { role: "alert" }, `This campaign can no longer be followed. ${stream.lost}`),
       ),
-      h("div.so-columns", interval(visit), standings(campaign)),
+      h("div.so-columns", interval(visit), h("div.stack", standings(campaign), management(visit))),
       trackers(campaign),
       h(
         "div.so-columns",
@@ -143,13 +146,12 @@ export async function campaignPage({ params, query, signal }) {
           "div.stack",
           megastructures(campaign),
           games(campaign, key),
-          management(visit),
           h(
             "details.card",
             h("summary", "Chronicle"),
             h(
               "ol.so-list",
-              lines.reverse().map(({ text }) => h("li", isolated(text, seats))),
+              lines.reverse().map((event) => h("li", isolated(sentenceOf(event), seats))),
             ),
           ),
         ),

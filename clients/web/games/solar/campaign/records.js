@@ -3,9 +3,9 @@
 /** @import { Child } from "../../../shell/dom.js" */
 /** @import { Award, Campaign, Megastructure, Saga, Track } from "../types.js" */
 import { h } from "../../../shell/dom.js";
-import { gameLink } from "../../../shell/site.js";
+import { gameLink } from "../../../shell/links.js";
 import { counted, seatMark, seatName } from "../../../shell/widgets.js";
-import { byId, nameOf } from "../words.js";
+import { byId, nameOf, sectionName } from "../words.js";
 
 const NUMERALS = ["", "I", "II", "III", "IV", "V", "VI"];
 
@@ -32,7 +32,11 @@ export function standings({ state, seats, outcome }) {
       h(
         "div.so-head",
         h("h3", seatName(seats[own.seat])),
-        h("b.so-score", own.campaign_points, h("small", " points")),
+        h(
+          "b.so-score",
+          `${own.campaign_points}`.replace("-", "−"),
+          h("small", Math.abs(own.campaign_points) === 1 ? " point" : " points"),
+        ),
       ),
       h(
         "p.muted",
@@ -166,7 +170,7 @@ export function sections({ state }) {
         "li",
         h(
           "div.so-head",
-          h("b", `${section.number}. ${section.title}`),
+          h("b", sectionName(section)),
           after_game === state.results.length && h("span.tag.warning", "New"),
         ),
         h("p", section.text),

@@ -1,11 +1,12 @@
 // Declining a kept seat, proposals, and the host's say over seats and links.
 
 /** @import { Visit } from "./page.js" */
-import { me, post } from "../../../shell/api.js";
+import { post } from "../../../shell/api.js";
 import { h } from "../../../shell/dom.js";
+import { isOver } from "../../../shell/game-info.js";
+import { proposalNotice } from "../../../shell/play/ways-out.js";
+import { me } from "../../../shell/player.js";
 import { confirm } from "../../../shell/screen.js";
-import { isOver } from "../../../shell/session.js";
-import { proposalNotice } from "../../../shell/ways-out.js";
 import { seatName } from "../../../shell/widgets.js";
 
 /** @param {Visit} visit */

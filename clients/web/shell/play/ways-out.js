@@ -1,14 +1,15 @@
 // What players can do about a running game besides move: pause, abandon, replace, return, claim and resign.
 
-/** @import { Child } from "./dom.js" */
-/** @import { Tool } from "./frame.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Tool } from "../frame.js" */
+/** @import { Game } from "../types.js" */
 /** @import { Session } from "./session.js" */
-/** @import { Game } from "./types.js" */
-import { me, post } from "./api.js";
-import { h } from "./dom.js";
-import { confirm, toast } from "./screen.js";
-import { mySeats } from "./session.js";
-import { labelOf, listed, seatName } from "./widgets.js";
+import { post } from "../api.js";
+import { h } from "../dom.js";
+import { mySeats } from "../game-info.js";
+import { me } from "../player.js";
+import { confirm, toast } from "../screen.js";
+import { labelOf, listed, seatName } from "../widgets.js";
 
 /** Whether another person is still playing. @param {Game} game */
 const hasRivals = (game) => game.seats.some((seat) => seat.player && !seat.bot && seat.player !== me()?.id);

@@ -1,50 +1,13 @@
 // One game, kept up to date: its log, its newest view, and whose turn it is at this screen.
 
-/** @import { Follower, StreamStatus } from "./stream.js" */
-/** @import { Entry, Game, GameEvent } from "./types.js" */
-import { entriesOf, gamePath, get, me, Problem, post } from "./api.js";
-import { redrawSoon } from "./screen.js";
-import { follow } from "./stream.js";
-
-/** The seats that this browser's player controls. @param {Pick<Game, "seats">} game */
-export const mySeats = (game) =>
-  game.seats.filter((seat) => seat.player && seat.player === me()?.id && !seat.bot).map((seat) => seat.seat);
-
-/** The host, or the first person still playing once the host has resigned. @param {Game} game */
-export function actingHost({ host, seats }) {
-  const own = seats.filter((seat) => seat.player === host);
-  if (!own.length || own.some((seat) => !seat.resigned)) return host;
-  return seats.find((seat) => seat.player && !seat.bot)?.player ?? host;
-}
-
-/** Whether the API gives this player the record, which audits and forks also need. @param {Game} game */
-export function mayHaveRecord(game) {
-  const people = game.seats.filter((seat) => !seat.bot || seat.can_return).map((seat) => seat.player);
-  const alone = (people.length ? people : [game.host]).every((player) => player === me()?.id);
-  return game.status === "finished" || (!game.rated && alone);
-}
-
-const UNDO_COMMANDS = ["undo", "ask_undo", "answer_undo"];
-const TABLE_COMMANDS = new Set([
-  ...[
-    "create",
-    "import",
-    "fork",
-    "join",
-    "decline_seat",
-    "remove_seat",
-    "fill_seat",
-    "resign",
-    "return_to_seat",
-  ],
-  ...["claim_win", "abandon", "make_proposal", "answer_proposal", "resume_game", ...UNDO_COMMANDS],
-]);
-
-/** Whether an entry is a move in the game, rather than a matter of the table. @param {Entry} entry */
-export const isMove = (entry) => !TABLE_COMMANDS.has(entry.command.type);
-
-/** Whether a game or a campaign has ended. @param {{ status: string }} view */
-export const isOver = ({ status }) => status === "finished" || status === "abandoned";
+/** @import { Loaded } from "../modules.js" */
+/** @import { Follower, StreamStatus } from "../stream.js" */
+/** @import { Entry, Game, GameEvent } from "../types.js" */
+import { entriesOf, gamePath, get, Problem, post } from "../api.js";
+import { inOwnColours, isMove, isOver, sharesScreen, UNDO_COMMANDS } from "../game-info.js";
+import { redrawSoon } from "../screen.js";
+import { follow } from "../stream.js";
+import { nextHolder } from "./shared-screen.js";
 
 export class Session {
   /** @type {Entry[]} */
@@ -63,15 +26,15 @@ export class Session {
   #contentIsFinal = false;
   #queue = Promise.resolve();
 
-  /** @param {Game} game @param {string | null} watch @param {(game: Game) => boolean} secrets @param {AbortSignal} signal */
-  constructor(game, watch, secrets, signal) {
+  /** @param {Game} game @param {string | null} watch @param {Loaded} module @param {AbortSignal} signal */
+  constructor(game, watch, module, signal) {
     this.game = game;
     this.path = gamePath(game.id);
     this.watch = watch;
-    this.secrets = secrets;
+    this.module = module;
     this.signal = signal;
     // People who share a screen share the log, so they get the spectator's.
-    this.shared = game.seats.filter((seat) => seat.player && seat.player === me()?.id).length > 1;
+    this.shared = sharesScreen(game);
   }
 
   get #query() {
@@ -146,7 +109,7 @@ export class Session {
       this.content = await get(`${this.path}/content`, { watch: this.watch }, this.signal);
       this.#contentIsFinal = Boolean(game.state);
     }
-    this.game = this.shared ? await this.#forHolder(game) : game;
+    this.game = inOwnColours(this.shared ? await this.#forHolder(game) : game, this.content, this.module);
     const newEntries = this.entries.slice(this.#reportedEntries, this.game.version);
     this.#reportedEntries += newEntries.length;
     this.onChange(newEntries.flatMap((entry) => entry.events));
@@ -155,16 +118,13 @@ export class Session {
 
   /** @param {Game} game The spectator's view. @returns {Promise<Game>} */
   async #forHolder(game) {
-    const mine = game.status === "playing" ? mySeats(game) : [];
-    const due = mine.filter((seat) => game.waiting_on.includes(seat));
-    const holder = mine.find((seat) => seat === this.holder) ?? null;
-    const next = due.length && !due.some((seat) => seat === holder) ? due[0] : holder;
-    if (next === null || (next !== holder && mine.length > 1 && this.secrets(game))) {
-      [this.holder, this.handOver] = [null, next];
+    const { seat, handOver } = nextHolder(game, this.holder, this.module.secrets(game));
+    if (seat === null || handOver) {
+      [this.holder, this.handOver] = [null, seat];
       return game;
     }
-    const view = await get(this.path, { seat: next }, this.signal);
-    [this.holder, this.handOver] = [next, null];
+    const view = await get(this.path, { seat }, this.signal);
+    [this.holder, this.handOver] = [seat, null];
     return view;
   }
 

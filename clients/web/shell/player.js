@@ -1,0 +1,53 @@
+// This browser's player. A token cannot be recovered, so none is ever deleted.
+
+import { h } from "./dom.js";
+import { recall, remember } from "./prefs.js";
+
+/** @typedef {{ id: string, name: string, token: string }} Player */
+
+/** Tokens that the server has answered with 401 since the page was loaded. @type {Set<string>} */
+const refused = new Set();
+
+/** Every saved player, the one last used first. @returns {Player[]} */
+const saved = () => [recall("player", /** @type {Player | []} */ ([])), recall("earlier-players", [])].flat();
+
+/** The player in use: the first saved one that the server has not refused. */
+export const me = () => saved().find(({ token }) => !refused.has(token)) ?? null;
+
+/** Puts a player to use, and keeps the one before it among the earlier players. @param {Player} player */
+export function savePlayer(player) {
+  if (saved()[0]?.token === player.token) return;
+  remember(
+    "earlier-players",
+    saved().filter(({ token }) => token !== player.token),
+  );
+  remember("player", player);
+}
+
+/** Stops using a player until the page is next loaded. @param {Player} player */
+export function markRefused({ token }) {
+  refused.add(token);
+}
+
+/** The name to suggest in a form. */
+export const usualName = () => recall("name", "") || me()?.name || "";
+
+/** Says why the visitor's games are missing, while the server knows none of the saved players. */
+export function refusedNotice() {
+  const [player] = saved();
+  return (
+    player &&
+    !me() &&
+    h(
+      "div.notice",
+      { role: "alert" },
+      h(
+        "p",
+        "This server does not know your player",
+        player.name && [", ", h("bdi", player.name)],
+        ". It may have been started with other data. The player stays saved in this browser, and comes back when the server knows it again.",
+      ),
+      h("button", { onclick: () => location.reload() }, "Try again"),
+    )
+  );
+}

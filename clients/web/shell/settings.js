@@ -1,0 +1,18 @@
+// Who can watch, and the undo rule: the choices that forms offer and that the waiting room states.
+
+/** @type {[string, string][]} */
+export const VISIBILITY = [
+  ["public", "Anyone, from the lobby"],
+  ["unlisted", "Anyone with the link"],
+  ["private", "Only with a secret link"],
+];
+
+/** @type {[string, string][]} */
+export const UNDO = [
+  ["consent", "If the others agree"],
+  ["safe", "Only if nothing was revealed"],
+  ["off", "Never"],
+];
+
+/** @param {[string, string][]} choices @param {string} value */
+export const labelFor = (choices, value) => choices.find(([each]) => each === value)?.[1] ?? value;

@@ -1,0 +1,72 @@
+"""axe, and the width of a phone, on each page and dialog that no other test checks in both styles."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.campaigns import found
+from tests.support.http import ME, OPEN, Person
+from tests.support.operating import tamper
+from tests.web import grid
+from tests.web.visitor import LAPTOP, SMALL_PHONE
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("style", "size"), [("retro", SMALL_PHONE), ("classic", LAPTOP)], ids=["phone", "laptop"]
+)
+def test_axe_finds_nothing_serious(visit, server, finished, axe, style, size):
+    host = Person.sign_up(server, "W" * 60)
+    primed = {"primed.solus-lost": True, "primed.solar-175": True}
+    player = visit(person=host, size=size, stored=primed | {"style": style})
+    player.expect_error("status of 404")
+    tables = [
+        host.create(ruleset="power-grid"),
+        host.create(ME, ruleset="solus-lost"),
+        host.create(ME, ME, ruleset="solar-175"),
+    ]
+    campaign = found(host, ME, OPEN, ME)
+    pages = {
+        **{f"#/new/{ruleset['id']}": ["Rules"] for ruleset in host.get("/v1/rulesets")["items"]},
+        grid.route(host.create(ME, OPEN)): ["Add a bot: seat 2"],
+        **{grid.route(game): ["Menu"] for game in tables},
+        grid.route(finished): ["Results"],
+        grid.route(finished, "/replay?at=60"): ["✓ Audit passed", "Play on from here"],
+        "#/solar-175/campaigns": [],
+        f"#/solar-175/campaigns/{campaign['id']}": ["Start game 1 without them"],
+        "#/games/nothing": [],
+        "#/": ["Ratings in Solus Grid"],
+    }
+
+    def check():
+        player.check_access()
+        player.check_width()
+
+    for route, dialogs in pages.items():
+        player.go(route).page.reload()
+        expect(player.page.locator("header.bar")).to_be_visible()
+        player.page.locator("details").evaluate_all("all => all.forEach((each) => { each.open = true; })")
+        check()
+        for tab in player.page.locator(".tabs button:visible").all()[1:]:
+            tab.click()
+            check()
+        for name in dialogs:
+            player.click(name)
+            expect(player.page.get_by_role("dialog")).to_be_visible()
+            check()
+            player.click("Close")
+
+
+@pytest.mark.long
+def test_a_failed_audit_says_what_is_wrong(visit, own_server, axe):
+    with own_server() as server:
+        host = Person.sign_up(server)
+        game = host.play_on(host.create(ME, ruleset="solus-lost", seed="audit"))
+        statement = "UPDATE entries SET hash = repeat('0', 64) WHERE game_id = %s AND version = 5"
+        tamper(server.settings["database_url"], statement, game["id"])
+        viewer = visit(grid.route(game, "/replay"), at=server, size=SMALL_PHONE)
+        viewer.click("✗ Audit failed")
+        dialog = viewer.page.get_by_role("dialog")
+        expect(dialog).to_contain_text("do not rely on this replay")
+        expect(dialog.get_by_role("listitem").first).to_contain_text("Move 5: ")
+        viewer.check_access()
+        viewer.page.close()
