@@ -140,7 +140,7 @@ def test_a_voyage_costs_what_each_button_said(visit, ana):
     answers = box.locator('.lost-answers .lost-act[aria-disabled="false"]').filter(
         has_not_text="loses the game"
     )
-    flee, repair = answers.filter(has_text="Flee"), box.locator('[data-command="activate"]')
+    flee, repair = answers.filter(has_text=re.compile("Flee")), box.locator('[data-command="activate"]')
     for seed in ("home-152", "web-9"):
         game = ana.create(ME, ruleset="solus-lost", seed=seed)
         player.go(grid.route(game)).at_version(game["version"])
