@@ -21,7 +21,7 @@ from turnbook.registry import installed
 
 MOMENTS_A_SEAT: Final = 5
 # In thousandths. A smaller loss counts towards its seat's total, but is not worth a learner's attention.
-LEAST_LOSS: Final = 15
+LEAST_LOSS: Final = 10
 # These keep a piece to about a second of CPU.
 _MOST_JUDGED: Final = 10
 _MOST_POINTS: Final = 200

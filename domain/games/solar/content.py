@@ -166,6 +166,13 @@ class Rules:
             for here in self.locations.values()
         }
         self.hubs = tuple(each.id for each in self.locations.values() if each.hub)
+        # In reverse, so that the first HUB of a kind is the one that stays.
+        self._hubs_by_kind: Mapping[tuple[str, int | None], str] = {
+            (each.hub, zone): each.id
+            for each in reversed(list(self.locations.values()))
+            if each.hub
+            for zone in (each.zone, None)
+        }
         self.starting_ship = parts.starting_ship.id
         self.ships: Mapping[str, Ship] = {each.id: each for each in (parts.starting_ship, *parts.ships)}
         self.bonuses: Mapping[str, HubBonus] = {each.id: each for each in parts.hub_bonuses}
@@ -182,8 +189,7 @@ class Rules:
         return hash(self.content)
 
     def hub_of(self, kind: str, zone: int | None = None) -> str | None:
-        cards = (self.locations[hub] for hub in self.hubs)
-        return next((card.id for card in cards if card.hub == kind and zone in (None, card.zone)), None)
+        return self._hubs_by_kind.get((kind, zone))
 
     def distances(self, start: str) -> Mapping[str, int]:
         """Steps over the cards in play, nearest first. A card that cannot be reached is absent."""

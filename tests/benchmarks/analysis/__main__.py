@@ -10,6 +10,7 @@ from services.arena.plan import Plan, setup_of
 from tests.benchmarks.analysis import blunders as planting
 from tests.benchmarks.analysis import fitting, games
 from tests.benchmarks.analysis.calibration import POSITIONS, Forecasts
+from tests.benchmarks.analysis.verdicts import checked
 from tests.support.rulesets import RULESETS
 from turnbook.analysis import pieces_of, study
 
@@ -75,7 +76,7 @@ def blunders(number, ruleset, seed):
 
 
 @main.command()
-@click.option("-n", "--number", default=16, type=click.IntRange(2))
+@click.option("-n", "--number", default=10, type=click.IntRange(2))
 @click.pass_obj
 def losses(folder, number):
     """Each bot's mean loss in a game, and the CPU time of a whole analysis."""
@@ -91,12 +92,26 @@ def losses(folder, number):
         for seat in history.table.seats:
             totals[seat.bot].append(lost[seat.seat])
     for bot, each in totals.items():
-        click.echo(
-            f"{bot}: {fmean(each):.0f} ± {1.96 * stdev(each) / len(each) ** 0.5:.0f} thousandths a game"
-        )
+        click.echo(f"{bot}: {_with_margin(each)} thousandths a game")
     click.echo(
         f"CPU for a game: mean {fmean(wholes):.1f} s, most {max(wholes):.1f} s. For a piece: most {longest:.1f} s"
     )
+
+
+@main.command()
+@click.option("-n", "--number", default=8, type=click.IntRange(2))
+def verdicts(number):
+    """What the judge says that mistakes cost, against what they cost when real bots play both moves out."""
+    setups = tuple(setup_of(RULESETS["solus-grid"], 4, {"map": map}) for map in ("germany", "usa", "galaxy"))
+    plan = Plan("solus-grid", games.QUICK, setups, number, "measure/verdicts", 5)
+    found = [each for game in range(number) for each in checked(games.played(plan, game))]
+    for name, least, most in (("all", 0, 1000), ("under 30", 0, 30), ("30 or more", 30, 1000)):
+        said, real = zip(*(each for each in found if least <= each[0] < most), strict=True)
+        click.echo(f"{name}: {len(said)} mistakes, said {fmean(said):.0f}, real {_with_margin(real)}")
+
+
+def _with_margin(figures):
+    return f"{fmean(figures):.0f} ± {1.96 * stdev(figures) / len(figures) ** 0.5:.0f}"
 
 
 if __name__ == "__main__":

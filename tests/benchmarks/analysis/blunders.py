@@ -1,4 +1,4 @@
-"""Games in which Steady makes one gross mistake. What counts as one is settled by the rules, never by the judge."""
+"""Games in which a sound bot makes one gross mistake. The rules settle what counts as one, never the judge."""
 
 from domain.chance import Chance
 from domain.games.grid.administration import score
@@ -10,9 +10,10 @@ from tests.benchmarks.analysis.games import history_at, played_on
 from turnbook.analysis import Piece, assemble, pieces_of, study
 
 KINDS = ("an all-in bid", "no fuel", "no building in the last round")
-# An all-in bid is a blunder only if it is well above the price, and no fuel only if districts then go dark.
+# What makes each a blunder: dollars above the price, districts left dark, and districts that would have scored.
 LEAST_OVERBID = 20
-LEAST_DARK = 2
+LEAST_DARK = 3
+LEAST_UNBUILT = 2
 
 
 def _blunder(kind, position, last_round):
@@ -27,16 +28,16 @@ def _blunder(kind, position, last_round):
         case "no fuel", BuyFuel():
             plants, owned = before.plants_of(seat), len(before.companies[seat].cities)
             fed, unfed = (most_powered(plants, game.companies[seat].fuel, owned) for game in (after, before))
-            return BuyFuel(FuelOrder()) if fed - unfed >= LEAST_DARK else None
+            return BuyFuel(FuelOrder()) if fed - unfed >= max(LEAST_DARK, fed / 2) else None
         case "no building in the last round", Build() if before.round == last_round:
-            return Build(()) if score(after, seat) > score(before, seat) else None
+            return Build(()) if score(after, seat) - score(before, seat) >= LEAST_UNBUILT else None
     return None
 
 
 def planted(kind, end, bots):
-    """The history of that game with one of Steady's moves replaced, and the move's version. None if none suits."""
+    """The history of that game with one move replaced, and the move's version. None if none suits."""
     last_round = end.table.state.round
-    moves = [each for each in end.line() if each.table.decision and bots[each.entry.seat] == "steady"]
+    moves = [each for each in end.line() if each.table.decision and bots[each.entry.seat] != "rookie"]
     chance = Chance(bytes.fromhex(chance_seed_of(end.table.setup.seed)))
     for position in chance.shuffled("blunder", moves):
         if blunder := _blunder(kind, position, last_round):

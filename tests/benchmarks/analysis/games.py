@@ -3,6 +3,7 @@
 import gzip
 from functools import cache
 
+from domain.games.grid.atlas import maps_of
 from domain.table.bots import situation
 from projections.history import GameHistory
 from services.arena.plan import Plan, every_setup, setup_of
@@ -13,7 +14,7 @@ from turnbook.log.position import Position
 from turnbook.records.file import read_record
 
 QUICK = ("rookie", "steady", "expander", "industrialist")
-# Only the first two are fitted on. The others have rules of their own, which the chances meet unprepared.
+# The two plain maps, and six of those that change the rules most.
 MAPS = ("germany", "usa", "india", "korea", "japan", "china", "australia", "manhattan")
 
 
@@ -57,7 +58,11 @@ def _solar(seed, games):
 @cache
 def fitting():
     return {
-        "grid": [*_solus_grid("fit", 900, 40), *_power_grid("fit", MAPS[:2], 200)],
+        "grid": [
+            *_solus_grid("fit", 900, 40),
+            *_power_grid("fit", MAPS[:2], 200),
+            *_power_grid("fit/maps", maps_of("original"), 288),
+        ],
         "lost": _lost("fit", 640),
         "solar": _solar("fit", 540),
     }

@@ -34,6 +34,16 @@ def _turns_left(now: Position) -> int:
     return max(0, (ADMINISTRATION - now.phase) * now.setting.seats - len(now.done))
 
 
+def _blind_spots(now: Position) -> list[str]:
+    """What makes this game harder to foretell, so that its estimates deserve less trust."""
+    rules = now.setting.rules
+    spots = {
+        "on_special_map": rules.special.module is not None,
+        "with_hidden_money": rules.variant.hidden_money,
+    }
+    return [name for name, applies in spots.items() if applies]
+
+
 def _at_next_round(now: Position, playout: Playout) -> list[Clues]:
     after, seats = playout.position, now.setting.seats
     late, guessed = 1 / (1 + playout.outlook.left), _turns_left(now) / (3 * seats)
@@ -43,6 +53,7 @@ def _at_next_round(now: Position, playout: Playout) -> list[Clues]:
         found.append(
             {
                 "strength": strength,
+                **{f"strength_{name}": strength for name in _blind_spots(now)},
                 "strength_late": strength * late,
                 "strength_guessed": strength * guessed,
                 "strength_late_guessed": strength * late * guessed,
@@ -68,6 +79,8 @@ def _at_the_count(now: Position, after: Position) -> list[Clues]:
         found.append(
             {
                 "wins": wins,
+                **{f"wins_{name}": wins * guessed for name in _blind_spots(now)},
+                **{f"behind_{name}": behind * guessed for name in _blind_spots(now)},
                 "wins_guessed": wins * guessed,
                 "wins_soon": wins / max(1, turns),
                 "behind": behind,

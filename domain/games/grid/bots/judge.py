@@ -13,7 +13,7 @@ from domain.games.grid.bots.features import features
 from domain.games.grid.bots.judgement import finishes_of, network, shares
 from domain.games.grid.bots.lessons import Sequel
 from domain.games.grid.bots.mind import RIVALS, Mind
-from domain.games.grid.bots.position import OVER
+from domain.games.grid.bots.position import BIDDING, BUILD, OVER, Position
 from domain.games.grid.bots.resuming import playout_from
 from domain.games.grid.bots.traits import Traits, characters
 from domain.games.grid.commands import Bid, BuyFuel, PlaceConsortium
@@ -23,18 +23,28 @@ from domain.games.grid.view import GridView
 from domain.ruleset import Command, Situation
 
 # With this few rounds left a trial plays to the count. Before that it stops after the next round.
-_ENDGAME: Final = 1.6
+_ENDGAME: Final = 1.0
 _LONGEST_ENDGAME: Final = 5
 # The share of a seat's prospects that is for winning. The rest is for its lead over each rival, so that a seat that
-# can hardly win still has better and worse moves.
-_FOR_WINNING: Final = 1 / 3
-# A lead of this many districts earns 85% of what a lead can.
-_WIDE_LEAD: Final = 4.0
+# can hardly win still has better and worse moves, and a close race does not turn every slip into a blunder.
+_FOR_WINNING: Final = 0.05
+# Up to about this many districts, each one of a lead counts as much as the last.
+_WIDE_LEAD: Final = 10.0
+# Real players find cheaper cities than imagined ones, or waste money. So each trial moves a company's money by up to
+# this many dollars, and a rival's by this share too. Without it a move could win every trial by the same dollar.
+_LEEWAY: Final = 5
+_RIVALS_LEEWAY: Final = 0.2
 # The heats that choose one alternative: the trials so far, and how many alternatives go on.
-_HEATS: Final = ((2, 3), (4, 2), (8, 1))
+_HEATS: Final = ((3, 3), (6, 2), (10, 1))
 # The numbers of trials after which the final may be settled.
-_FINAL: Final = (6, 12, 20, 32)
-_NEGLIGIBLE: Final = 0.005
+_FINAL: Final = (6, 16, 24, 40, 64)
+_NEGLIGIBLE: Final = 0.004
+# Imagined games are not real ones. A lead of this size is as likely to be their quirk as a true gain: so much for each
+# round left, and more for a choice of plant.
+_DOUBT_A_ROUND: Final = 0.006
+_DOUBT_OF_PLANTS: Final = 0.05
+# Where instinct would have played the same move, real games bear out about this share of the lead.
+_KEPT_AGAINST_INSTINCT: Final = 0.5
 
 
 def series(game: Grid, command: Command) -> str | None:
@@ -51,7 +61,8 @@ def judge(situation: Situation[GridView, GridContent], command: Command) -> Mist
     mind = Mind(_instinct(), situation.view, situation.content, situation.seat, seed)
     if (played := choice_of(mind, command)) is None:
         return None
-    others = alternatives(mind, situation.offers, played, think(_instinct(), situation).command)
+    advised = think(_instinct(), situation).command
+    others = alternatives(mind, situation.offers, played, advised)
     if (better := _challenger(mind, played, others)) is None:
         return None
     # The winner of the heats was partly lucky in them, so its lead is measured on new trials.
@@ -63,11 +74,22 @@ def judge(situation: Situation[GridView, GridContent], command: Command) -> Mist
             ours.append(_trial(mind, played, seed))
             theirs.append(_trial(mind, better, seed))
         lead, error = _lead(theirs, ours)
-        if lead + error / 2 < _NEGLIGIBLE or (trials > _FINAL[0] and error < max(lead / 6, _NEGLIGIBLE / 2)):
+        if lead + error / 2 < _NEGLIGIBLE or (trials > _FINAL[0] and error < max(lead / 5, _NEGLIGIBLE)):
             break
     if lead < max(_NEGLIGIBLE, 2 * error):
         return None
-    return Mistake(round(1000 * lead), better.command, lessons.lesson(mind, played, ours, better, theirs))
+    instinct = choice_of(mind, advised)
+    instinctive = instinct is not None and instinct.effect == played.effect
+    if not (loss := round(1000 * _believed(mind, lead, instinctive))):
+        return None
+    return Mistake(loss, better.command, lessons.lesson(mind, played, ours, better, theirs))
+
+
+def _believed(mind: Mind, lead: float, instinctive: bool) -> float:
+    """The part of an imagined lead that a real game would keep."""
+    doubt = _DOUBT_A_ROUND * mind.outlook.left + (_DOUBT_OF_PLANTS if mind.position.phase == BIDDING else 0)
+    trust = lead * lead / (lead * lead + doubt * doubt)
+    return lead * trust * (_KEPT_AGAINST_INSTINCT if instinctive else 1)
 
 
 @cache
@@ -110,7 +132,9 @@ def _trial(mind: Mind, choice: Choice, seed: int) -> Sequel:
     cast[seat] = mind.traits
     playout = playout_from(mind, cast, dice)
     playout.most_rounds = min(playout.most_rounds, _LONGEST_ENDGAME)
+    leeway = _leeway(mind, dice)
     choice.play(playout)
+    _vary_money(playout.position, leeway)
     position = playout.play() if mind.outlook.left <= _ENDGAME else playout.play(2)
     finishes = finishes_of(position)
     if position.phase == OVER:
@@ -120,14 +144,34 @@ def _trial(mind: Mind, choice: Choice, seed: int) -> Sequel:
         # The network's strengths are on about the same scale as districts at the count.
         strengths = [network().strength(row) for row in features(position, playout.outlook)]
         wins = shares(strengths)[seat]
-    leads = [strengths[seat] - strength for other, strength in enumerate(strengths) if other != seat]
-    ahead = fsum(lead / sqrt(lead * lead + _WIDE_LEAD * _WIDE_LEAD) for lead in leads) / len(leads)
     return Sequel(
-        prospects=_FOR_WINNING * wins + (1 - _FOR_WINNING) * (1 + ahead) / 2,
+        prospects=prospects_of(seat, wins, strengths),
         over=position.phase == OVER,
         wins=wins,
         powered=finishes[seat][0],
+        rival_powered=max(finish[0] for other, finish in enumerate(finishes) if other != seat),
         districts=position.districts[seat],
         capacity=position.fleets[seat].capacity,
         money=position.money[seat],
     )
+
+
+def prospects_of(seat: int, wins: float, strengths: list[float]) -> float:
+    """From 0 to 1. `strengths` are by seat, in districts."""
+    leads = [strengths[seat] - strength for other, strength in enumerate(strengths) if other != seat]
+    ahead = fsum(lead / sqrt(lead * lead + _WIDE_LEAD * _WIDE_LEAD) for lead in leads) / len(leads)
+    return _FOR_WINNING * wins + (1 - _FOR_WINNING) * (1 + ahead) / 2
+
+
+def _leeway(mind: Mind, dice: Dice) -> list[int]:
+    return [
+        round(dice.spread() * (_LEEWAY + (0 if seat == mind.seat else _RIVALS_LEEWAY * money)))
+        for seat, money in enumerate(mind.position.money)
+    ]
+
+
+def _vary_money(position: Position, leeway: list[int]) -> None:
+    for seat, change in enumerate(leeway):
+        # Whoever has built may have made the last move of its game, and then its money is exact.
+        if position.phase != BUILD or seat not in position.done:
+            position.money[seat] = max(0, position.money[seat] + change)

@@ -24,6 +24,7 @@ class Sequel:
     over: bool
     wins: float
     powered: int
+    rival_powered: int
     districts: int
     capacity: int
     money: int
@@ -64,19 +65,13 @@ def _in_words(mind: Mind, choice: Choice) -> tuple[str, str, str]:
             return "seal", "sealed", f"a bid of ${bid} for plant {plant}"
         case ScrapPlant(scrapped):
             capacity = output_of(choice.after.plants_of(seat))
-            return (
-                "scrap",
-                "scrapped",
-                f"plant {scrapped}, keeping plants for {district_words(capacity, labels)}",
-            )
+            kept = f"plants for {district_words(capacity, labels)}"
+            return "scrap", "scrapped", f"plant {scrapped}, keeping {kept}"
         case BuyFuel(fuel):
             output = most_powered(choice.after.plants_of(seat), own.fuel, len(game.board.cities))
             bought = fuel_words(Fuel(*fuel), labels) + (f" for ${spent}" if spent else "")
-            return (
-                "buy",
-                "bought",
-                f"{bought}, leaving ${own.money} and fuel for {district_words(output, labels)}",
-            )
+            left = f"${own.money} and fuel for {district_words(output, labels)}"
+            return "buy", "bought", f"{bought}, leaving {left}"
         case Build(cities):
             names = listing([rules.city_names[city] for city in cities])
             built = f"in {names} for ${spent}" if cities else "nothing"
@@ -96,32 +91,24 @@ def _leaving(money: int) -> str:
 
 
 def _comparison(mind: Mind, ours: Sequence[Sequel], theirs: Sequence[Sequel]) -> str:
-    def both(figure: str, form: str) -> tuple[str, str]:
+    def change(figure: str, form: str, phrase: str = "{}") -> str:
+        """The better move's mean against that of the move played. Empty if the two look the same."""
         better, played = (form.format(fmean(map(attrgetter(figure), each))) for each in (theirs, ours))
-        return better, played
+        return "" if better == played else f"{phrase.format(better)} instead of {played}"
 
     districts = mind.game.rules.labels.districts
     if all(sequel.over for sequel in (*ours, *theirs)):
-        when = "by the end of the game"
-        gains = [
-            ("{} " + districts + " powered instead of {}", *both("powered", "{:.1f}")),
-            ("{} instead of {}", *both("money", "${:.0f}")),
-        ]
+        when, gains = "the game", [change("powered", "{:.1f}", f"{{}} {districts} powered")]
+        rival = change("rival_powered", "{:.1f}", "Your best rival powered {}")
     else:
-        when = "by the end of the next round"
-        gains = [
-            ("{} " + districts + " instead of {}", *both("districts", "{:.1f}")),
-            ("plants for {} instead of {}", *both("capacity", "{:.1f}")),
-            ("{} instead of {}", *both("money", "${:.0f}")),
-        ]
-    changes = listing([form.format(better, played) for form, better, played in gains if better != played])
-    better, played = both("wins", "{:.0%}")
-    tried = f"Over {len(ours)} imagined games, that gave you"
-    result = (
-        f"{tried} about {changes} {when}" if changes else f"{tried} a better position against your rivals"
-    )
-    return (
-        f"{result}."
-        if better == played
-        else f"{result}. Your chance of winning was about {better} with it, and {played} without."
-    )
+        when, gains = "the next round", [change("districts", "{:.1f}", f"{{}} {districts}")]
+        gains.append(change("capacity", "{:.1f}", "a capacity of {}"))
+        rival = ""
+    gained = listing(list(filter(None, [*gains, change("money", "${:.0f}")])))
+    result = f"on average {gained} by the end of {when}" if gained else "better placed against your rivals"
+    sentences = [
+        f"Over {len(ours)} imagined games, the better move left you {'with ' if gained else ''}{result}",
+        rival,
+        change("wins", "{:.0%}", "Your chance of winning was about {}"),
+    ]
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)

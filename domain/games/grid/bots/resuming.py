@@ -49,4 +49,7 @@ def finish_auction(playout: Playout, auction: Auction, limits: Mapping[int, int]
                 winner, price, highest = seat, highest + 1, bid
             elif bid > price:
                 price = min(highest, bid + 1)
+    # Hidden money is a guess, which a real bid can exceed.
+    money = playout.position.money
+    money[winner] = max(money[winner], price)
     playout.sell(winner, auction.plant, price)

@@ -16,7 +16,7 @@ def chances(view: LostView, content: LostContent) -> tuple[int, ...]:
     game = imagine(view, content)
     if game.battle and not game.battle.finished_by and not game.enemy.can_flee:
         # The weights were fitted to enemies that can be fled. This one has to be survived.
-        home = min(home, round(1000 * forecast(game, game.enemy).survival))
+        home = round(home * forecast(game, game.enemy).survival)
     return (max(1, home),)
 
 

@@ -1,9 +1,13 @@
 """What the judge makes of single decisions."""
 
 import pytest
+from attrs import evolve
 
 from domain.chance import Chance
 from domain.games.grid.atlas import maps_of
+from domain.games.grid.bots.mind import Mind
+from domain.games.grid.bots.resuming import finish_sale, playout_from
+from domain.games.grid.bots.traits import characters
 from domain.games.grid.commands import Bid, Build, BuyFuel, OpenAuction, Pass, Power, ScrapPlant
 from domain.games.grid.fuel import Fuel, FuelOrder
 from domain.games.grid.state import Auction, Scrapping
@@ -37,12 +41,13 @@ def test_not_building_for_the_win_is_a_large_mistake_with_its_figures():
     ruleset, state = last_build()
     mistake = verdict(ruleset, state, Build(()))
     assert len(mistake.better.cities) == 2
-    assert mistake.loss > 333
+    # 50 for the win, and about 27 for each of two districts.
+    assert mistake.loss == pytest.approx(104, abs=10)
     assert mistake.reason.startswith(
         "You built nothing, to power 13 of 13 districts with $150 left. It was better"
     )
     assert "15.0 districts powered instead of 13.0" in mistake.reason
-    assert mistake.reason.endswith("about 100% with it, and 0% without.")
+    assert mistake.reason.endswith("about 100% instead of 0%.")
 
 
 def test_the_winning_move_is_no_mistake():
@@ -53,7 +58,7 @@ def test_the_winning_move_is_no_mistake():
 def test_a_seat_that_cannot_win_still_loses_by_finishing_lower():
     hopeless = (150, (20, 25), Fuel(5), 6)
     ruleset, state = staged("build", hopeless, (10, *RIVAL[1:3], 17), (0, (26,), Fuel(0, 2), 8), done=(2, 1))
-    assert 50 < verdict(ruleset, state, Build(())).loss < 333
+    assert verdict(ruleset, state, Build(())).loss > 100
 
 
 def test_buying_no_fuel_is_a_mistake():
@@ -91,6 +96,16 @@ def test_the_better_opening_of_an_overpriced_plant_is_at_its_minimum():
     offers = game.table.offers(seat)
     mistake = verdict(game.ruleset, game.table.state, OpenAuction(offers[0].plant, 50), seat)
     assert mistake.better in [OpenAuction(offer.plant, offer.min) for offer in offers]
+
+
+def test_a_bid_above_the_guess_at_hidden_money_leaves_no_debt():
+    game = Offline("power-grid", 3, {"hidden_money": True})
+    state = evolve(game.table.state.with_company(0, money=200), auction=Auction(4, 110, 0, (0, 1, 2)))
+    steady = characters()["steady"]
+    mind = Mind(steady, game.ruleset.view(state, Viewer()), game.content, 0, 0)
+    playout = playout_from(mind, [steady] * 3, mind.dice)
+    finish_sale(playout, mind.game)
+    assert (playout.position.fleets[0].numbers, playout.position.money[0]) == ((4,), 0)
 
 
 @pytest.mark.long
