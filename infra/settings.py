@@ -47,6 +47,7 @@ _MAY_BE_ZERO = (
     "prepared_statements",
 )
 _ORIGIN = re.compile(r"https?://[A-Za-z0-9._:\[\]-]+/?")
+_ANCESTOR = re.compile(r"\*|https?://[A-Za-z0-9.*:-]+")
 _LEVELS = ("debug", "info", "warning", "error")
 
 
@@ -58,6 +59,8 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         raise SettingsError(
             "TURNBOOK_PUBLIC_URL must be an address with no path, such as https://games.example.org."
         )
+    if not all(map(_ANCESTOR.fullmatch, settings.tv_frame_ancestors.replace(",", " ").split())):
+        raise SettingsError("TURNBOOK_TV_FRAME_ANCESTORS must be *, or origins such as https://example.org.")
     try:
         networks_in(settings.webhook_allow)
     except ValueError as error:

@@ -54,7 +54,7 @@ def create_app() -> ASGIApp:
     router = Router(operation for group in routes.ALL for operation in group.operations)
     cors = Cors(settings.cors_origins)
     app = Litestar(
-        route_handlers=[*SOCKETS, docs_router(), web_router()],
+        route_handlers=[*SOCKETS, docs_router(), web_router(settings.tv_frame_ancestors)],
         lifespan=[lifespan],
         exception_handlers={Exception: problem_response},
         openapi_config=None,

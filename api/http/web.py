@@ -45,7 +45,17 @@ def page_answer() -> Answer:
     return Answer((_root() / "index.html").read_bytes(), "text/html", 200, _HEADERS)
 
 
-def web_router() -> Router:
+def web_router(tv_frame_ancestors: str = "") -> Router:
+    """`tv_frame_ancestors` are the origins that may put /tv in a frame."""
+    ancestors = " ".join(tv_frame_ancestors.replace(",", " ").split()) or "'none'"
+    framed = _POLICY.replace("frame-ancestors 'none'", f"frame-ancestors {ancestors}")
+
+    @route("/tv", http_method=["GET", "HEAD"])
+    async def tv(request: AnyRequest) -> ASGIApp:
+        return await file_page(
+            request, _root() / "index.html", _HEADERS | {"Content-Security-Policy": framed}
+        )
+
     @route("/", http_method=["GET", "HEAD"])
     async def index(request: AnyRequest) -> ASGIApp:
         return await file_page(request, _root() / "index.html", _HEADERS)
@@ -54,4 +64,4 @@ def web_router() -> Router:
     async def asset(request: AnyRequest, name: str) -> ASGIApp:
         return await file_page(request, _files().get(name), _HEADERS)
 
-    return Router("/", route_handlers=[index, asset])
+    return Router("/", route_handlers=[index, tv, asset])

@@ -9,7 +9,7 @@ from domain.shapes import Colour, Name, Part
 from domain.table import seating, undo
 from domain.table.entry import Action
 from domain.table.founding import require_bot
-from domain.table.table import Table, require_prompt, require_turn
+from domain.table.table import Table, require_prompt, require_turn, seat_numbered
 from projections.audience import Audience
 from projections.history import require_version
 from services.errors import Blocked, Forbidden
@@ -212,11 +212,11 @@ class Playing:
         await self._games.set_pace(game, request.pace_ms)
         return game
 
-    async def preview(self, id: str, visitor: Visitor, request: CommandRequest) -> Any:
+    async def preview(self, id: str, visitor: Visitor, request: CommandRequest, at: int | None) -> Any:
         game = await visit(self._games, id, visitor)
-        table, ruleset = game.table, game.table.ruleset
+        ruleset = game.table.ruleset
         command = load(request.command, COMMAND, ruleset, "/command")
-        seat = own_seat(table, access.require_player(game, visitor), request.seat)
+        table, seat = _position(game, visitor, request.seat, at)
         require_prompt(table, seat, table.prompt(seat) if request.prompt is None else request.prompt)
         return ruleset.preview(
             ruleset.view(table.state, Viewer(seat)), game.history.content(table), seat, command
@@ -226,16 +226,10 @@ class Playing:
         self, id: str, visitor: Visitor, seat: int | None, bot: str | None, at: int | None
     ) -> AdviceView:
         game = await visit(self._games, id, visitor)
-        table, bot = game.table, bot or game.table.ruleset.adviser
+        table, seat = _position(game, visitor, seat, at)
+        bot = bot or table.ruleset.adviser
         if at is None:
-            seat = own_seat(table, access.require_player(game, visitor), seat)
             access.require_advice(table)
-        else:
-            if table.status != "finished":
-                raise WrongMoment("game_not_finished", "Advice on an earlier version needs a finished game.")
-            require_version("game", game.history.version, at)
-            table = game.history.at(at)
-            seat = next(iter(table.waiting_on), 0) if seat is None else seat
         require_bot(table.ruleset, bot)
         require_turn(table, seat)
         advice = await self._bots.decide(game, table, seat, bot, advice=True)
@@ -280,6 +274,17 @@ class Playing:
                 self._queries.entry(game, version, Audience()), self._queries.at(game, version, Audience())
             )
         return self._queries.played(game, version, audience_for(game, visitor))
+
+
+def _position(game: OpenGame, visitor: Visitor, seat: int | None, at: int | None) -> tuple[Table, int]:
+    """The table and the seat that a question is about: the visitor's own now, or anyone's in a finished game."""
+    if at is None:
+        return game.table, own_seat(game.table, access.require_player(game, visitor), seat)
+    if game.table.status != "finished":
+        raise WrongMoment("game_not_finished", "Only a finished game can be asked about an earlier version.")
+    require_version("game", game.history.version, at)
+    table = game.history.at(at)
+    return table, next(iter(table.waiting_on), 0) if seat is None else seat_numbered(table.seats, seat).seat
 
 
 def _require_open_to_anyone(table: Table, seat: int, player: str) -> None:

@@ -98,7 +98,9 @@ def test_titles_are_those_of_rfc_9110_on_every_python(ana):
 def test_options_and_405_name_every_method_of_each_path(anyone):
     allowed = {page: {"GET", "HEAD", "OPTIONS"} for page in PAGES}
     for operation in (each for group in routes.ALL for each in group.operations):
-        allowed.setdefault(operation.path.replace("{id}", "x").replace("{line}", "1"), {"OPTIONS"}).update(operation.methods)
+        allowed.setdefault(operation.path.replace("{id}", "x").replace("{line}", "1"), {"OPTIONS"}).update(
+            operation.methods
+        )
     assert allowed["/v1/games"] == {"GET", "HEAD", "OPTIONS", "POST"}
     for where, methods in allowed.items():
         for answer, status in (

@@ -52,9 +52,13 @@ def test_a_finished_game_shows_anyone_any_seats_offers_and_advice(anyone, finish
     assert (seen["you"]["seat"], seen["you"]["seats"], advice["seat"]) == (seat, [], seat)
     assert advice["command"]["type"] in [each["type"] for each in seen["you"]["offers"]]
     assert refusal(anyone.http.get(path(finished, "advice"), params={"at": 20, "seat": 9})) == (
-        409,
-        "not_your_turn",
+        422,
+        "unknown_seat",
     )
+    priced = anyone.http.post(
+        path(finished, "preview"), params={"at": 20}, json={"command": advice["command"]}
+    )
+    assert "cost" in priced.json()
     assert (finished["progress"], len(finished["standings"])) == (1000, 3)
 
 

@@ -68,7 +68,11 @@ class World:
 @pytest.fixture(scope="module")
 def world(stores):
     # A server of its own, because generated games of slow bots would hold up other tests.
-    settings = {"database_url": stores.new_database(), "redis_url": stores.redis_url, "webhook_allow": "127.0.0.1"}
+    settings = {
+        "database_url": stores.new_database(),
+        "redis_url": stores.redis_url,
+        "webhook_allow": "127.0.0.1",
+    }
     with Receiver() as receiver, Server(**settings) as server:
         yield World(server, receiver)
 
@@ -89,7 +93,11 @@ def make_valid(case, world):
     elif name == "get_consent":
         case.query = ASKED
     elif name == "exchange_code":
-        case.body = ASKED | {"grant_type": "authorization_code", "code": code_from(host), "code_verifier": VERIFIER}
+        case.body = ASKED | {
+            "grant_type": "authorization_code",
+            "code": code_from(host),
+            "code_verifier": VERIFIER,
+        }
     elif name == "revoke_access":
         case.body = {"token": "unknown"}
     elif name == "find_player":
@@ -123,7 +131,9 @@ def aim(case, world, games, chance):
     elif case.path.startswith(("/v1/blocks/", "/v1/players/{id}/")):
         case.path_parameters = {"id": world.stranger.id}
     elif case.path.startswith("/v1/webhooks/"):
-        webhook = world.host.post("/v1/webhooks", "one for each test", url=world.receiver.url, events=["invited"])
+        webhook = world.host.post(
+            "/v1/webhooks", "one for each test", url=world.receiver.url, events=["invited"]
+        )
         case.path_parameters = {"id": webhook["id"]}
     if isinstance(case.query, dict):
         case.query = {key: value for key, value in case.query.items() if key != "wait"}

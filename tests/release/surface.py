@@ -87,7 +87,12 @@ def settings(manual):
 
 
 def _is_read(name):
-    special = {"LOG_LEVEL": "debug", "PUBLIC_URL": "https://games.example", "WEBHOOK_ALLOW": "10.0.0.0/8"}
+    special = {
+        "LOG_LEVEL": "debug",
+        "PUBLIC_URL": "https://games.example",
+        "TV_FRAME_ANCESTORS": "*",
+        "WEBHOOK_ALLOW": "10.0.0.0/8",
+    }
     value = special.get(name.removeprefix("TURNBOOK_"), "77")
     return read_settings({name: value}) != read_settings({})
 

@@ -4,7 +4,7 @@ from api.http import policies
 from api.http.inputs import prefers_minimal
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import shown
-from api.http.routes.queries import SeatQuery, Version
+from api.http.routes.queries import SeatQuery, Version, WatchQuery
 from domain.evolving import frozen
 from domain.shapes import Part
 from domain.table.undo import AskUndo
@@ -27,6 +27,12 @@ class AdviceQuery(SeatQuery):
     """In a finished game: advice for any seat that this version waited for, from what that seat knew."""
 
 
+@frozen
+class PreviewQuery(WatchQuery):
+    at: Version | None = None
+    """In a finished game: price a move of any seat at this version."""
+
+
 @route(
     "POST", "/v1/games/{id}/commands", policies.GAME_PLAYER, keyed=True, reply=Played, minimal=PlayedBriefly
 )
@@ -40,10 +46,12 @@ async def send_command(call: Call, body: CommandRequest) -> Reply:
     return Reply(played, 200, {"Preference-Applied": "return=minimal"} if briefly else {})
 
 
-@route("POST", "/v1/games/{id}/preview", policies.GAME_PLAYER)
-async def preview_command(call: Call, body: CommandRequest) -> Annotated[Any, Part("preview")]:
+@route("POST", "/v1/games/{id}/preview", policies.GAME_VIEWER)
+async def preview_command(
+    call: Call, query: PreviewQuery, body: CommandRequest
+) -> Annotated[Any, Part("preview")]:
     """What a command would cost, or its refusal. Nothing is played."""
-    return await call.turnbook.playing.preview(call.id, call.visitor, body)
+    return await call.turnbook.playing.preview(call.id, call.visitor, body, query.at)
 
 
 @route("GET", "/v1/games/{id}/advice", policies.GAME_VIEWER)

@@ -16,7 +16,7 @@ export class Problem extends Error {
 }
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
-/** @typedef {{ query?: Query, body?: unknown, signal?: AbortSignal, tries?: number, key?: string }} Options */
+/** @typedef {{ query?: Query, body?: unknown, signal?: AbortSignal, tries?: number, key?: string, anonymous?: boolean }} Options */
 
 const TRIES = 4;
 let skew = 0;
@@ -47,9 +47,13 @@ const isTemporary = (error) =>
  * Every try of a change has the same Idempotency-Key, so the server does not apply it twice.
  * @param {string} method @param {string} path @param {Options} [options] @returns {Promise<Response>}
  */
-export async function request(method, path, { query, body, signal, tries = TRIES, key = newKey() } = {}) {
+export async function request(
+  method,
+  path,
+  { query, body, signal, tries = TRIES, key = newKey(), anonymous } = {},
+) {
   for (let attempt = 1; ; attempt++) {
-    const [player, headers] = [me(), new Headers()];
+    const [player, headers] = [anonymous ? null : me(), new Headers()];
     if (player) headers.set("Authorization", `Bearer ${player.token}`);
     if (body !== undefined) headers.set("Content-Type", "application/json");
     if (method !== "GET") headers.set("Idempotency-Key", key);

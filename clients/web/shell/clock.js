@@ -141,6 +141,12 @@ function timeText(seconds) {
   return hours ? `${hours} h ${minutes} min` : `${minutes}:${`${seconds % 60}`.padStart(2, "0")}`;
 }
 
+/** Whether one of these seats has under a quarter of a turn left. @param {Game} game @param {number[]} seats */
+export const isTimeLow = (game, seats) =>
+  (game.live?.deadlines ?? []).some(
+    ({ seat, at }) => seats.includes(seat) && Date.parse(at) - serverNow() <= 250 * (game.turn_seconds ?? 0),
+  );
+
 /** The clock that runs out first among these seats, if any runs. @param {Game} game @param {number[]} seats */
 export function timeLeft(game, seats) {
   const [deadline] = (game.live?.deadlines ?? [])

@@ -1,9 +1,10 @@
 // The layout that a game and a replay share: top bar, three panels, the log and the bottom box.
 
+/** @import { Chat } from "./chat.js" */
 /** @import { Child, View } from "./dom.js" */
 /** @import { Context, Entry, GameModule, Slots } from "./types.js" */
 import { h } from "./dom.js";
-import { isMove } from "./game-info.js";
+import { isMember, isMove } from "./game-info.js";
 import { afterDraw, dialog } from "./screen.js";
 import { brand, siteLinks, styleChoice } from "./site.js";
 import { seatMark } from "./widgets.js";
@@ -12,15 +13,19 @@ import { isolated, madeBy, sentenceOf } from "./wording.js";
 /** @typedef {{ name: string, act: () => unknown, bar?: boolean }} Tool With `bar`, in the top bar if there is room. */
 
 const LOG_PAGE = 80;
+// As in table.css.
+const TABBED = "(max-width: 999px)";
 
 export class Frame {
   tab = "centre";
   #logLength = LOG_PAGE;
+  #onlyChat = false;
   /** @type {WeakMap<Entry, { undone: boolean, lines: View[] }>} */
   #lines = new WeakMap();
 
-  /** @param {string} title @param {GameModule} module */
-  constructor(title, module) {
+  /** @param {string} title @param {GameModule} module @param {Chat} [chat] */
+  constructor(title, module, chat) {
+    this.chat = chat;
     this.title = title;
     this.module = module;
   }
@@ -74,7 +79,12 @@ export class Frame {
         h(
           "div.tabs",
           shown.map(({ place, name }) =>
-            h("button", { "aria-pressed": place === tab, onclick: () => this.#selectTab(place) }, name),
+            h(
+              "button",
+              { "aria-pressed": place === tab, onclick: () => this.#selectTab(place) },
+              name,
+              place === "log" && this.#unread(),
+            ),
           ),
         ),
         box,
@@ -90,12 +100,50 @@ export class Frame {
     this.tab = place;
   }
 
+  #unread() {
+    return this.chat?.unread ? h("span.tag.due", { title: "New chat" }, this.chat.unread) : null;
+  }
+
+  /** The chat alone, with its form, in place of the moves. @param {Chat} chat @param {Context} context */
+  #chatView(chat, { game }) {
+    const member = isMember(game);
+    if (this.tab === "log" || !matchMedia(TABBED).matches) chat.markRead();
+    return [
+      h(
+        "div.log-scroller",
+        { key: "chat", tabindex: 0, role: "log", "aria-label": "Messages", "aria-live": "polite" },
+        h(
+          "div",
+          chat.lines.length
+            ? chat.lines.map((line) => chat.lineView(line, member))
+            : h("p.muted", "Nobody has written yet."),
+        ),
+      ),
+      chat.form(member ? "players" : "watchers"),
+    ];
+  }
+
   /** @param {Context} context */
-  #log({ entries, game }) {
+  #log(context) {
+    const { chat } = this;
+    const toggle = () => {
+      this.#onlyChat = !this.#onlyChat;
+    };
+    const body = chat && this.#onlyChat ? this.#chatView(chat, context) : this.#moves(context);
+    const button =
+      chat &&
+      !context.replay &&
+      h("button.quiet", { "aria-pressed": this.#onlyChat, onclick: toggle }, "Chat", this.#unread());
+    return [h("div.log-head", h("h2.panel-title", "Log"), button), body];
+  }
+
+  /** @param {Context} context */
+  #moves({ entries, game }) {
     const earlier = () => {
       this.#logLength += 4 * LOG_PAGE;
     };
-    const lines = entries.slice(-this.#logLength).flatMap((entry) => {
+    /** @param {Entry} entry */
+    const movesOf = (entry) => {
       const undone = (entry.undone_by ?? Infinity) <= game.version;
       const kept = this.#lines.get(entry);
       if (kept?.undone === undone) return kept.lines;
@@ -109,10 +157,16 @@ export class Frame {
       });
       this.#lines.set(entry, { undone, lines: made });
       return made;
-    });
+    };
+    const said = Map.groupBy(this.chat?.lines ?? [], ({ version }) => version);
+    const lines = entries
+      .slice(-this.#logLength)
+      .map((entry) => [
+        movesOf(entry),
+        said.get(entry.version)?.map((line) => this.chat?.lineView(line, isMember(game))),
+      ]);
     // The scroller is a reversed column, so it stays at the newest line unless the reader has scrolled away.
     return [
-      h("h2.panel-title", "Log"),
       h(
         "div.log-scroller",
         { tabindex: 0, role: "log", "aria-label": "Moves", "aria-live": "polite" },

@@ -9,6 +9,10 @@ export const ownSeats = (game) => game.seats.filter((seat) => seat.player && sea
 /** The seats that this browser's player controls. @param {Pick<Game, "seats">} game */
 export const mySeats = (game) => ownSeats(game).flatMap(({ seat, bot }) => (bot ? [] : [seat]));
 
+/** Whether this browser's player hosts the game, has a seat, or has one kept. @param {Game} game */
+export const isMember = ({ host, seats }) =>
+  [host, ...seats.flatMap((seat) => [seat.player, seat.kept_for])].includes(me()?.id ?? "");
+
 /** Whether several people play at this screen. One who has resigned is still in the room. @param {Game} game */
 export const sharesScreen = (game) => ownSeats(game).length > 1;
 

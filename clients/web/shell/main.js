@@ -1,10 +1,12 @@
 // Routes live after the #, so invites and watch keys in links reach no server's log.
 
 /** @import { Route } from "./types.js" */
+import { showTitle, startAlerts } from "./alerts.js";
 import { Problem } from "./api.js";
 import { h } from "./dom.js";
 import { moduleOf } from "./modules.js";
 import { PAGES } from "./pages/index.js";
+import { tvPage } from "./pages/tv.js";
 import { applyStyle } from "./prefs.js";
 import { afterDraw, closeDialogs, show } from "./screen.js";
 import { setRoutes, sitePage } from "./site.js";
@@ -21,19 +23,23 @@ function match(pages, parts) {
   return null;
 }
 
+const isBare = window !== top || location.pathname.startsWith("/tv");
 let visit = new AbortController();
 
 async function route() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const [path, search] = location.hash.slice(1).split("?");
+  // The bare TV may be in another site's frame, so no address can turn it into a page with a button.
+  const [path, search] = isBare ? ["", location.search] : location.hash.slice(1).split("?");
   const parts = path.split("/").filter(Boolean);
   closeDialogs();
-  document.title = "Turnbook";
+  showTitle("Turnbook");
   show(() => h("main.loading", { "aria-busy": true }, h("p", "Loading…")));
   try {
-    const found = match(PAGES, parts) ?? match((await moduleOf(parts[0])).pages ?? [], parts.slice(1));
+    const found =
+      match(isBare ? [{ path: "", page: tvPage(true) }] : PAGES, parts) ??
+      match((await moduleOf(parts[0])).pages ?? [], parts.slice(1));
     if (!found) throw new Problem(404, "not_found", "There is no such page.");
     const view = await found.page({ params: found.params, query: new URLSearchParams(search), signal });
     if (signal.aborted) return;
@@ -55,6 +61,10 @@ async function route() {
   }
 }
 
+if (location.pathname.includes("/oauth")) {
+  history.replaceState(null, "", `/#/authorize?${new URLSearchParams(location.search)}`);
+}
+if (!isBare) startAlerts();
 applyStyle();
 setRoutes(PAGES);
 addEventListener("hashchange", route);

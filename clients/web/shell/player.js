@@ -1,4 +1,4 @@
-// This browser's player. A token cannot be recovered, so none is ever deleted.
+// This browser's player. A token cannot be recovered, so none is deleted unless the player signs out.
 
 import { h } from "./dom.js";
 import { recall, remember } from "./prefs.js";
@@ -17,11 +17,33 @@ export const me = () => saved().find(({ token }) => !refused.has(token)) ?? null
 /** Puts a player to use, and keeps the one before it among the earlier players. @param {Player} player */
 export function savePlayer(player) {
   if (saved()[0]?.token === player.token) return;
-  remember(
-    "earlier-players",
-    saved().filter(({ token }) => token !== player.token),
+  store([player, ...saved().filter(({ token }) => token !== player.token)]);
+}
+
+/** The saved players besides the one in use, each once. */
+export const otherPlayers = () =>
+  saved().filter(
+    (player, index, all) =>
+      player.id !== me()?.id &&
+      !refused.has(player.token) &&
+      all.findIndex(({ id }) => id === player.id) === index,
   );
-  remember("player", player);
+
+/** @param {Player[]} players */
+function store([first, ...earlier]) {
+  remember("player", first ?? null);
+  remember("earlier-players", earlier);
+}
+
+/** @param {Partial<Player>} changes */
+export function updatePlayer(changes) {
+  const id = me()?.id;
+  store(saved().map((player) => (player.id === id ? { ...player, ...changes } : player)));
+}
+
+/** For signing out. @param {(player: Player) => boolean} isGone */
+export function forgetPlayer(isGone) {
+  store(saved().filter((player) => !isGone(player)));
 }
 
 /** Stops using a player until the page is next loaded. @param {Player} player */
@@ -45,9 +67,10 @@ export function refusedNotice() {
         "p",
         "This server does not know your player",
         player.name && [", ", h("bdi", player.name)],
-        ". It may have been started with other data. The player stays saved in this browser, and comes back when the server knows it again.",
+        ". This device may have been signed out, or the server started with other data. The player stays saved in this browser, and comes back when the server knows it again.",
       ),
       h("button", { onclick: () => location.reload() }, "Try again"),
+      h("a.button", { href: "#/sign-in" }, "Sign in again"),
     )
   );
 }

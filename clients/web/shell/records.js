@@ -1,7 +1,7 @@
 // A game's record in the browser: Save, Load, and playing on from a replay.
 
 /** @import { Game, GameModule, Ruleset } from "./types.js" */
-import { create, gamePath, request } from "./api.js";
+import { create, gamePath, post, request } from "./api.js";
 import { h } from "./dom.js";
 import { isOver, mayHaveRecord, ownSeats } from "./game-info.js";
 import { openGame } from "./links.js";
@@ -66,14 +66,15 @@ export function loadGame() {
 /**
  * Asks who takes each seat, and forks the game at a version.
  * @param {Game} game @param {Ruleset} ruleset
- * @param {{ at: number, watch: string | null, secrets: boolean }} from `secrets`: whether seats hide something there, or now.
+ * @param {{ at: number, watch: string | null, secrets: boolean, trying?: { seat: number, better: object } }} from
+ * `secrets`: whether seats hide something there, or now. `trying`: a seat to take, and its first move.
  */
-export async function playOn(game, ruleset, { at, watch, secrets }) {
+export async function playOn(game, ruleset, { at, watch, secrets, trying }) {
   const why = "The new game lets whoever starts it take any seat, and see that seat's secrets.";
   if (!isOver(game) && secrets && !(await othersAgree(game, null, "Play on from here", why))) return;
   const own = ownSeats(game);
   const forms = game.seats.map((seat) => {
-    const taken = own.length ? own.includes(seat) : seat.seat === 0;
+    const taken = trying ? seat.seat === trying.seat : own.length ? own.includes(seat) : seat.seat === 0;
     return {
       colour: seat.colour,
       name: own.includes(seat) ? seat.name : taken ? usualName() : "",
@@ -89,7 +90,11 @@ export async function playOn(game, ruleset, { at, watch, secrets }) {
     const body = { at, seats, pace_ms: pace(), visibility };
     if (people.length && !usualName()) remember("name", people[0].name.trim());
     const fork = () => create(`${gamePath(game.id)}/fork`, body, { watch });
-    openGame(await asPlayer(people[0]?.name ?? null, fork));
+    const made = await asPlayer(people[0]?.name ?? null, fork);
+    openGame(made);
+    if (trying && made.status === "playing" && made.you?.seats.includes(trying.seat)) {
+      await post(`${gamePath(made.id)}/commands`, { seat: trying.seat, command: trying.better });
+    }
   }
   /** @param {(typeof forms)[number]} form @param {number} i */
   const row = (form, i) =>
@@ -104,6 +109,7 @@ export async function playOn(game, ruleset, { at, watch, secrets }) {
       "form.stack",
       { onsubmit: start },
       h("p", `This makes a new game from move ${at}, and leaves the original as it is. Who takes each seat?`),
+      trying && h("p", "It begins with the better move."),
       h("ul.seats", forms.map(row)),
       h(
         "p.muted",

@@ -80,7 +80,11 @@ export function lineChart(chart, seats) {
   const all = series.flatMap(({ points }) => points);
   if (!all.length) return null;
   const xs = [...new Set(all.map(([x]) => x))].sort((a, b) => a - b);
-  const ys = ticks(Math.min(0, ...all.map(([, y]) => y)), Math.max(...all.map(([, y]) => y)), 5);
+  const ys = ticks(
+    Math.min(chart.fromZero === false ? Infinity : 0, ...all.map(([, y]) => y)),
+    Math.max(...all.map(([, y]) => y)),
+    5,
+  );
   /** @param {number} value @param {number[]} range */
   const share = (value, range) => (value - range[0]) / (range[range.length - 1] - range[0] || 1);
   const x = (/** @type {number} */ value) => LEFT + 8 + share(value, xs) * (RIGHT - LEFT - 8);

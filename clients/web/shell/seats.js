@@ -2,7 +2,7 @@
 
 /** @import { Ruleset } from "./types.js" */
 
-/** @typedef {{ who: string, name: string, colour: string }} SeatForm `who` is "me", "open" or "bot:ID". */
+/** @typedef {{ who: string, name: string, colour: string, handle?: string }} SeatForm `who` is "me", "open" or "bot:ID". */
 
 /** The values that `who` can take, each with its label. @param {Ruleset} ruleset @returns {[string, string][]} */
 export const seatChoices = (ruleset) => [

@@ -14,5 +14,13 @@ export const UNDO = [
   ["off", "Never"],
 ];
 
+/** @type {[number, string][]} */
+export const DELAYS = [
+  [0, "None"],
+  [120, "2 minutes"],
+  [900, "15 minutes"],
+  [86400, "1 day"],
+];
+
 /** @param {[string, string][]} choices @param {string} value */
 export const labelFor = (choices, value) => choices.find(([each]) => each === value)?.[1] ?? value;

@@ -15,7 +15,7 @@ const OFFLINE_NOTICE_MS = 2500;
  * @typedef {object} Follower
  * @property {() => Query} query The query of each new connection, with the version to resume `after`.
  * @property {(event: string, data: any) => unknown} onFrame Awaited before the next frame is read.
- * @property {() => Promise<unknown>} poll Catches up without the stream, while the tab is hidden.
+ * @property {() => Promise<unknown>} [poll] Catches up while the tab is hidden. Without it, the stream stays open then.
  * @property {() => boolean} isOver
  */
 
@@ -35,10 +35,11 @@ export async function follow(path, { query, onFrame, poll, isOver }, status, sig
   while (!signal.aborted && !isOver()) {
     const connection = new AbortController();
     const disconnect = () => connection.abort();
-    document.addEventListener("visibilitychange", disconnect, { signal: connection.signal });
+    const resting = poll && document.hidden;
+    if (poll) document.addEventListener("visibilitychange", disconnect, { signal: connection.signal });
     signal.addEventListener("abort", disconnect, { signal: connection.signal });
     try {
-      if (document.hidden) await poll();
+      if (resting) await poll();
       else {
         for await (const { event, data } of frames(path, query(), connection.signal)) {
           [failures, status.offline] = [0, false];
@@ -59,7 +60,7 @@ export async function follow(path, { query, onFrame, poll, isOver }, status, sig
     redrawSoon();
     const backOff = Math.min(200 * 2 ** failures, 4000) * (0.75 + Math.random() / 2);
     await new Promise((resume) => {
-      setTimeout(resume, document.hidden ? HIDDEN_POLL_MS : backOff);
+      setTimeout(resume, resting ? HIDDEN_POLL_MS : backOff);
       connection.signal.addEventListener("abort", resume);
     });
     disconnect();

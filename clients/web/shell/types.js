@@ -67,7 +67,10 @@
  * @property {number[]} [played_by]
  * @property {string[]} tags
  * @property {string} updated_at
- * @property {{ deadlines: { seat: number, at: string }[], watchers: number, pace_ms: number, standing_order?: any }} [live]
+ * @property {number} watch_delay_seconds
+ * @property {number} progress
+ * @property {number[]} standings
+ * @property {{ deadlines: { seat: number, at: string }[], watchers: number, pace_ms: number, standing_order?: any, rematch?: string }} [live]
  * @property {string} [invite]
  * @property {string} [watch_key]
  * @property {any} state
@@ -155,6 +158,7 @@
 /**
  * @typedef {object} Chart
  * @property {string} title
+ * @property {boolean} [fromZero] False lets the vertical axis begin near the lowest value.
  * @property {string} x What the horizontal axis counts.
  * @property {{ seat?: number, name?: string, points: number[][] }[]} series Each is a seat's, or has a name.
  */

@@ -153,16 +153,18 @@ export const nameField = (label, value, set, props = {}) =>
   );
 
 /** A link to pass on, with a button that copies it. @param {string} label @param {string} hash */
-export function linkField(label, hash) {
-  const url = new URL(hash, location.href).href;
+export const linkField = (label, hash) => copyField(label, new URL(hash, location.href).href, "link");
+
+/** A text with a button that copies it. @param {string} label @param {string} text */
+export function copyField(label, text, what = label.toLowerCase()) {
   const copy = async (/** @type {any} */ event) => {
     event.currentTarget.previousSibling.select();
     try {
-      await navigator.clipboard.writeText(url);
-      toast("Link copied.");
+      await navigator.clipboard.writeText(text);
+      toast(`${titled(what)} copied.`);
     } catch {
       // Browsers offer the clipboard API only over HTTPS.
-      toast("The link is selected. Copy it from there.");
+      toast(`The ${what} is selected. Copy it from there.`);
     }
   };
   return h(
@@ -170,7 +172,7 @@ export function linkField(label, hash) {
     label,
     h(
       "div.row.nowrap",
-      h("input.grow", { type: "text", readonly: true, "aria-label": label, value: url }),
+      h("input.grow", { type: "text", readonly: true, "aria-label": label, value: text }),
       h("button", { type: "button", "aria-label": `Copy: ${label}`, onclick: copy }, "Copy"),
     ),
   );

@@ -43,7 +43,6 @@ export const madeBy = (move, game) =>
 
 /** @type {Record<string, string>} */
 const REFUSALS = {
-  unauthenticated: "This server does not know your player.",
   not_found: "There is nothing at this link. It may be mistyped, or private, or its key may have changed.",
   stale_prompt: "The game has moved on, so that was not sent. Have another look.",
   undo_needs_consent: "That cannot be undone, because someone has moved since or something hidden was seen.",
@@ -56,12 +55,24 @@ const REFUSALS = {
 };
 
 /** The fields that a player types, by the last step of their pointer. @type {Record<string, string>} */
-const FIELDS = { name: "name", title: "title", seed: "seed", signup_key: "sign-up key" };
+const FIELDS = {
+  name: "name",
+  title: "title",
+  seed: "seed",
+  signup_key: "sign-up key",
+  handle: "handle",
+  password: "password",
+  url: "address",
+  text: "message",
+  redirect_uri: "app's address",
+};
 
 /** @param {{ code: string, detail: string, errors?: { pointer: string, detail: string }[] }} problem */
 export function refusalOf({ code, detail, errors: [fault] = [] }) {
   const field = fault && FIELDS[fault.pointer.split("/").at(-1) ?? ""];
   if (field) return fault.detail.replace(/^(Expected )?/, `That ${field} cannot be used. It needs `);
   if (/^(Seat \d+ is not|You have resigned seat)/.test(detail)) return "That seat is not yours.";
+  if (code === "unauthenticated" && /token/.test(detail)) return "This server does not know your player.";
+  if (code === "blocked") return "That player has blocked you.";
   return REFUSALS[code] ?? detail;
 }

@@ -260,11 +260,20 @@ class SyncGameRoutes(SyncTransport):
         )
 
     def preview_command(
-        self, game: GameRef, command: Mapping[str, Any], *, seat: int | None = None, prompt: str | None = None
+        self,
+        game: GameRef,
+        command: Mapping[str, Any],
+        *,
+        seat: int | None = None,
+        prompt: str | None = None,
+        at: int | None = None,
+        watch: str | None = None,
     ) -> Json:
-        """Returns what a command would cost, or raises its refusal. Nothing is played."""
+        """Returns what a command would cost, now or `at` a version of a finished game, or raises its refusal."""
         body = without_none(command=command, seat=seat, prompt=prompt)
-        return self._send("POST", path_to("games", game, "/preview"), body=body, idempotent=True)
+        return self._send(
+            "POST", path_to("games", game, "/preview"), {"at": at, "watch": watch}, body, idempotent=True
+        )
 
     def get_advice(
         self,

@@ -1,23 +1,13 @@
 // One game in a list.
 
-/** @import { Game, GameModule } from "../types.js" */
-import { serverNow } from "../api.js";
 import { timeLeft } from "../clock.js";
 import { h } from "../dom.js";
+/** @import { Game, GameModule } from "../types.js" */
+import { ago } from "../forms.js";
 import { mySeats } from "../game-info.js";
 import { gameLink } from "../links.js";
 import { me } from "../player.js";
-import { counted, listed, seatName } from "../widgets.js";
-
-/** @param {string} time */
-function ago(time) {
-  const minutes = Math.floor((serverNow() - Date.parse(time)) / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes} min ago`;
-  return minutes < 1440
-    ? `${Math.floor(minutes / 60)} h ago`
-    : `${counted(Math.floor(minutes / 1440), "day")} ago`;
-}
+import { listed, seatName } from "../widgets.js";
 
 /** What a game wants of this player now, if anything. @param {Game} game */
 export function demandOf(game) {
@@ -50,6 +40,7 @@ export function gameRow(game, name, module) {
     game.live?.watchers && `${game.live.watchers} watching`,
     ago(game.updated_at),
   ];
+  const scored = game.standings.some(Boolean);
   const due = game.waiting_on.filter((seat) => mine.includes(seat));
   const waited = due.length ? due : game.waiting_on;
   return h(
@@ -67,8 +58,17 @@ export function gameRow(game, name, module) {
       h("span.tag", { class: demand && "due" }, demand || verb),
       h(
         "span.players",
-        game.seats.map((seat) => h("span", seatName(seat), won.includes(seat.seat) && h("b", " (won)"))),
+        game.seats.map((seat) =>
+          h(
+            "span",
+            seatName(seat),
+            scored && `: ${game.standings[seat.seat]}`,
+            won.includes(seat.seat) && h("b", " (won)"),
+          ),
+        ),
       ),
+      game.status === "playing" &&
+        h("progress", { max: 1000, value: game.progress, "aria-label": "How far the game has got" }),
       waited.length > 0 &&
         h(
           "span.players.to-play",

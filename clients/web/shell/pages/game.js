@@ -1,12 +1,14 @@
 // A live game, for its players and for spectators.
 
 /** @import { Game, Page } from "../types.js" */
-import { call, gamePath, get } from "../api.js";
-import { clockInWords } from "../clock.js";
+import { onNotice, showTitle } from "../alerts.js";
+import { call, gamePath, get, post } from "../api.js";
+import { LiveChances } from "../chances.js";
+import { clockInWords, isTimeLow } from "../clock.js";
 import { h } from "../dom.js";
 import { Frame, keepFocus } from "../frame.js";
-import { actingHost, isOver, mySeats } from "../game-info.js";
-import { gameLink, rematchLink } from "../links.js";
+import { actingHost, isOver, mySeats, ownSeats } from "../game-info.js";
+import { gameLink, openGame, playerLink, rematchLink } from "../links.js";
 import { moduleOf } from "../modules.js";
 import { ContextSource } from "../play/context.js";
 import { clockOverDialogs, decisionBox } from "../play/decision.js";
@@ -20,7 +22,7 @@ import { charts, reasons, standings, verdict } from "../results.js";
 import { rulesetOf } from "../rulesets.js";
 import { afterDraw, dialog, expectMoves, redraw, run, showOverDialogs } from "../screen.js";
 import { showRules } from "../site.js";
-import { checkbox, choice, counted, linkField, select } from "../widgets.js";
+import { checkbox, choice, counted, linkField, seatName, select } from "../widgets.js";
 import { waitingRoom } from "./waiting.js";
 
 // More events than this at once mean that the page is catching up, so they are not animated.
@@ -45,6 +47,22 @@ function share(session) {
   });
 }
 
+/** For people who have played each other. Play again also lets you change the settings. @param {Game} game */
+function canRematch(game) {
+  const people = new Set(game.seats.map((seat) => seat.player).filter(Boolean));
+  const inSeries = game.tags.some((tag) => /^(campaign|tournament):/.test(tag));
+  return ownSeats(game).length > 0 && people.size > 1 && !inSeries;
+}
+
+/** @param {Game} game */
+function rematchButton(game) {
+  const onclick = async () => openGame(await post(`${gamePath(game.id)}/rematch`));
+  return (
+    canRematch(game) &&
+    h("button.primary", { key: "rematch", onclick }, game.live?.rematch ? "Join the rematch" : "Rematch")
+  );
+}
+
 /** @type {Page} */
 export async function gamePage({ params, query, signal }) {
   const watch = query.get("watch");
@@ -53,10 +71,11 @@ export async function gamePage({ params, query, signal }) {
   const [module, ruleset] = await Promise.all([moduleOf(first.ruleset), rulesetOf(first.ruleset)]);
   const session = new Session(first, watch, module, signal);
   await session.start();
-  const [table, frame] = [module.table(), new Frame(ruleset.name, module)];
+  const [table, frame] = [module.table(), new Frame(ruleset.name, module, session.chat)];
   const source = new ContextSource(session, table, new Hints(session, table));
   const current = () => source.current();
   const room = waitingRoom(session, ruleset, query.get("invite"), () => abandon(session));
+  const chances = new LiveChances(watch, signal);
   const replayLink = gameLink(first.id, { watch }, "/replay");
   let [status, focused] = [session.game.status, ""];
 
@@ -87,7 +106,8 @@ export async function gamePage({ params, query, signal }) {
           context.game.claimed_by === undefined && module.resultNotes?.(context),
           h(
             "div.row",
-            h("a.button.primary", { href: next.href }, next.name),
+            rematchButton(session.game),
+            h("a.button", { class: !canRematch(session.game) && "primary", href: next.href }, next.name),
             h("a.button", { href: replayLink }, "Watch the replay"),
           ),
           stats && charts(stats, context, module),
@@ -96,10 +116,16 @@ export async function gamePage({ params, query, signal }) {
     );
   }
 
+  function updateTitle() {
+    const { game, myTurn } = current();
+    const due =
+      (myTurn || session.handOver !== null) && (isTimeLow(game, mySeats(game)) ? "Time is low" : "Your turn");
+    showTitle(`${game.title ?? ruleset.name} · Turnbook`, due);
+  }
+
   session.onChange = (events) => {
     const context = current();
-    const due = context.myTurn || session.handOver !== null;
-    document.title = `${due ? "Your turn · " : ""}${context.game.title ?? ruleset.name} · Turnbook`;
+    updateTitle();
     if (context.game.status === "finished" && status === "playing") run(showResults);
     status = context.game.status;
     if (
@@ -117,7 +143,12 @@ export async function gamePage({ params, query, signal }) {
   };
   session.onChange([]);
   showOverDialogs(() => clockOverDialogs(session), signal);
-  const ticking = setInterval(() => session.game.live?.deadlines.length && redraw(), 500);
+  const ticking = setInterval(() => session.game.live?.deadlines.length && [updateTitle(), redraw()], 500);
+  // A hidden tab has no stream of its own, and neither has a game that is over, whose rematch is an invitation.
+  onNotice(({ event, data }) => {
+    const concerns = isOver(session.game) ? event === "invited" : data.game === first.id && document.hidden;
+    if (concerns) session.sync().catch(() => {});
+  }, signal);
   signal.addEventListener("abort", () => clearInterval(ticking));
 
   /** @param {number} pace_ms */
@@ -154,6 +185,7 @@ export async function gamePage({ params, query, signal }) {
     const speedSelect = speed(select);
     const actions = isOver(game) && [
       game.outcome && h("button.primary", { onclick: showResults }, "Results"),
+      rematchButton(game),
       h("a.button", { href: replayLink }, "Replay"),
     ];
     return frame.view(context, slots, {
@@ -165,11 +197,16 @@ export async function gamePage({ params, query, signal }) {
         { name: "New game", act: go(`#/new/${ruleset.id}`), bar: true },
         Boolean(module.primer) && { name: "How to play", act: showPrimer },
         { name: "Share", act: () => share(session) },
+        { name: "Notifications", act: go("#/notifications") },
         { name: "Replay", act: go(replayLink) },
         ...waysOut(session, seat),
       ],
       settings: () => [
         game.turn_seconds && h("p.muted", clockInWords(game)),
+        h(
+          "div.row",
+          game.seats.map((seat) => seat.player && h("a", { href: playerLink(seat.player) }, seatName(seat))),
+        ),
         speed(choice),
         checkbox("Show tips", recall("tips", true), (on) => remember("tips", on)),
       ],
@@ -178,7 +215,9 @@ export async function gamePage({ params, query, signal }) {
           ? (game.claimed_by === undefined && slots.decision) || standings(context, module)
           : game.status === "abandoned"
             ? null
-            : slots.decision,
+            : ownSeats(game).length
+              ? slots.decision
+              : [chances.view(game), slots.decision],
         actions,
         tellsMoves: slots.tellsMoves,
       }),

@@ -3,8 +3,10 @@
 /** @import { Child } from "../dom.js" */
 /** @import { Loaded } from "../modules.js" */
 /** @import { Game, Page, Ruleset } from "../types.js" */
+import { onNotice, showTitle } from "../alerts.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
+import { playerLink } from "../links.js";
 import { moduleOf } from "../modules.js";
 import { dialog, redraw } from "../screen.js";
 import { showRules, sitePage } from "../site.js";
@@ -15,7 +17,7 @@ const [PAGE, MOST, REFRESH_MS] = [6, 96, 5000];
 
 /** @param {Ruleset} ruleset */
 async function showLeaders(ruleset) {
-  /** @type {{ items: { rank: number, name: string, bot: string | null, rating: number, games: number, wins: number, provisional: boolean }[] }} */
+  /** @type {{ items: { rank: number, name: string, player: string | null, rating: number, games: number, wins: number, provisional: boolean }[] }} */
   const { items } = await get(`/v1/rulesets/${ruleset.id}/leaderboard`);
   const head = h(
     "tr",
@@ -26,7 +28,9 @@ async function showLeaders(ruleset) {
       "tr",
       [
         each.rank,
-        [h("bdi", each.name), each.bot && " (bot)"],
+        each.player
+          ? h("a", { href: playerLink(each.player) }, h("bdi", each.name))
+          : [h("bdi", each.name), " (bot)"],
         `${each.rating}${each.provisional ? "?" : ""}`,
         each.games,
         each.wins,
@@ -84,7 +88,8 @@ export async function lobbyPage({ signal }) {
   });
   /** @typedef {ReturnType<typeof list>} List */
   /** @param {string} status */
-  const anyones = (status) => (/** @type {number} */ limit) => get("/v1/games", { status, limit }, signal);
+  const anyones = (status) => (/** @type {number} */ limit) =>
+    get("/v1/games", { status, limit, sort: status === "playing" ? "interest" : null }, signal);
   const own = list("Your games", async (limit) => {
     const games = await unfinishedGames(signal);
     // None that waits for the player is behind Show more.
@@ -119,6 +124,12 @@ export async function lobbyPage({ signal }) {
     setInterval(() => document.hidden || refresh().catch(() => {}), REFRESH_MS),
     setInterval(() => [own, ...others].some(hasClock) && redraw(), 1000),
   ];
+  let soon = 0;
+  // Notices reach a hidden tab too, whose title then counts the games that wait. Several may come at once.
+  onNotice(() => {
+    clearTimeout(soon);
+    soon = setTimeout(() => signal.aborted || refresh().catch(() => {}), 300);
+  }, signal);
   signal.addEventListener("abort", () => timers.forEach(clearInterval));
 
   /** @param {Game} game */
@@ -148,6 +159,7 @@ export async function lobbyPage({ signal }) {
 
   return () => {
     const due = own.items.filter(demandOf).length;
+    showTitle("Turnbook", due > 0 && `${due} waiting for you`);
     const ownRows = own.items.map(row).toSpliced(due, 0, .../** @type {any[]} */ (awaiting));
     return sitePage(
       ownRows.length

@@ -2,10 +2,11 @@
 
 /** @import { SeatForm } from "../seats.js" */
 /** @import { Game, Page, Ruleset } from "../types.js" */
-import { create, gamePath, get } from "../api.js";
+import { create, gamePath, get, Problem } from "../api.js";
 import { clockFields, clockLike, clockSettings, duration, newClock } from "../clock.js";
 import { h } from "../dom.js";
 import { discardDrafts, draftOf } from "../drafts.js";
+import { VERBATIM } from "../forms.js";
 import { ownSeats } from "../game-info.js";
 import { openGame } from "../links.js";
 import { moduleOf } from "../modules.js";
@@ -13,7 +14,7 @@ import { usualName } from "../player.js";
 import { pace, recall, remember, SPEEDS } from "../prefs.js";
 import { rulesetOf } from "../rulesets.js";
 import { requireDistinct, seatChoices, seatRequest } from "../seats.js";
-import { labelFor, UNDO, VISIBILITY } from "../settings.js";
+import { DELAYS, labelFor, UNDO, VISIBILITY } from "../settings.js";
 import { asPlayer } from "../sign-up.js";
 import { showRules, sitePage, styleChoice } from "../site.js";
 import { checkbox, seatMark, select, selectField, setter, textInput } from "../widgets.js";
@@ -66,6 +67,7 @@ function usualForm(ruleset, bots) {
     // Whether it was Rated that turned the clock on.
     clockForRating: false,
     watch: false,
+    delay: 0,
   };
 }
 
@@ -78,7 +80,28 @@ function formLike(game) {
     colour: seat.colour,
   }));
   const { visibility, undo, advice, rated } = game;
-  return { visibility, undo, advice, rated, clock: clockLike(game), ...(own.length > 0 && { seats }) };
+  return {
+    visibility,
+    undo,
+    advice,
+    rated,
+    delay: game.watch_delay_seconds,
+    clock: clockLike(game),
+    ...(own.length > 0 && { seats }),
+  };
+}
+
+/** The id of the player whom an open seat is for, if it names one. @param {SeatForm} seat */
+async function invitedPlayer({ who, handle = "" }) {
+  const wanted = handle.trim().replace(/^@/, "");
+  if (who !== "open" || !wanted) return undefined;
+  try {
+    return (await get("/v1/players", { handle: wanted })).id;
+  } catch (error) {
+    if (error instanceof Problem && error.status === 404)
+      throw new Error(`Nobody has the handle ${wanted}. Check it, or leave it empty and send a link.`);
+    throw error;
+  }
 }
 
 /** @type {Page} */
@@ -96,6 +119,11 @@ export async function newGamePage({ params, query, signal }) {
     ...(like ? formLike(like) : {}),
     seed: query.get("seed") ?? "",
   });
+  const invited = query.get("with");
+  /** @type {SeatForm | undefined} */
+  const second = form.seats[1];
+  if (invited && second && second.handle === undefined)
+    Object.assign(second, { who: "open", handle: invited });
   const setup = module.setup({
     ...{ ruleset, catalogue, query, like: like?.options },
     keep: (initial) => draftOf(optionsName, initial),
@@ -122,11 +150,13 @@ export async function newGamePage({ params, query, signal }) {
       seatRequests.map(({ name = "", colour }) => ({ name, colour })),
       "name",
     );
+    const keptFor = await Promise.all(seats.map(invitedPlayer));
     const casual = rated ? {} : { undo: form.undo, seed: form.seed || null, advice: form.advice };
     const game = {
       ruleset: ruleset.id,
       options: setup.options(seats.length),
-      seats: seatRequests,
+      seats: seatRequests.map((seat, index) => ({ ...seat, player: keptFor[index] })),
+      watch_delay_seconds: form.delay,
       visibility,
       rated,
       title: form.title.trim() || null,
@@ -175,7 +205,12 @@ export async function newGamePage({ params, query, signal }) {
         ? textInput(`${label}'s name`, seatForm.name, setter(seatForm, "name"), {
             placeholder: `${noun} ${index + 1}`,
           })
-        : h("p.muted", about ?? "You get a link to send once the game is made."),
+        : about === undefined
+          ? textInput(`${label}'s handle`, seatForm.handle ?? "", setter(seatForm, "handle"), {
+              ...VERBATIM,
+              placeholder: "Their handle, or leave it empty for a link",
+            })
+          : h("p.muted", about),
     );
   }
 
@@ -206,6 +241,7 @@ export async function newGamePage({ params, query, signal }) {
           textInput("Title", form.title, setter(form, "title"), { placeholder: "Shown in lists" }),
         ),
         selectField("Who can watch", VISIBILITY, form.visibility, setter(form, "visibility")),
+        selectField("Delay for spectators", DELAYS, form.delay, setter(form, "delay")),
         clockFields(form.clock, form.rated),
         selectField("Speed of bots", SPEEDS, pace(), (ms) => remember("pace", ms)),
         !form.rated && [

@@ -2,18 +2,21 @@
 
 /** @import { Context, Entry, Game, Page } from "../types.js" */
 import { entriesOf, gamePath, get, request } from "../api.js";
+import { Chat } from "../chat.js";
 import { h } from "../dom.js";
 import { Frame } from "../frame.js";
 import { inOwnColours, mayHaveRecord, sharesScreen } from "../game-info.js";
 import { gameLink } from "../links.js";
 import { moduleOf } from "../modules.js";
+import { onlooker } from "../onlooker.js";
 import { download, loadGame, playOn, saveGame } from "../records.js";
 import { charts, standings, verdict } from "../results.js";
 import { rulesetOf } from "../rulesets.js";
-import { afterDraw, dialog, expectMoves, redraw } from "../screen.js";
+import { afterDraw, dialog, expectMoves, redraw, run } from "../screen.js";
 import { showRules, sitePage } from "../site.js";
 import { counted, linkField, select, setter } from "../widgets.js";
 import { isolated, sentenceOf } from "../wording.js";
+import { Analysis } from "./analysis.js";
 
 /** @typedef {{ valid: boolean, entries: number, problems: { version: number, detail: string }[] }} Audit */
 
@@ -75,17 +78,22 @@ export async function replayPage({ params, query, signal }) {
   // A finished game has no secrets left. In a running one, people who share a screen must not see each other's.
   const viewpoint =
     game.status === "finished" ? { reveal: true } : { seat: sharesScreen(game) ? "none" : null };
+  const chat = new Chat(game.id, watch, signal);
   const [module, ruleset, content, entries, stats] = await Promise.all([
     moduleOf(game.ruleset),
     rulesetOf(game.ruleset),
     get(`${path}/content`, { watch }, signal),
     entriesOf(game.id, { watch, states: true, ...viewpoint }, signal),
     get(`${path}/stats`, { watch }, signal),
+    chat.load(),
   ]);
+  chat.markRead();
   game = inOwnColours(game, content, module);
-  const [table, frame] = [module.table(), new Frame(`${ruleset.name} replay`, module)];
+  const [table, frame] = [module.table(), new Frame(`${ruleset.name} replay`, module, chat)];
   const steps = entries.filter((entry) => entry.state);
   const last = steps.length - 1;
+  const analysis = new Analysis(game, steps, table, watch, signal);
+  if (query.has("analysis") && game.status === "finished") run(() => analysis.start());
   /** @param {Entry} entry */
   const startsChapter = (entry) =>
     !entry.undone_by && entry.events.some((event) => module.weight?.(event) === "heading");
@@ -111,10 +119,10 @@ export async function replayPage({ params, query, signal }) {
   function current() {
     const { state, version } = steps[now.step];
     const ended = now.step === last && game.status !== "playing";
-    const refuse = () => Promise.reject(new Error("This is a replay."));
-    return {
-      game: {
-        ...game,
+    /** @type {Game} */
+    const then = {
+      ...game,
+      ...{
         state,
         version,
         you: null,
@@ -123,23 +131,10 @@ export async function replayPage({ params, query, signal }) {
         proposal: null,
         paused: false,
         live: undefined,
-        ...(ended ? {} : { status: "playing", outcome: null }),
       },
-      state,
-      content,
-      entries: entries.slice(0, version),
-      seat: null,
-      offers: [],
-      myTurn: false,
-      replay: true,
-      draft: {},
-      hint: null,
-      send: refuse,
-      preview: refuse,
-      order: refuse,
-      peek: () => undefined,
-      refusal: () => undefined,
+      ...(ended ? {} : { status: "playing", outcome: null }),
     };
+    return onlooker(then, content, entries.slice(0, version), true);
   }
 
   /** @param {number} wanted */
@@ -158,7 +153,8 @@ export async function replayPage({ params, query, signal }) {
     redraw();
   }
 
-  const here = () => gameLink(game.id, { watch, at: steps[now.step].version }, "/replay");
+  const here = () =>
+    gameLink(game.id, { watch, at: steps[now.step].version, analysis: analysis.asked ? 1 : null }, "/replay");
   const toggle = () => go(now.step === last ? 0 : now.step, !now.playing);
   const earlier = () => go(chapters.findLast((step) => step < now.step) ?? 0);
   const later = () => go(chapters.find((step) => step > now.step) ?? last);
@@ -202,8 +198,8 @@ export async function replayPage({ params, query, signal }) {
     );
   }
 
-  /** @param {Context} context */
-  function timeline(context) {
+  /** @param {Context} context @param {import("../dom.js").Child} note On a costly move, in place of the caption. */
+  function timeline(context, note) {
     const { version, events } = steps[now.step];
     const secrets = module.secrets(game) || module.secrets(context.game);
     const caption = events
@@ -225,10 +221,12 @@ export async function replayPage({ params, query, signal }) {
         h(
           "div.row",
           auditVerdict(),
+          analysis.buttons(now.step, go),
           (module.charts || game.outcome) &&
             h("button.quiet", { "aria-pressed": now.charts, onclick: toggleCharts }, "Charts"),
           mayHaveRecord(game) &&
             !context.game.outcome &&
+            !note &&
             h(
               "button",
               { onclick: () => playOn(game, ruleset, { at: version, watch, secrets }) },
@@ -236,9 +234,10 @@ export async function replayPage({ params, query, signal }) {
             ),
         ),
       ),
-      h("p.caption", isolated(caption, game.seats)),
+      note || [h("p.caption", isolated(caption, game.seats)), analysis.chances(version)],
       h(
         "div.scrubber",
+        analysis.curve(),
         h("input", {
           type: "range",
           "aria-label": "Move",
@@ -281,7 +280,11 @@ export async function replayPage({ params, query, signal }) {
 
   return () => {
     const context = current();
-    const slots = table.view(context);
+    const shown = analysis.withBetterMove(context);
+    const slots = table.view(shown);
+    const note = analysis.note(shown, slots.decision, (trying) =>
+      playOn(game, ruleset, { at: context.game.version, watch, secrets: false, trying }),
+    );
     if (now.charts) {
       const whole = { ...context, game, state: steps[last].state };
       slots.centre = {
@@ -319,7 +322,7 @@ export async function replayPage({ params, query, signal }) {
         },
         { name: "Figures as CSV", act: saveFigures },
       ],
-      box: timeline(context),
+      box: timeline(context, note),
     });
   };
 }

@@ -3,7 +3,7 @@
 /** @import { Session } from "../play/session.js" */
 /** @import { Ruleset, Seat } from "../types.js" */
 import { create, post } from "../api.js";
-import { clockInWords } from "../clock.js";
+import { clockInWords, duration } from "../clock.js";
 import { h } from "../dom.js";
 import { draftOf } from "../drafts.js";
 import { mySeats } from "../game-info.js";
@@ -22,6 +22,7 @@ function terms({ game, content, module }) {
   const rows = [
     ...(module.terms?.(game, content) ?? []),
     ["Who can watch", labelFor(VISIBILITY, game.visibility)],
+    ...(game.watch_delay_seconds ? [["Spectators' delay", duration(game.watch_delay_seconds)]] : []),
     ["Undo", labelFor(UNDO, game.undo)],
     ["Hints", game.advice ? "Allowed" : "None"],
     ["Rated", game.rated ? "Yes" : "No"],
@@ -144,6 +145,20 @@ export function waitingRoom(session, ruleset, invite, abandon) {
           !mine.length && !welcome && h("p", "Joining needs an invite. Stay here to watch."),
           game.invite && linkField("Invite link", gameLink(game.id, { invite: game.invite, watch })),
           terms(session),
+          (host || mine.length > 0) &&
+            h(
+              "section.waiting-chat",
+              { "aria-label": "Chat" },
+              h(
+                "div.log-scroller",
+                { tabindex: 0, role: "log", "aria-label": "Messages" },
+                h(
+                  "div",
+                  session.chat.lines.map((line) => session.chat.lineView(line)),
+                ),
+              ),
+              session.chat.form("players"),
+            ),
           h(
             "div.row",
             h("button", { onclick: () => showRules(ruleset.id) }, "Rules"),

@@ -4,9 +4,9 @@
 /** @import { Context } from "../types.js" */
 /** @import { ContextSource } from "./context.js" */
 /** @import { Session } from "./session.js" */
-import { timeLeft } from "../clock.js";
+import { duration, timeLeft } from "../clock.js";
 import { h } from "../dom.js";
-import { isOver, mySeats } from "../game-info.js";
+import { isMember, isOver, mySeats } from "../game-info.js";
 import { plainOffers } from "../plain.js";
 import { refusedNotice } from "../player.js";
 import { verdict } from "../results.js";
@@ -26,8 +26,13 @@ function whoseTurn(session, context) {
     myTurn && seat !== null
       ? [h("span.your-turn", "Your turn"), session.shared && seatName(game.seats[seat])]
       : h("span.thinking", listed(waited), waited.length > 1 ? " are thinking" : " is thinking"),
-    timeLeft(game, myTurn && seat !== null ? [seat] : game.waiting_on),
+    // A delayed game's deadlines are long past.
+    (isMember(game) || !game.watch_delay_seconds) &&
+      timeLeft(game, myTurn && seat !== null ? [seat] : game.waiting_on),
     !mySeats(game).length && h("span.tag", "Watching"),
+    !isMember(game) &&
+      game.watch_delay_seconds > 0 &&
+      h("span.tag", `Delayed by ${duration(game.watch_delay_seconds)}`),
     session.stream.offline && h("span.tag.warning", { role: "status" }, "Reconnecting…"),
   ];
 }

@@ -14,7 +14,7 @@ function replaceContent(draft, content) {
 }
 
 /** For a table that does not describe its commands. @param {Command} command @param {Context} context */
-function plainly({ type, ...fields }, { offers }) {
+export function plainly({ type, ...fields }, { offers }) {
   const text = JSON.stringify({ type, ...fields });
   const details = Object.entries(fields).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
   return (

@@ -4,6 +4,7 @@
 /** @import { Follower, StreamStatus } from "../stream.js" */
 /** @import { Entry, Game, GameEvent } from "../types.js" */
 import { entriesOf, gamePath, get, Problem, post } from "../api.js";
+import { Chat } from "../chat.js";
 import { inOwnColours, isMove, isOver, sharesScreen, UNDO_COMMANDS } from "../game-info.js";
 import { redrawSoon } from "../screen.js";
 import { follow } from "../stream.js";
@@ -33,6 +34,7 @@ export class Session {
     this.watch = watch;
     this.module = module;
     this.signal = signal;
+    this.chat = new Chat(game.id, watch, signal);
     // People who share a screen share the log, so they get the spectator's.
     this.shared = sharesScreen(game);
   }
@@ -42,7 +44,8 @@ export class Session {
   }
 
   async start() {
-    await this.sync();
+    await Promise.all([this.sync(), this.chat.load()]);
+    this.chat.markRead();
     this.#follow();
   }
 
@@ -128,17 +131,20 @@ export class Session {
     return view;
   }
 
-  #follow() {
+  async #follow() {
     /** @type {Follower} */
     const follower = {
-      query: () => ({ ...this.#query, after: this.entries.length }),
+      query: () => ({ ...this.#query, after: this.entries.length, chat: true }),
       onFrame: async (event, data) => {
         if (event === "entry") this.#add(data);
         if (event === "game") await this.#enqueue(data);
+        if (event.startsWith("chat")) this.chat.hear(event, data);
       },
-      poll: () => this.sync(),
+      poll: () => Promise.all([this.sync(), this.chat.load()]),
       isOver: () => isOver(this.game),
     };
-    follow(`${this.path}/stream`, follower, this.stream, this.signal);
+    await follow(`${this.path}/stream`, follower, this.stream, this.signal);
+    // Reading the game again shows whether someone has asked for a rematch.
+    if (isOver(this.game)) await this.chat.followAfterTheEnd(() => this.sync());
   }
 }
