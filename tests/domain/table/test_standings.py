@@ -108,9 +108,12 @@ def test_a_sealed_bid_does_not_move_the_chances():
 
 def test_an_open_all_in_bid_lowers_the_bidders_chances_at_once():
     game = Offline("solus-grid", 4)
+    while game.table.state.round < 3:
+        advance(game, 1)
     seat = game.table.waiting_on[0]
     before = chances_of(game.table, game.content)[seat]
-    game.play(seat, OpenAuction(game.table.offers(seat)[0].plant, 50))
+    offer = game.table.offers(seat)[0]
+    game.play(seat, OpenAuction(offer.plant, offer.max))
     assert chances_of(game.table, game.content)[seat] < before / 2
 
 

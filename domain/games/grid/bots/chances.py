@@ -47,6 +47,8 @@ def _blind_spots(now: Position) -> list[str]:
 def _at_next_round(now: Position, playout: Playout) -> list[Clues]:
     after, seats = playout.position, now.setting.seats
     late, guessed = 1 / (1 + playout.outlook.left), _turns_left(now) / (3 * seats)
+    # Where a company will start is a poor guess, and it sways the network's opinion a great deal.
+    unsited = now.districts.count(0) / seats
     found: list[Clues] = []
     for seat, row in enumerate(features(after, playout.outlook)):
         strength, capacity = network().strength(row), after.fleets[seat].capacity
@@ -54,6 +56,7 @@ def _at_next_round(now: Position, playout: Playout) -> list[Clues]:
             {
                 "strength": strength,
                 **{f"strength_{name}": strength for name in _blind_spots(now)},
+                "strength_unsited": strength * unsited,
                 "strength_late": strength * late,
                 "strength_guessed": strength * guessed,
                 "strength_late_guessed": strength * late * guessed,

@@ -149,7 +149,7 @@ def _trial(mind: Mind, choice: Choice, seed: int) -> Sequel:
         over=position.phase == OVER,
         wins=wins,
         powered=finishes[seat][0],
-        rival_powered=max(finish[0] for other, finish in enumerate(finishes) if other != seat),
+        rivals_powered=sum(finish[0] for other, finish in enumerate(finishes) if other != seat),
         districts=position.districts[seat],
         capacity=position.fleets[seat].capacity,
         money=position.money[seat],

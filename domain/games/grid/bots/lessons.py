@@ -24,7 +24,7 @@ class Sequel:
     over: bool
     wins: float
     powered: int
-    rival_powered: int
+    rivals_powered: int
     districts: int
     capacity: int
     money: int
@@ -99,7 +99,7 @@ def _comparison(mind: Mind, ours: Sequence[Sequel], theirs: Sequence[Sequel]) ->
     districts = mind.game.rules.labels.districts
     if all(sequel.over for sequel in (*ours, *theirs)):
         when, gains = "the game", [change("powered", "{:.1f}", f"{{}} {districts} powered")]
-        rival = change("rival_powered", "{:.1f}", "Your best rival powered {}")
+        rival = change("rivals_powered", "{:.1f}", "Your rivals together powered {}")
     else:
         when, gains = "the next round", [change("districts", "{:.1f}", f"{{}} {districts}")]
         gains.append(change("capacity", "{:.1f}", "a capacity of {}"))
