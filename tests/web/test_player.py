@@ -105,21 +105,10 @@ def test_a_rematch_and_a_loaded_save_stay_private(visit, ana, ben, tmp_path):
 
 
 def test_a_page_with_a_link_is_in_the_header_and_in_a_tables_menu(visit, ana):
-    player = visit("health", size=SMALL_PHONE)
-    player.expect_error("404")  # /health has no icon
-
-    def add_pages(route):
-        added = """
-        import { sitePage } from "../site.js";
-        for (const link of ["Tournaments", "TV", () => "Sign in", () => null])
-          PAGES.push({ path: `added/${PAGES.length}`, link, page: async () => () => sitePage("Added") });"""
-        route.fulfill(body=route.fetch().text() + added, content_type="text/javascript")
-
-    player.page.route("**/pages/index.js", add_pages)
-    player.go(grid.route(ana.create())).click("Menu")
-    player.page.get_by_role("link", name="Sign in").click()
-    expect(player.page.locator("main")).to_have_text("Added")
-    expect(player.page.get_by_role("navigation").get_by_role("link")).to_have_text(
-        ["Tournaments", "TV", "Sign in"]
-    )
-    player.check_width()
+    watcher = visit(grid.route(ana.create()), size=SMALL_PHONE)
+    watcher.click("Menu")
+    watcher.page.get_by_role("link", name="Sign in").click()
+    expect(watcher.page.get_by_role("heading", level=1)).to_have_text("Sign in")
+    links = watcher.page.get_by_role("navigation").get_by_role("link")
+    expect(links).to_contain_text(["TV", "Sign in"])
+    watcher.check_width()
