@@ -27,7 +27,10 @@ def kinds(frames):
 
 
 def socket_to(server, game, query=""):
-    return connect(f"{server.url.replace('http', 'ws')}{path(game, 'ws')}?{query}", proxy=None)
+    # With a bounded queue, a client that leaves frames unread waits ten seconds to close.
+    return connect(
+        f"{server.url.replace('http', 'ws')}{path(game, 'ws')}?{query}", proxy=None, max_queue=None
+    )
 
 
 def test_a_stream_starts_now_and_follows_moves_made_on_another_process(ana, anyone, twin, game):

@@ -133,11 +133,7 @@ export class Analysis {
       { role: "status" },
       h(
         "p",
-        h(
-          "b",
-          seatName(seats[moment.seat]),
-          ` loses ${(moment.loss / 10).toFixed(1)} points of chance here.`,
-        ),
+        h("b", seatName(seats[moment.seat]), ` loses ${(moment.loss / 10).toFixed(1)} points here.`),
         better && [" Better: ", isolated(better, seats), "."],
       ),
       h("button", { onclick: () => tryIt(moment) }, "Try it"),
