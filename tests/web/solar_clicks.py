@@ -1,5 +1,7 @@
 """Plays a Solar 175 command by the clicks that a player would make."""
 
+import json
+
 
 def target(page, key):
     page.locator(f'[data-target="{key}"]').click()
@@ -126,3 +128,11 @@ def click_command(page, command, game, content):
         case "place_drawn":
             space(page, command)
     return box.locator(".so-commit .primary").click()
+
+
+def unordered(command):
+    return {
+        name: sorted(json.dumps(item, sort_keys=True) for item in each) if isinstance(each, list) else each
+        for name, each in command.items()
+        if each is not None
+    }

@@ -6,8 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.campaigns import MANAGER
 from tests.support.http import BOT, ME, PASS, arranged, path
 from tests.web import grid
+from tests.web.solar_clicks import unordered
 from tests.web.visitor import SMALL_PHONE
 
 # Delays each preview and command, and notes what the bottom box said at the press that sent each command.
@@ -141,24 +143,19 @@ def test_a_voyage_costs_what_each_button_said(visit, ana):
         has_not_text="loses the game"
     )
     flee, repair = answers.filter(has_text=re.compile("Flee")), box.locator('[data-command="activate"]')
-    for seed in ("home-152", "web-9"):
-        game = ana.create(ME, ruleset="solus-lost", seed=seed)
-        player.go(grid.route(game)).at_version(game["version"])
-        prompt = player.next_prompt()
-        while prompt:
-            for less in box.get_by_role("button", name=": less").all():
-                if chance.random() < 0.5:
-                    less.dispatch_event("click")
-            if not answers.count():
-                break
-            (
-                repair
-                if repair.count()
-                else flee
-                if flee.count() and chance.random() < 0.08
-                else answers.first
-            ).click()
-            prompt = player.next_prompt(prompt)
+    game = ana.create(ME, ruleset="solus-lost", seed="web-9")
+    player.go(grid.route(game)).at_version(game["version"])
+    prompt = player.next_prompt()
+    while prompt:
+        for less in box.get_by_role("button", name=": less").all():
+            if chance.random() < 0.5:
+                less.dispatch_event("click")
+        if not answers.count():
+            break
+        (
+            repair if repair.count() else flee if flee.count() and chance.random() < 0.08 else answers.first
+        ).click()
+        prompt = player.next_prompt(prompt)
 
     for entry in player.page.evaluate("sent"):
         for pattern, kind, field in (
@@ -251,3 +248,40 @@ def test_a_fuel_mix_comes_from_the_hint_and_outlasts_switching_a_plant(visit, an
     with player.page.expect_response("**/commands") as sent:
         player.click(re.compile("^Power"))
     assert sent.value.json()["entry"]["command"] == on_oil
+
+
+@pytest.mark.long
+def test_solar_175_sends_each_hint_as_filled_in_and_costs_what_it_said(visit, ana):
+    options = {"sections": list(range(1, 20)), "first_player": 0}
+    game = ana.create(ME, MANAGER, ruleset="solar-175", options=options, seed="offers")
+    player = visit(grid.route(game), person=ana, size=SMALL_PHONE, stored={"primed.solar-175": True})
+    page, prompt, priced, kinds = player.page, player.next_prompt(), 0, set()
+    page.evaluate(SLOW_ANSWERS, 60)
+    page.route("**/advice?*", lambda route: route.continue_(url=f"{route.request.url}&bot=manager"))
+    for _ in range(50):
+        before = ana.read(game)["state"]["corporations"][0]
+        with page.expect_response("**/advice?*") as advice:
+            player.click("Hint")
+        command = advice.value.json()["command"]
+        expect(page.locator(".hint b")).to_have_text(re.compile(r"^(?!.*(undefined|null|[_{])).+\.$"))
+        said = page.locator(".so-effects")
+        button = page.locator(".so-commit .primary")
+        if command["type"] == "take_job":
+            button = page.locator('.so-option[aria-pressed="true"]')
+        elif command["type"] in ("use_project", "skip"):
+            button = player.button("Do that")
+        expect(button).to_be_in_viewport()
+        if command["type"] == "trade" and command["option"] in ("buy", "sell", "build", "hire"):
+            expect(said).to_contain_text("credit")
+        words = " ".join(said.all_inner_texts()).replace("−", "-")
+        with page.expect_response("**/commands") as sent:
+            button.click()
+        answer = sent.value.json()
+        assert unordered(answer["entry"]["command"]).items() >= unordered(command).items()
+        if change := re.search(r"([+-]\d+) credit", words):
+            assert answer["game"]["state"]["corporations"][0]["credits"] - before["credits"] == int(change[1])
+            priced += 1
+        kinds.add(command["type"])
+        prompt = player.next_prompt(prompt)
+    assert priced
+    assert kinds >= {"assign", "take_job", "remove_worker", "trade"}

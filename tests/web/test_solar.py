@@ -1,11 +1,10 @@
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.http import ME, path, table_of
-from tests.web.solar_clicks import click_command
+from tests.web.solar_clicks import click_command, unordered
 from tests.web.visitor import PHONE, person_at
 
 PRIMED = {"primed.solar-175": True}
@@ -26,14 +25,6 @@ def play_by_clicks(player, person, game, command, content):
     assert sent.value.ok, sent.value.text()
     assert unordered(sent.value.json()["entry"]["command"]) == unordered(command)
     return person.my_turn(game)
-
-
-def unordered(command):
-    return {
-        name: sorted(json.dumps(item, sort_keys=True) for item in each) if isinstance(each, list) else each
-        for name, each in command.items()
-        if each is not None
-    }
 
 
 @pytest.mark.long
@@ -321,10 +312,14 @@ def test_a_later_interval_has_powers_a_megastructure_a_newcomer_and_debts(visit,
 
     player.at_version(ana.move(ana.move(game))["version"])
     player.click(re.compile("^I am"))
+    page.locator('[data-target^="job:"]').first.click()
+    expect(page.locator(".so-placed").first).to_be_visible()
+    placed = page.locator(".so-placed").all_text_contents()
     page.get_by_text("Borrow against the campaign").click()
     page.get_by_role("button", name="Gain 5 credits").click()
     player.click("Pay 1 campaign point")
     expect(page.locator('[data-corporation="0"]')).to_contain_text("Debts: 1 box ticked")
+    expect(page.locator(".so-placed")).to_have_text(placed)
 
     guest.page.get_by_role("link", name="Watch the game").click()
     expect(guest.page.get_by_text("Watching", exact=True)).to_be_visible()

@@ -1,6 +1,6 @@
 // What a person has entered and not yet sent. It outlasts a reload and a visit to another page, in this tab only.
 
-const [STORED_AS, MOST] = ["turnbook.drafts", 40];
+const [STORED_AS, MOST] = ["turnbook.drafts", 200];
 
 /** @returns {[string, any][]} */
 function load() {

@@ -57,7 +57,9 @@ function sealedPrice({ type, seat, plant, price }, { events }) {
 
 /** @type {GameModule} */
 export default {
-  styles: ["art", "table", "map"].map((name) => new URL(`./${name}.css`, import.meta.url)),
+  styles: ["art", "table", "decision", "setup", "map"].map(
+    (name) => new URL(`./${name}.css`, import.meta.url),
+  ),
   blurb: (id) =>
     id === "solus-grid"
       ? "Run a power company. Bid for plants, buy fuel and light up Germany, the USA or a galaxy."

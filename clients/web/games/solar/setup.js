@@ -5,7 +5,7 @@
 import { h } from "../../shell/dom.js";
 import { checkbox, counted, selectField, setter } from "../../shell/widgets.js";
 
-import { campaignLink } from "./campaign/list.js";
+import { campaignLink } from "./campaign/link.js";
 import { mapFault } from "./map-check.js";
 import { byId, sectionName } from "./words.js";
 

@@ -6,8 +6,9 @@ import { h } from "../../shell/dom.js";
 import { announce, float, pulse } from "../../shell/motion.js";
 import { afterDraw } from "../../shell/screen.js";
 import { counted, tip } from "../../shell/widgets.js";
+import { amount } from "./art.js";
 import { board } from "./board.js";
-import { campaignLink } from "./campaign/list.js";
+import { campaignLink } from "./campaign/link.js";
 import { corporations } from "./corporations.js";
 import { decision } from "./decisions.js";
 import { describe } from "./hints.js";
@@ -37,12 +38,19 @@ export function linkToCampaign({ game, content }) {
 function status(context) {
   const { state, content } = context;
   const href = linkToCampaign(context);
+  const own = context.seat !== null && state.corporations[context.seat];
   return h(
     "div.so-status",
     href && h("a", { href, title: "Back to the campaign" }, `Game ${content.campaign?.game}`),
     state.round > 0 && h("b", `Round ${state.round}`),
     h("span.tag.warning", state.ending && state.phase === "action" ? "Last round" : PHASES[state.phase]),
     state.ending && state.phase === "assign" && h("span.tag.warning", "Last round"),
+    own &&
+      h(
+        "span.so-purse",
+        amount("credits", own.credits, counted(own.credits, "credit")),
+        amount("ore", own.ore, `${own.ore} ore`),
+      ),
   );
 }
 

@@ -2,6 +2,7 @@
 
 /** @import { Context, Entry, Game, Page } from "../types.js" */
 import { entriesOf, gamePath, get, request } from "../api.js";
+import { startAudit } from "../audit.js";
 import { Chat } from "../chat.js";
 import { h } from "../dom.js";
 import { Frame } from "../frame.js";
@@ -14,11 +15,9 @@ import { charts, standings, verdict } from "../results.js";
 import { rulesetOf } from "../rulesets.js";
 import { afterDraw, dialog, expectMoves, redraw, run } from "../screen.js";
 import { showRules, sitePage } from "../site.js";
-import { counted, linkField, select, setter } from "../widgets.js";
+import { linkField, select, setter } from "../widgets.js";
 import { isolated, sentenceOf } from "../wording.js";
 import { Analysis } from "./analysis.js";
-
-/** @typedef {{ valid: boolean, entries: number, problems: { version: number, detail: string }[] }} Audit */
 
 /** @type {[number, string][]} */
 const RATES = [
@@ -27,29 +26,6 @@ const RATES = [
   [300, "3×"],
   [80, "10×"],
 ];
-
-/** @param {Audit} audit @param {Game} game */
-const showAudit = (audit, game) =>
-  dialog(audit.valid ? "This history is sound" : "This history fails its audit", () =>
-    h(
-      "div.stack",
-      h(
-        "p",
-        audit.valid
-          ? `The server checked the chain of hashes over ${counted(audit.entries, "entry", "entries")}, and played every move again from the original shuffle.`
-          : "The stored history has been changed or damaged, so do not rely on this replay or its result. Tell whoever runs the server.",
-      ),
-      !audit.valid &&
-        h(
-          "ul.stack",
-          audit.problems.map(({ version, detail }) =>
-            h("li.notice", h("p", h("b", `Move ${version}: `), detail)),
-          ),
-        ),
-      h("p", "To check it without trusting the server, save the game and run:"),
-      h("pre", `turnbook audit FILE --receipt ${game.version}:${game.hash}`),
-    ),
-  );
 
 /** @param {string} label @param {string} path @param {() => unknown} onclick */
 const playbackButton = (label, path, onclick, kind = "") =>
@@ -104,16 +80,10 @@ export async function replayPage({ params, query, signal }) {
     playing: false,
     rate: 800,
     charts: false,
-    audit: /** @type {Audit | Error | null} */ (null),
   };
   let [timer, addressTimer] = [0, 0];
   document.title = `${ruleset.name} replay · Turnbook`;
-  if (mayHaveRecord(game)) {
-    get(`${path}/audit`, { watch }, signal)
-      .catch((error) => error)
-      .then(setter(now, "audit"))
-      .then(redraw);
-  }
+  const auditVerdict = startAudit(game, watch, signal);
 
   /** @returns {Context} */
   function current() {
@@ -181,22 +151,6 @@ export async function replayPage({ params, query, signal }) {
   };
   addEventListener("keydown", onKey, { signal });
   signal.addEventListener("abort", () => [timer, addressTimer].forEach(clearTimeout));
-
-  function auditVerdict() {
-    const { audit } = now;
-    if (!mayHaveRecord(game))
-      return h(
-        "span.tag",
-        game.status === "abandoned" ? "Abandoned, so not audited" : "Audited once it is finished",
-      );
-    if (!audit) return h("span.tag", "Auditing…");
-    if (audit instanceof Error) return h("span.tag.warning", { title: audit.message }, "Audit unavailable");
-    return h(
-      "button.quiet",
-      { class: audit.valid ? "good" : "bad", onclick: () => showAudit(audit, game) },
-      audit.valid ? "✓ Audit passed" : "✗ Audit failed",
-    );
-  }
 
   /** @param {Context} context @param {import("../dom.js").Child} note On a costly move, in place of the caption. */
   function timeline(context, note) {

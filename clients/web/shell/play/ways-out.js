@@ -10,6 +10,7 @@ import { mySeats } from "../game-info.js";
 import { me } from "../player.js";
 import { confirm, toast } from "../screen.js";
 import { labelOf, listed, seatName } from "../widgets.js";
+import { othersAgree } from "./shared-screen.js";
 
 /** Whether another person is still playing. @param {Game} game */
 const hasRivals = (game) => game.seats.some((seat) => seat.player && !seat.bot && seat.player !== me()?.id);
@@ -32,6 +33,8 @@ export async function abandon(session) {
     playing && hasRivals(game)
       ? ["If the other players agree, it ends with no result.", "Ask them"]
       : ["It ends with no result. This cannot be undone.", "Abandon"];
+  if (playing && !(await othersAgree(game, session.holder, "Abandon", "The game ends with no result.")))
+    return;
   if (!(await confirm("Abandon this game?", text, yes))) return;
   const agreed = playing && (hasRivals(game) || game.host !== me()?.id);
   await (agreed ? session.act("proposals", { type: "abandon" }) : session.act("abandon", {}));

@@ -8,7 +8,7 @@ import { me, usualName } from "../../../shell/player.js";
 import { confirm } from "../../../shell/screen.js";
 import { checkbox, linkField, nameField, seatName, selectField, setter } from "../../../shell/widgets.js";
 import { nameOf } from "../words.js";
-import { campaignLink } from "./list.js";
+import { campaignLink } from "./link.js";
 import { invitation, proposing, seatControls } from "./seats.js";
 
 /** @param {Visit} visit */

@@ -13,9 +13,10 @@ import { asPlayer } from "../../../shell/sign-up.js";
 import { sitePage } from "../../../shell/site.js";
 import { follow } from "../../../shell/stream.js";
 import { isolated, sentenceOf } from "../../../shell/wording.js";
-import { nameOf } from "../words.js";
+import { byId, nameOf } from "../words.js";
 import { interval } from "./interval.js";
-import { campaignLink, inLiveries, STATUS } from "./list.js";
+import { campaignLink } from "./link.js";
+import { STATUS } from "./list.js";
 import { management } from "./management.js";
 import { games, megastructures, sections, standings, trackers } from "./records.js";
 import { questions } from "./seats.js";
@@ -30,6 +31,16 @@ import { questions } from "./seats.js";
  * @property {(route: string, body: object) => Promise<any>} act Posts to the campaign. A repeat of a request that is still under way is ignored.
  * @property {(command: Command, seat?: number | null) => Promise<unknown>} send
  */
+
+/** Corporations are named after their colours, so each seat is shown in its corporation's. @param {Campaign} campaign @returns {Campaign} */
+function inLiveries(campaign) {
+  const { corporations, standings } = campaign.state;
+  const seats = campaign.seats.map((seat) => {
+    const livery = byId(corporations, standings.find((own) => own.seat === seat.seat)?.corporation);
+    return { ...seat, colour: livery?.colour ?? seat.colour };
+  });
+  return { ...campaign, seats };
+}
 
 /** @type {Page} */
 export async function campaignPage({ params, query, signal }) {
