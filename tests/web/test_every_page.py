@@ -33,6 +33,7 @@ def test_axe_finds_nothing_serious(visit, server, finished, axe, style, size):
         grid.route(finished, "/replay?at=60"): ["✓ Audit passed", "Play on from here"],
         "#/solar-175/campaigns": [],
         f"#/solar-175/campaigns/{campaign['id']}": ["Start game 1 without them"],
+        **{f"#/{name}": [] for name in ("tv", "account", "sign-in", "notifications", f"players/{host.id}")},
         "#/games/nothing": [],
         "#/": ["Ratings in Solus Grid"],
     }

@@ -29,6 +29,7 @@ def view_box(player):
     return [float(part) for part in player.page.locator("svg.board").get_attribute("viewBox").split()]
 
 
+@pytest.mark.long
 def test_no_name_cost_or_city_overlaps_another_anywhere_on_any_map(visit, ana):
     watcher = visit()
     for board in ana.get("/v1/rulesets/solus-grid/content")["maps"]:
@@ -210,6 +211,7 @@ def test_every_decision_is_accessible_and_fits_the_screen(visit, ana, finished, 
         expect(player.page.locator(".decision button").last).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.long
 def test_moves_are_animated_and_leave_nothing_behind(visit, ana):
     game = grid.position(ana, "buy_fuel")
     watcher = visit(grid.route(game), motion=True)

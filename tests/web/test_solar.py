@@ -278,6 +278,7 @@ def test_a_campaign_goes_from_its_creation_to_its_second_game(visit, axe):
     expect(page.get_by_role("heading", name="Game 2 is under way")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_later_interval_has_powers_a_megastructure_a_newcomer_and_debts(visit, ana, ben):
     campaign = ana.post(
         "/v1/campaigns", ruleset="solar-175", seats=[ME, ME], seed="later", visibility="private"
