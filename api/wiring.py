@@ -34,8 +34,10 @@ from infra.postgres.outbox import PostgresOutbox
 from infra.postgres.players import PostgresPlayers
 from infra.postgres.rating_history import PostgresRatingHistory
 from infra.postgres.ratings import PostgresRatings
+from infra.postgres.signing_keys import PostgresSigningKeys
 from infra.postgres.storage import PostgresStorage
 from infra.postgres.tokens import PostgresTokens
+from infra.postgres.tournaments import PostgresTournaments
 from infra.postgres.uptime import PostgresUptime
 from infra.postgres.watchers import PostgresWatchers
 from infra.postgres.webhooks import PostgresWebhooks
@@ -65,12 +67,14 @@ from services.games.creating import Creating, NewGame
 from services.games.orders import Orders
 from services.games.playing import Playing
 from services.games.queries import GameQueries
+from services.games.receipts import Receipts
 from services.games.records import Records
 from services.games.rematches import Rematches
 from services.games.replays import Replays
 from services.games.repository import GameRepository
 from services.games.watching import GamePresenter
 from services.games.ways_out import WaysOut
+from services.lobby.exports import Exports
 from services.lobby.feed import Feed
 from services.lobby.idle import IdleTables
 from services.lobby.lobby import Lobby
@@ -95,6 +99,11 @@ from services.streaming.log_stream import LogStreams
 from services.talk.blocks import Blocks
 from services.talk.chat import Chat
 from services.tasks import wait
+from services.tournaments.advancing import Director
+from services.tournaments.creating import TournamentCreating
+from services.tournaments.entering import Entering
+from services.tournaments.queries import TournamentQueries
+from services.tournaments.repository import TournamentRepository
 from services.tv.house_table import HouseTable, house_game
 from services.tv.stream import Tv
 from services.webhooks.announcer import Announcer
@@ -174,7 +183,8 @@ class Turnbook:
         self.games = games = GameRepository(
             PostgresGames(database), parts, metrics.count_command, timedelta(seconds=limits.idle_seconds)
         )
-        self.queries = queries = GameQueries(self._uptime, masking)
+        self.receipts = receipts = Receipts(PostgresSigningKeys(database))
+        self.queries = queries = GameQueries(self._uptime, masking, receipts)
         self.replays = Replays(queries, masking, slices, answers)
         self.records = Records(games, slices, answers, self._auditors, limits)
         self.creating = Creating(games, self.records, players, rulesets, storage, limits, content)
@@ -207,16 +217,30 @@ class Turnbook:
         )
         self.campaign_hosting = CampaignHosting(campaigns, self.campaign_queries, games, limits)
 
+        tournaments = TournamentRepository(PostgresTournaments(database), parts)
+        self._director = Director(tournaments, games)
+        self.tournament_queries = TournamentQueries(
+            tournaments, self._director, self.records, rulesets, masking, slices
+        )
+        self.tournament_creating = TournamentCreating(tournaments, self.creating, rulesets, storage, limits)
+        self.entering = Entering(
+            tournaments, self.tournament_queries, self._director, players, storage, limits
+        )
+        self.tournament_streams = LogStreams(
+            tournaments, self.tournament_queries, connections, bus, masking, slices
+        )
+
         self.lobby_store = PostgresLobby(database, rulesets)
         self.lobby = Lobby(self.lobby_store, games, queries, self.records, rulesets, masking, slices, answers)
+        self.exports = Exports(self.lobby, games, rulesets, masking, slices, answers)
         self._inboxes = Inboxes(PostgresNews(database), bus, rulesets)
-        self.notices = Notices(self._inboxes, self._uptime.deadlines, connections)
+        self.notices = Notices(self._inboxes, self._uptime.deadlines, connections, receipts)
         self.feed = Feed(PostgresFeed(database, rulesets), bus, masking, connections, slices)
 
         self._sender = HttpSender(networks_in(settings.webhook_allow), limits.webhook_seconds)
         hooks, deliveries = PostgresWebhooks(database), PostgresDeliveries(database)
         self.webhooks = Webhooks(hooks, deliveries, self._sender, self._outbox, self.rate_limits, limits)
-        self._announcer = Announcer(hooks, deliveries, games, self._outbox, self._uptime.deadlines)
+        self._announcer = Announcer(hooks, deliveries, games, self._outbox, self._uptime.deadlines, receipts)
         wording = Wording(rulesets, masking, self.public_url)
         self._courier = Courier(
             deliveries, PostgresNews(database), self._sender, wording, self._uptime.deadlines, limits
@@ -236,7 +260,9 @@ class Turnbook:
         self.chat_store = PostgresChat(database)
         self.chat = Chat(self.chat_store, games, self.game_streams, masking, self.rate_limits, limits)
         self.blocks = Blocks(PostgresBlocks(database), players, limits)
-        self.leaving = Leaving(accounts, games, masking, [self.chat_store.erase])
+        self.leaving = Leaving(
+            accounts, games, masking, [self.chat_store.erase, self.entering.remove_everywhere]
+        )
 
     async def _tell_of(self, id: str) -> datetime | None:
         game = await self.games.open(id)
@@ -250,6 +276,8 @@ class Turnbook:
             "ratings": self.ratings.count,
             "campaigns": self._advancing.after_start,
             "campaign_results": self._advancing.after_game,
+            "tournaments": self._director.after_entry,
+            "tournament_results": self._director.after_game,
             "idle_tables": IdleTables(self.games, self.lobby_store).unlist,
             "notices": self._tell_of,
             "subscriptions": self._announcer.subscribe,
@@ -278,9 +306,11 @@ class Turnbook:
             with suppress(Unavailable):
                 await self._uptime.beat()
                 await self.masking.refresh()
+                await self.receipts.refresh()
             background: tuple[Coroutine[Any, Any, None], ...] = (
                 *(self.bus.run(), self._uptime.run(), self._outbox.run(self._handlers()), self.masking.run()),
                 *(self.game_streams.run(), self.campaign_streams.run(), self._presenter.run()),
+                *(self.tournament_streams.run(), self.receipts.run()),
                 *(
                     self._inboxes.run(),
                     self.connections.run(),

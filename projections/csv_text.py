@@ -33,7 +33,12 @@ _IN_NUMBERS: Final = {"am", "pm", "e"} | {
 def csv_lines(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
     """The header and then a line for each row, lazily, so that a caller can pause between them. None is empty."""
     yield BYTE_ORDER_MARK + _line(columns)
-    yield from map(_line, rows)
+    yield from csv_rows(rows)
+
+
+def csv_rows(rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """More lines for a file whose header is written."""
+    return map(_line, rows)
 
 
 def _line(cells: Iterable[object]) -> str:

@@ -16,6 +16,7 @@ from domain.table.table import (
     Seat,
     Status,
     Table,
+    TournamentTable,
     UndoMode,
     UndoRequest,
     Visibility,
@@ -101,6 +102,7 @@ class GameSummary(Recurring):
     """How far the game has got, in thousandths."""
     standings: tuple[int, ...] = ()
     """Each seat's public running score, or its final one."""
+    tournament: Annotated[TournamentTable | None, OnlyIfSet()] = None
 
 
 @frozen
@@ -120,6 +122,10 @@ class Live:
     """The viewer's own standing order, until it lapses."""
     rematch: Annotated[str | None, OnlyIfSet()] = None
     """The id of the game's rematch, once someone has asked for one. Shown to members, and to all in a public game."""
+    sealed: Annotated[bool, OnlyIfSet()] = False
+    """Other tables are still playing this deal, so only the game's own players see it, and its secrets are kept."""
+    receipt: Annotated[str | None, OnlyIfSet()] = None
+    """Once the game is over: the signed receipt for its last version. Lists leave it out."""
 
 
 @frozen
@@ -213,6 +219,7 @@ def summary_of(table: Table, commitment: str, digest: str, time: datetime, revea
         watch_delay_seconds=settings.watch_delay_seconds,
         progress=progress_of(table),
         standings=standings_of(table),
+        tournament=setup.tournament,
     )
 
 
@@ -263,5 +270,6 @@ def _labelled_as_copy(copied: GameSummary, table: Table) -> GameSummary:
         seeded=True,
         rated=False,
         played_by=None,
+        tournament=None,
         visibility=table.settings.visibility,
     )

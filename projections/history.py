@@ -9,6 +9,8 @@ from domain.ruleset import Refusal
 from domain.table.entry import Entry
 from domain.table.table import Seat, Table
 from domain.table.undo import AnswerUndo, AskUndo, Undo
+from domain.tournament.events import TournamentEntry
+from domain.tournament.tournament import Tournament
 from projections.labels import labels_of
 
 State = TypeVar("State")
@@ -26,6 +28,7 @@ class Step(Generic[State, LogEntry]):
 
 GameStep = Step[Table, Entry]
 CampaignStep = Step[Campaign, CampaignEntry]
+TournamentStep = Step[Tournament, TournamentEntry]
 
 
 class Named(Protocol):
@@ -84,6 +87,7 @@ class History(Generic[State, LogEntry]):
 
 
 CampaignHistory = History[Campaign, CampaignEntry]
+TournamentHistory = History[Tournament, TournamentEntry]
 
 
 class GameHistory(History[Table, Entry]):

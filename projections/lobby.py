@@ -42,6 +42,8 @@ class LobbyRow:
     started: Annotated[Milestone | None, OnlyIfSet()] = None
     timeouts: Annotated[tuple[Timeout, ...], OnlyIfSet()] = ()
     """The last time that each seat ran out of time."""
+    sealed: Annotated[bool, OnlyIfSet()] = False
+    """A table of a duplicate round that has not ended. Only its own players find it, or are told of it."""
 
     @property
     def news_at(self) -> datetime | None:
@@ -52,7 +54,7 @@ class LobbyRow:
 
     @property
     def public(self) -> bool:
-        return self.summary.visibility == "public" and not self.unwanted
+        return self.summary.visibility == "public" and not (self.unwanted or self.sealed)
 
     @property
     def has_question(self) -> bool:
@@ -61,8 +63,7 @@ class LobbyRow:
 
     @property
     def members(self) -> list[str]:
-        named = (player for seat in self.summary.seats for player in (seat.player, seat.kept_for))
-        return sorted({self.summary.host, *filter(None, named)})
+        return self.players if self.sealed else sorted({self.summary.host, *self.players})
 
     @property
     def players(self) -> list[str]:
@@ -92,12 +93,12 @@ def waits_of(table: Table) -> tuple[Wait, ...]:
     )
 
 
-def lobby_row(step: GameStep, commitment: str) -> LobbyRow:
+def lobby_row(step: GameStep, commitment: str, sealed: bool = False) -> LobbyRow:
     table = step.state
     summary = summary_of(table, commitment, step.hash, step.entry.time, False)
     unwanted = table.status == "waiting" and _host_has_left(table)
     timeouts = tuple([Timeout(seat, last.version, last.time) for seat, last in table.timed_out.items()])
-    return LobbyRow(summary, waits_of(table), unwanted, table.started, timeouts)
+    return LobbyRow(summary, waits_of(table), unwanted, table.started, timeouts, sealed)
 
 
 def up_to_date(row: LobbyRow) -> LobbyRow:

@@ -20,6 +20,11 @@ class Limits:
     """With this many entries a game refuses undos, pauses and new players. It still accepts moves, so it can end."""
     max_games: int = 2_000
     """Unfinished games that one player hosts."""
+    max_tournaments: int = 20
+    """Unfinished tournaments that one player hosts."""
+    max_entrants: int = 1_000
+    max_tournament_games: int = 5_000
+    """A tournament takes no entrant who would bring its games above this."""
     daily_storage_mb: int = 2_000
     """What one player's new games may store in a day. Each counts as 0.2 MB, plus any entries that it copies."""
     idle_seconds: int = 3 * 24 * 3600

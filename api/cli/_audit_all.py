@@ -24,7 +24,7 @@ from turnbook.registry import installed
 
 def audit_all(data_dir: Path | None, jobs: int, as_json: bool) -> bool:
     """Gives whether every log is valid."""
-    counts, invalid = Counter(games=0, campaigns=0, entries=0), []
+    counts, invalid = Counter(games=0, campaigns=0, tournaments=0, entries=0), []
     try:
         with shared_database(data_dir) as settings, closing(connect(settings.database_url)) as connection:
             logs = StoredLogs(connection)
@@ -65,6 +65,10 @@ def _in_processes(logs: Iterable[StoredLog], jobs: int) -> Iterator[Checked]:
     # A fork would share the connection, and keep the built-in Postgres alive.
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
         for log in logs:
+            if log.kind == "tournaments":
+                # Its games are read from this process's connection, one at a time.
+                yield _check(log)
+                continue
             waiting.append(pool.submit(_check, log))
             if len(waiting) > 4 * jobs:
                 yield waiting.popleft().result()

@@ -1,6 +1,6 @@
 """Reading a record from a file named on the command line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import click
@@ -10,12 +10,15 @@ from infra.settings import SettingsError, read_settings
 from turnbook.records.checks import AuditProblem
 from turnbook.records.file import (
     CAMPAIGN_SIZE_FACTOR,
+    TOURNAMENT_SIZE_FACTOR,
     RecordLimits,
     names_campaign_format,
+    names_tournament_format,
     read_any_record,
     read_record,
+    read_tournament_record,
 )
-from turnbook.records.formats import CampaignRecord, Record
+from turnbook.records.formats import AnyRecord, Record
 
 Parsed = TypeVar("Parsed")
 
@@ -29,8 +32,9 @@ def record_in(name: str) -> Record:
     return _read(name, read_record)
 
 
-def any_record_in(name: str) -> Record | CampaignRecord:
-    return _read(name, read_any_record)
+def any_record_in(name: str) -> tuple[AnyRecord, Iterator[Record] | None]:
+    """The record and, for a tournament's, its games, which are read one at a time."""
+    return _read(name, lambda *given: read_tournament_record(*given) or (read_any_record(*given), None))
 
 
 def _read(name: str, parse: Callable[[bytes, RecordLimits], Parsed]) -> Parsed:
@@ -38,7 +42,9 @@ def _read(name: str, parse: Callable[[bytes, RecordLimits], Parsed]) -> Parsed:
         limits = read_settings().limits.for_records()
         with click.open_file(name, "rb") as file:
             data = file.read(limits.most_bytes + 1)
-            if len(data) > limits.most_bytes and names_campaign_format(data):
+            if len(data) > limits.most_bytes and names_tournament_format(data):
+                data += file.read((TOURNAMENT_SIZE_FACTOR - 1) * limits.most_bytes)
+            elif len(data) > limits.most_bytes and names_campaign_format(data):
                 data += file.read((CAMPAIGN_SIZE_FACTOR - 1) * limits.most_bytes)
         return parse(data, limits)
     except OSError as error:

@@ -5,14 +5,20 @@ from datetime import UTC
 
 from infra.postgres.admin.backup_file import Header
 
-_NOUNS = {"players": "player", "games": "game", "campaigns": "campaign", "entries": "entry"}
+_NOUNS = {
+    "players": "player",
+    "games": "game",
+    "campaigns": "campaign",
+    "tournaments": "tournament",
+    "entries": "entry",
+}
 
 
 def tally(counts: Mapping[str, int]) -> str:
     parts = [
         f"{counts[many]} {one if counts[many] == 1 else many}"
         for many, one in _NOUNS.items()
-        if many in counts
+        if many in counts and (counts[many] or many != "tournaments")
     ]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 

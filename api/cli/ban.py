@@ -10,7 +10,9 @@ from infra.postgres.moderation import PostgresModeration
 
 @click.command()
 @click.argument("player", type=click.UUID, required=False)
-@click.option("--with-games", is_flag=True, help="Also hide every game and campaign that they host.")
+@click.option(
+    "--with-games", is_flag=True, help="Also hide every game, campaign and tournament that they host."
+)
 @lift_option
 @data_dir_option
 def ban(player: UUID | None, with_games: bool, lift: bool, data_dir: Path | None) -> None:

@@ -21,11 +21,11 @@ def hide() -> None:
 @lift_option
 @data_dir_option
 def game(id: UUID, lift: bool, data_dir: Path | None) -> None:
-    """Hide a game or a campaign from all but its host and players, who can play on."""
+    """Hide a game, a campaign or a tournament from all but its host and players, who can play on."""
 
     async def act(store: PostgresModeration) -> None:
         if not await store.hide(str(id), not lift):
-            raise click.ClickException(f"There is no game or campaign {id}.")
+            raise click.ClickException(f"There is no game or campaign {id}, and no such tournament.")
         click.echo(f"{id} is {'no longer ' if lift else ''}hidden.")
 
     moderate(data_dir, act)

@@ -20,7 +20,7 @@ from infra.settings import read_settings
 from services.limits import Limits
 
 _MOST_PIPELINED: Final = 32
-_SOCKET_URL: Final = re.compile(rb"/+v1/+(games|campaigns)/+[^/?]+/+ws/*(\?.*)?")
+_SOCKET_URL: Final = re.compile(rb"/+v1/+(games|campaigns|tournaments)/+[^/?]+/+ws/*(\?.*)?")
 # How long an idle connection stays open once the server stops.
 _LINGER_SECONDS: Final = 0.3
 

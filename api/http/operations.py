@@ -116,6 +116,8 @@ class Operation:
     """Whether to skip the masking of hidden names. A record must keep them, because its hashes cover them."""
     headers: tuple[str, ...] = ()
     """The headers that the handler adds to its answer, for the OpenAPI document."""
+    download: bool = False
+    """Whether its answer is made as it is sent, and so has no length or ETag."""
 
     @cached_property
     def hints(self) -> dict[str, Any]:
@@ -132,8 +134,8 @@ class Operation:
 
     @cached_property
     def revalidated(self) -> bool:
-        """Whether its answer has an ETag and may be compressed, as that of every GET but a stream."""
-        return self.method == "GET" and "text/event-stream" not in self.media
+        """Whether its answer has an ETag and may be compressed, as that of every GET but a stream or a download."""
+        return self.method == "GET" and "text/event-stream" not in self.media and not self.download
 
     @cached_property
     def methods(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from attrs import frozen
 class Policy:
     token: Literal["ignored", "unread", "optional", "required"]
     """A route that ignores the token also skips the rate limit and load shedding. With `unread` those apply."""
-    subject: Literal["game", "campaign", "ruleset"] | None = None
+    subject: Literal["game", "campaign", "tournament", "ruleset"] | None = None
     """What the `{id}` of the path names. The use case then checks the caller's rights to it."""
 
 
@@ -24,3 +24,5 @@ GAME_VIEWER: Final = Policy("optional", "game")
 GAME_PLAYER: Final = Policy("required", "game")
 CAMPAIGN_VIEWER: Final = Policy("optional", "campaign")
 CAMPAIGN_PLAYER: Final = Policy("required", "campaign")
+TOURNAMENT_VIEWER: Final = Policy("optional", "tournament")
+TOURNAMENT_PLAYER: Final = Policy("required", "tournament")

@@ -11,7 +11,9 @@ class Router:
     def __init__(self, operations: Iterable[Operation]) -> None:
         self._by_path: dict[str, dict[str, Operation]] = {}
         for each in operations:
-            self._by_path.setdefault(each.path, {}).update(dict.fromkeys(each.methods, each))
+            # An export's table stands where other paths have their id.
+            path = each.path.replace("{table}", "{id}")
+            self._by_path.setdefault(path, {}).update(dict.fromkeys(each.methods, each))
         self._fixed = {path: methods for path, methods in self._by_path.items() if "{id}" not in path}
 
     def find(self, path: str) -> tuple[Mapping[str, Operation], str] | None:

@@ -73,6 +73,11 @@ async def to_socket(socket: WebSocket[Any, Any, Any], batches: Batches, send_sec
         pass
 
 
+async def until_gone(receive: Receive) -> None:
+    while not (await receive())["type"].endswith(".disconnect"):
+        pass
+
+
 async def _send_all(receive: Receive, batches: Batches, write: Callable[[Batch], Awaitable[None]]) -> bool:
     """Sends every batch. True if the batches ended, and False if the client disconnected first."""
 
@@ -81,11 +86,7 @@ async def _send_all(receive: Receive, batches: Batches, write: Callable[[Batch],
             async for batch in batches:
                 await write(batch)
 
-    async def until_gone() -> None:
-        while not (await receive())["type"].endswith(".disconnect"):
-            pass
-
-    pumping, leaving = asyncio.create_task(pump()), asyncio.create_task(until_gone())
+    pumping, leaving = asyncio.create_task(pump()), asyncio.create_task(until_gone(receive))
     try:
         with metrics.STREAMS.track_inprogress():
             await asyncio.wait((pumping, leaving), return_when=asyncio.FIRST_COMPLETED)

@@ -184,6 +184,8 @@ class _Hooks:
             converter.register_structure_hook_factory(matches, factory)
 
     def for_class(self, cls: type) -> Hook:
+        if issubclass(cls, Event) and not self.in_event:
+            return _converter(self.ruleset, self.rulesets, in_event=True).get_structure_hook(cls)
         names: dict[str, Any] = {each.name: override(rename=wire_name(each.name)) for each in fields_of(cls)}
         build: Hook = make_dict_structure_fn(cls, self.converter, _cattrs_forbid_extra_keys=True, **names)
 

@@ -19,6 +19,7 @@ from domain.table.table import (
     Table,
     TableCommand,
     TableEvent,
+    TournamentTable,
 )
 
 _LONGEST_TURN_DAYS: Final = 120
@@ -59,6 +60,7 @@ class GameCreated(TableEvent):
     """The content in the options came from the server (its stand-ins or its operator's), not from the host."""
     table_version: Annotated[int, OnlyIfSet()] = 1
     """The version of the rules that all games share: seats, clocks, undo and results."""
+    tournament: Annotated[TournamentTable | None, OnlyIfSet()] = None
 
     def apply(self, table: Table, entry: Entry) -> Table:
         return table
@@ -95,6 +97,7 @@ class GameCopied(TableEvent):
                 host=self.host,
                 origin=self.origin,
                 table_version=self.table_version,
+                tournament=None,
             ),
             seats=self.seats,
             status=table.status if finished or (imported and table.status == "abandoned") else "waiting",
@@ -130,7 +133,7 @@ def chance_seed_of(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
-def _is_arranged(ruleset: AnyRuleset, created: GameCreated) -> bool:
+def is_arranged(ruleset: AnyRuleset, created: GameCreated) -> bool:
     options = created.options
     exempt = created.house_content and isinstance(ruleset, WithContentFile)
     return ruleset.arranged(evolve(options, content=None) if exempt else options)
@@ -151,9 +154,10 @@ def empty_table(ruleset: AnyRuleset, created: GameCreated, entry: Entry) -> Tabl
         settings=created.settings,
         host=created.host,
         seed=created.seed,
-        arranged=_is_arranged(ruleset, created),
+        arranged=is_arranged(ruleset, created),
         chance_seed=bytes.fromhex(created.chance_seed),
         table_version=created.table_version,
+        tournament=created.tournament,
     )
     state = ruleset.blank(created.options, count, created.rules_version)
     zeros = (0,) * count
@@ -251,7 +255,7 @@ def _require_fair(created: GameCreated, ruleset: AnyRuleset) -> None:
         "gives each player one seat": len(players) > len(set(players)),
         "has no undo": created.settings.undo != "off",
         "has no seed": created.seed is not None,
-        "cannot be arranged": _is_arranged(ruleset, created),
+        "cannot be arranged": is_arranged(ruleset, created),
     }
     for rule, broken in faults.items():
         if broken:

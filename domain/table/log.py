@@ -82,6 +82,8 @@ def _decide_table_command(table: Table, action: Action) -> Entry:
     command = action.command
     change: TableEvent
     match command:
+        case seating.Abandon() if table.setup.tournament and (action.by, action.seat) == ("system", None):
+            change = seating.abandon(table, called_off=True)
         case seating.Abandon():
             _require_player(action, seated=False)
             change = seating.abandon(table)

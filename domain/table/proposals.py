@@ -146,6 +146,14 @@ def propose(table: Table, seat: int, command: Propose, time: datetime) -> list[T
     if table.settings.rated and not asked:
         # Otherwise a player could abandon, or pause for ever, each game that they were losing to bots.
         raise WrongMoment("rated_game", f"You cannot {kind} a rated game on your own. Resign instead.")
+    if table.setup.tournament and kind == "pause":
+        raise WrongMoment(
+            "tournament_game", "A tournament's game cannot be paused: the other tables wait for it."
+        )
+    if table.setup.tournament and not asked:
+        raise WrongMoment(
+            "tournament_game", f"You cannot {kind} a tournament's game on your own. Resign instead."
+        )
     if asking.is_ignored(table.proposal, table.seats, seat, kind, target, idle_from):
         asked = ()
     elif asked:

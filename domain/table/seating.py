@@ -19,6 +19,8 @@ from domain.table.table import (
 
 T = TypeVar("T")
 OPEN_SEAT_NAME: Final = "Open seat"
+# Okabe and Ito's palette, whose colours colour-blind readers can tell apart. A tournament's audit depends on it.
+COLOURS: Final = ("#d55e00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#0072b2", "#e69f00")
 TIMEOUTS_TO_RESIGN: Final = 3
 # Each return restarts the seat's clock, so without a limit a player could hold up a game for ever.
 MOST_RETURNS: Final = 5
@@ -216,10 +218,11 @@ def take_back(table: Table, seat: int) -> SeatReturned:
     return SeatReturned(seat)
 
 
-def abandon(table: Table) -> GameAbandoned:
+def abandon(table: Table, *, called_off: bool = False) -> GameAbandoned:
+    """`called_off`: the game's tournament is being ended, which no player can refuse."""
     require_not_over(table)
     host = table.setup.host
-    if table.status == "playing" and any(seat.player == host for seat in table.seats):
+    if table.status == "playing" and any(seat.player == host for seat in table.seats) and not called_off:
         if any(seat.human and seat.player != host for seat in table.seats):
             raise WrongMoment(
                 "others_are_playing",
@@ -229,5 +232,9 @@ def abandon(table: Table) -> GameAbandoned:
             # Otherwise a host could abandon every rated game that they were losing.
             raise WrongMoment(
                 "rated_game", "You cannot abandon a rated game that you play in. Resign instead."
+            )
+        if table.setup.tournament:
+            raise WrongMoment(
+                "tournament_game", "You cannot abandon your own game in a tournament. Resign instead."
             )
     return GameAbandoned()

@@ -16,6 +16,7 @@ from domain.table.night import Night, clock_end, clock_time
 # The version of the rules that all games share. Each game keeps the one that it was created, imported or forked with.
 TABLE_VERSION: Final = 2
 CAMPAIGN_TAG: Final = "campaign:"
+TOURNAMENT_TAG: Final = "tournament:"
 NO_TIME: Final = timedelta()
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]
@@ -79,6 +80,18 @@ class Origin:
 
 
 @frozen
+class TournamentTable:
+    """A game's place in a tournament. Only the server sets it, whereas anyone can write a tag."""
+
+    id: Id
+    round: int
+    table: int
+    """From 1."""
+    duplicate: bool
+    """Whether the round's other tables have the same deal."""
+
+
+@frozen
 class UndoRequest:
     id: int
     seat: int
@@ -127,6 +140,7 @@ class GameSetup:
     chance_seed: bytes = field(repr=False)
     origin: Origin | None = None
     table_version: int = 1
+    tournament: TournamentTable | None = None
 
 
 @frozen
@@ -218,10 +232,12 @@ class Table:
     def seats_of(self, player: str | None) -> tuple[int, ...]:
         return tuple([seat.seat for seat in self.seats if seat.player == player and seat.human])
 
+    def players(self) -> set[str]:
+        """Those who have a seat (resigned ones too), and those for whom one is kept."""
+        return {player for seat in self.seats for player in (seat.player, seat.kept_for) if player}
+
     def members(self) -> set[str]:
-        """The host, the players (resigned ones too), and those for whom a seat is kept."""
-        named = {player for seat in self.seats for player in (seat.player, seat.kept_for) if player}
-        return named | {self.setup.host}
+        return self.players() | {self.setup.host}
 
     def acting_host(self) -> str:
         """The host, or the first person still playing once the host has resigned."""

@@ -1,4 +1,4 @@
-"""Whether this server can open the stored games, and whether any follow-up work is failing."""
+"""Whether this server can open the stored games and sign their receipts, and whether any follow-up work is failing."""
 
 from collections.abc import Iterator
 from typing import Any, Final
@@ -8,6 +8,9 @@ from psycopg import Connection
 from domain.ruleset import Refusal
 from infra.diagnosis import Finding
 from infra.postgres import schema
+from infra.postgres.signing_keys import KEYS
+from infra.postgres.tournaments import UNFINISHED
+from services.games.receipts import StoredKey, as_jwk
 from turnbook.codec import decode, reload
 from turnbook.log.kinds import GAME
 from turnbook.registry import Registry
@@ -20,6 +23,9 @@ SELECT min(game_id::text), count(*) FROM (
     SELECT game_id, ruleset, convert_from(body, 'UTF8')::jsonb -> 'summary' AS summary FROM lobby WHERE ended_at IS NULL
 ) AS unfinished
 GROUP BY ruleset, summary -> 'rules_version', summary -> 'options' ORDER BY count(*) DESC, 1 LIMIT 1000
+"""
+_TOURNAMENTS: Final = f"""
+SELECT ruleset, count(*), min(id::text) FROM tournaments WHERE {UNFINISHED} GROUP BY ruleset ORDER BY ruleset
 """
 _FAILING: Final = """
 SELECT topic, error, count(*), min(log_id::text), max(attempts) FROM outbox WHERE attempts > 0
@@ -55,6 +61,32 @@ def stored_games(connection: Connection[Any], rulesets: Registry) -> Iterator[Fi
     yield from findings[:_SHOWN] or [
         Finding("ok", "games", "Each has its ruleset, and the unfinished ones open.")
     ]
+
+
+def stored_tournaments(connection: Connection[Any], rulesets: Registry) -> Iterator[Finding]:
+    if "tournaments" not in schema.tables(connection):
+        return
+    unfinished = connection.execute(_TOURNAMENTS).fetchall()
+    stuck = [(ruleset, count, example) for ruleset, count, example in unfinished if ruleset not in rulesets]
+    for ruleset, count, example in stuck[:_SHOWN]:
+        fact = f"{count} of them, such as {example}, cannot go on: the ruleset {ruleset} is not installed."
+        yield Finding("fail", "tournaments", fact, "Install it again. They then go on by themselves.")
+    if unfinished and not stuck:
+        yield Finding(
+            "ok", "tournaments", f"Unfinished: {sum(row[1] for row in unfinished)}, each with its ruleset."
+        )
+
+
+def signing_key(connection: Connection[Any]) -> Iterator[Finding]:
+    if "signing_keys" not in schema.tables(connection):
+        return
+    keys = [StoredKey(*row) for row in connection.execute(KEYS)]
+    # With none, the first server to start makes one.
+    if keys and keys[0].private:
+        fact = f"Signed with the key {as_jwk(keys[0]).kid}, made on {keys[0].created_at:%Y-%m-%d}."
+        yield Finding("ok", "receipts", fact)
+    elif keys:
+        yield Finding("fail", "receipts", "There is no key to sign with.", "Run `turnbook keys rotate`.")
 
 
 def failing_work(connection: Connection[Any]) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ import psycopg
 from psycopg import Connection
 
 from infra.diagnosis import Finding, size
-from infra.diagnosis.games import failing_work, stored_games
+from infra.diagnosis.games import failing_work, signing_key, stored_games, stored_tournaments
 from infra.embedded.binaries import OLDEST_POSTGRES
 from infra.postgres import schema
 from infra.postgres.admin.backup import is_distributed
@@ -57,7 +57,8 @@ def examine(
         return
     checks: list[Callable[[Connection[Any]], Iterator[Finding]]] = [
         *(_server, _schema, _durability, _replicas, lambda it: _connections(it, workers, pool_size), _clock),
-        *(lambda it: stored_games(it, rulesets), failing_work, _size),
+        *(lambda it: stored_games(it, rulesets), lambda it: stored_tournaments(it, rulesets)),
+        *(signing_key, failing_work, _size),
     ]
     with connection:
         for check in checks[: -1 if built_in else None]:

@@ -19,7 +19,7 @@ SELECT id FROM campaigns WHERE members @> ARRAY[%(player)s::uuid] AND (
 
 class PostgresCampaigns(PostgresLog):
     table = "campaigns"
-    metadata_columns = "key, invite, watch_key, 0, 0, '{}'::jsonb, revision, hidden, 0, NULL"
+    metadata_columns = "key, invite, watch_key, 0, 0, '{}'::jsonb, revision, hidden, 0, NULL, false"
     append_function = "append_campaign"
 
     def _row_fields(self, row: CampaignRow) -> dict[str, Any]:

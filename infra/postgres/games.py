@@ -1,15 +1,16 @@
 """Games' logs, and the metadata beside them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from attrs import astuple
 from psycopg.types.json import Jsonb
 
 from domain.ruleset import Outcome
+from infra.postgres.database import as_json
 from infra.postgres.listing import UNFINISHED
 from infra.postgres.lobby import lobby_columns
-from infra.postgres.log import NEXT_REVISION, PostgresLog, metadata_from
+from infra.postgres.log import NEXT_REVISION, PostgresLog, metadata_from, work_rows
 from projections.lobby import LobbyRow
 from services.games.repository import OrderChange
 from services.log.outbox import Work
@@ -25,7 +26,9 @@ SELECT set_order(%s::uuid, %s::text, %s::jsonb, %s::uuid, %s::bytea, %s::bytea, 
 
 class PostgresGames(PostgresLog):
     table = "games"
-    metadata_columns = "key, invite, watch_key, pace_ms, watchers, orders, revision, hidden, chat, rematch"
+    metadata_columns = (
+        "key, invite, watch_key, pace_ms, watchers, orders, revision, hidden, chat, rematch, sealed"
+    )
     append_function = "append_game"
 
     def _row_fields(self, row: LobbyRow) -> dict[str, Any]:
@@ -62,6 +65,10 @@ class PostgresGames(PostgresLog):
     async def set_watch_key(self, game: str, watch_key: str) -> None:
         statement = f"UPDATE games SET watch_key = %s, {NEXT_REVISION} WHERE id = %s"
         await self._database.rows(statement, (watch_key, game))
+
+    async def unseal(self, row: LobbyRow, work: Sequence[Work]) -> None:
+        change = as_json({"row": lobby_columns(row), "work": work_rows(work)})
+        await self._database.rows("SELECT unseal_game(%s::uuid, %s::jsonb)", (row.summary.id, change))
 
     async def outcome(self, game: str, version: int) -> Outcome | None:
         statement = "SELECT body FROM lobby WHERE game_id = %s AND version = %s AND status = 'finished'"

@@ -17,6 +17,7 @@ _CONDITIONS: Final = {
     "waiting_for": "status = 'playing' AND %(waiting_for)s::uuid = ANY (waited)",
     "tag": "%(tag)s::text = ANY (tags)",
     "among": "ruleset = ANY (%(among)s::text[])",
+    "sealed": "sealed = %(sealed)s",
 }
 _OPEN: Final = "public AND NOT hidden"
 _OWN: Final = f"""({_OPEN} OR %(viewer)s::uuid = ANY (members) AND (%(copies)s OR NOT copied)

@@ -39,7 +39,8 @@ def lobby_columns(row: LobbyRow) -> dict[str, Any]:
         "status": game.status,
         "public": row.public,
         "copied": game.origin is not None,
-        "rated": game.rated,
+        # A rating would give a sealed game's result away.
+        "rated": game.rated and not row.sealed,
         "host": game.host,
         "members": row.members,
         "players": row.players,

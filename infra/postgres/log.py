@@ -12,9 +12,10 @@ from psycopg.errors import UniqueViolation
 from infra.batching import Batched
 from infra.postgres.database import Database, as_bytea, as_json
 from projections.game import Keys
+from services.log.outbox import Work
 from services.log.store import Append, IdempotencyKey, LogMetadata, StoredEntry
 
-# For an UPDATE of `games` or `campaigns`. A new revision tells every process that has the log cached or watched.
+# For an UPDATE of a log's metadata. A new revision tells every process that has the log cached or watched.
 NEXT_REVISION: Final = "revision = greatest(revision + 1, least_revision())"
 
 # One statement, so that the metadata and the entries come from one snapshot.
@@ -133,20 +134,26 @@ class PostgresLog(ABC):
             **self._row_fields(append.row),
         }
         if append.work:
-            document["work"] = [
-                {"topic": each.topic, "due_at": each.due_at, "background": each.background}
-                for each in append.work
-            ]
+            document["work"] = work_rows(append.work)
         if new := append.metadata:
-            document["metadata"] = {"key": as_bytea(new.key), "pace_ms": new.pace_ms, **asdict(new.keys)}
+            document["metadata"] = {
+                "key": as_bytea(new.key),
+                "pace_ms": new.pace_ms,
+                "sealed": new.sealed,
+                **asdict(new.keys),
+            }
         if append.if_orders:
             document["if_orders"] = append.if_orders
         return document
 
 
+def work_rows(work: Sequence[Work]) -> list[dict[str, Any]]:
+    return [{"topic": each.topic, "due_at": each.due_at, "background": each.background} for each in work]
+
+
 def metadata_from(row: Sequence[Any]) -> LogMetadata:
     """From a row that begins with a log's `metadata_columns`."""
-    return LogMetadata(row[0], Keys(row[1], row[2]), *row[3:10])
+    return LogMetadata(row[0], Keys(row[1], row[2]), *row[3:11])
 
 
 def _appended(answer: str | None) -> LogMetadata | None:

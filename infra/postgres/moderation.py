@@ -1,11 +1,14 @@
 """What an operator has banned or hidden."""
 
 from datetime import datetime
+from typing import Final
 
 from infra.postgres.chat import change_line
 from infra.postgres.database import Database
 from infra.postgres.listing import HOSTED
 from infra.postgres.log import NEXT_REVISION
+
+_LOGS: Final = ("games", "campaigns", "tournaments")
 
 
 class PostgresModeration:
@@ -23,12 +26,12 @@ class PostgresModeration:
         return await self._database.rows("SELECT id, name FROM players WHERE banned ORDER BY id")
 
     async def hide(self, id: str, hidden: bool) -> bool:
-        """Hides or shows a game or a campaign. False if there is none with that id."""
-        game = f"UPDATE games SET hidden = %s, {NEXT_REVISION} WHERE id = %s RETURNING id"
-        campaign = f"UPDATE campaigns SET hidden = %s, {NEXT_REVISION} WHERE id = %s RETURNING id"
-        return bool(
-            await self._database.rows(game, (hidden, id)) or await self._database.rows(campaign, (hidden, id))
-        )
+        """Hides or shows a game, a campaign or a tournament. False if there is none with that id."""
+        for table in _LOGS:
+            statement = f"UPDATE {table} SET hidden = %s, {NEXT_REVISION} WHERE id = %s RETURNING id"
+            if await self._database.rows(statement, (hidden, id)):
+                return True
+        return False
 
     async def hide_line(self, game: str, line: int, hidden: bool) -> bool:
         """Hides or shows a line of a game's chat. False if there is no such line."""
@@ -38,11 +41,11 @@ class PostgresModeration:
         campaigns = (
             "SELECT id FROM campaigns WHERE members @> ARRAY[%(player)s::uuid] AND host = %(player)s::uuid"
         )
-        statement = f"{HOSTED} UNION ALL {campaigns}"
+        statement = f"{HOSTED} UNION ALL {campaigns} UNION ALL SELECT id FROM tournaments WHERE host = %(player)s::uuid"
         return [id for (id,) in await self._database.rows(statement, {"player": player})]
 
     async def hidden(self) -> list[str]:
-        statement = "SELECT id FROM games WHERE hidden UNION ALL SELECT id FROM campaigns WHERE hidden"
+        statement = " UNION ALL ".join(f"SELECT id FROM {table} WHERE hidden" for table in _LOGS)
         return sorted(id for (id,) in await self._database.rows(statement))
 
     async def hide_name(self, name: str) -> None:

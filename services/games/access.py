@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import Final
 
 from domain.evolving import evolve
 from domain.ruleset import WrongMoment
-from domain.table.table import CAMPAIGN_TAG, Table
+from domain.table.table import CAMPAIGN_TAG, TOURNAMENT_TAG, Table
 from projections.audience import Audience
 from projections.game import Keys
 from services.errors import Forbidden, Unauthenticated
@@ -13,9 +14,13 @@ from services.games.delay import delayed
 from services.games.repository import GameRepository, OpenGame
 from services.players.visitor import SeatChoice, Visitor, matches, open_for, require_play
 
+_SEALED: Final = "Other tables are playing the same deal, so this has to wait until the round ends."
+
 
 def may_see(game: OpenGame, visitor: Visitor) -> bool:
     table = game.table
+    if game.metadata.sealed:
+        return visitor.player_at(game.id) in table.players()
     if table.settings.visibility != "private" and not game.metadata.hidden:
         return True
     if visitor.may_see(game.id, game.metadata, True, table.members()):
@@ -26,8 +31,8 @@ def may_see(game: OpenGame, visitor: Visitor) -> bool:
 
 
 def confined_keys(game: str, tags: Sequence[str], keys: Keys) -> Keys:
-    """The keys to show a token that is for this game alone. A campaign's games share the campaign's watch key."""
-    shared = any(tag.startswith(CAMPAIGN_TAG) for tag in tags)
+    """The keys to show a token that is for this game alone. A campaign's or tournament's games share one."""
+    shared = any(tag.startswith((CAMPAIGN_TAG, TOURNAMENT_TAG)) for tag in tags)
     return evolve(keys, watch_key=_key_to_one_game(game, keys)) if shared else keys
 
 
@@ -62,7 +67,10 @@ def audience_for(game: OpenGame, visitor: Visitor, seat: SeatChoice = None, reve
     player, table = visitor.player_at(game.id), game.table
     if reveal and table.status != "finished":
         raise WrongMoment("game_not_finished", "A game's secrets are revealed only once it is finished.")
-    any_seat = isinstance(seat, int) and table.status == "finished" and 0 <= seat < len(table.seats)
+    if reveal:
+        require_unsealed(game)
+    open_to_all = table.status == "finished" and not game.metadata.sealed
+    any_seat = isinstance(seat, int) and open_to_all and 0 <= seat < len(table.seats)
     if isinstance(seat, int) and not any_seat:
         # A player who has resigned may still see the game as that seat saw it.
         _require_holder(table, require_player(game, visitor), seat, resigned_too=True)
@@ -72,6 +80,12 @@ def audience_for(game: OpenGame, visitor: Visitor, seat: SeatChoice = None, reve
     assert visitor.caller is not None
     token = visitor.caller.token
     return Audience(player, chosen, seat == "none", token.may_play, reveal, token.game is not None, any_seat)
+
+
+def require_unsealed(game: OpenGame) -> None:
+    """For what tells more about a finished game's deal than its players have seen."""
+    if game.metadata.sealed:
+        raise WrongMoment("round_not_over", _SEALED)
 
 
 def require_player(game: OpenGame, visitor: Visitor) -> str:
@@ -132,9 +146,13 @@ def seat_to_return_to(table: Table, player: str, seat: int | None) -> int:
 def require_record(game: OpenGame, visitor: Visitor) -> None:
     """A record holds every secret, so before the end only a player with no human rival may have it."""
     table = game.table
+    if game.metadata.sealed:
+        raise Forbidden(_SEALED)
     if table.status == "finished":
         return
     player = require_actor(game, visitor)
+    if table.setup.tournament:
+        raise Forbidden("A tournament's game can be saved, audited or forked only if it is finished.")
     # A seat that can return counts as a person's, and an open one as somebody else's.
     away = table.can_return()
     people = {seat.player for seat in table.seats if seat.open or seat.human or seat.seat in away}

@@ -6,6 +6,7 @@ from uuid import NAMESPACE_URL, uuid5
 
 from domain.evolving import frozen
 from services.errors import RateLimited
+from services.games.access import require_unsealed
 from services.games.records import Records
 from services.games.repository import GameRepository, OpenGame
 from services.limits import Limits
@@ -72,6 +73,7 @@ class Analyses:
 
     async def of(self, game: OpenGame, visitor: Visitor) -> Encoded | AnalysisProgress:
         """The `Analysis`, if it is ready. Otherwise this sees to it that one is made."""
+        require_unsealed(game)
         if stored := await self._store.find(game.id):
             if stored.result is not None:
                 return as_encoded(stored.result)

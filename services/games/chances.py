@@ -8,6 +8,7 @@ from domain.table.table import Table
 from projections.history import require_version
 from projections.standings import chances_of
 from services.errors import Forbidden
+from services.games.access import require_unsealed
 from services.games.delay import delayed
 from services.games.repository import OpenGame
 
@@ -25,6 +26,7 @@ class Chances:
 def chances_in(game: OpenGame, at: int | None = None) -> Chances:
     """At that version, or at the newest that may be shown. `game` is the copy that the visitor was handed."""
     table = game.table
+    require_unsealed(game)
     if not _gives_advice(table):
         if table.settings.watch_delay_seconds < _LEAST_DELAY_SECONDS:
             raise Forbidden(

@@ -282,6 +282,7 @@ def _position(game: OpenGame, visitor: Visitor, seat: int | None, at: int | None
         return game.table, own_seat(game.table, access.require_player(game, visitor), seat)
     if game.table.status != "finished":
         raise WrongMoment("game_not_finished", "Only a finished game can be asked about an earlier version.")
+    access.require_unsealed(game)
     require_version("game", game.history.version, at)
     table = game.history.at(at)
     return table, next(iter(table.waiting_on), 0) if seat is None else seat_numbered(table.seats, seat).seat

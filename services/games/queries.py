@@ -13,6 +13,7 @@ from projections.history import require_version
 from projections.lobby import Wait, waits_of
 from services.games import orders
 from services.games.access import confined_keys
+from services.games.receipts import Receipts
 from services.games.repository import OpenGame
 from services.players.masking import Masking
 
@@ -58,7 +59,8 @@ class Clocks(Protocol):
 
 
 class GameQueries:
-    def __init__(self, clocks: Clocks, masking: Masking) -> None:
+    def __init__(self, clocks: Clocks, masking: Masking, receipts: Receipts) -> None:
+        self._receipts = receipts
         self.clocks = clocks
         self.deadlines = clocks.deadlines
         self._masking = masking
@@ -73,6 +75,8 @@ class GameQueries:
             metadata.pace_ms,
             order,
             metadata.rematch if audience.player or table.settings.visibility == "public" else None,
+            metadata.sealed,
+            self._receipts.last(game) if table.over else None,
         )
         view = game_view(
             game.history.last, table, audience, game.commitment, _keys(game, audience), live, game.summary

@@ -87,5 +87,7 @@ def _require_rematch(game: OpenGame, player: str) -> None:
         raise Forbidden("Only the game's host and its players can ask for a rematch.")
     if not table.over:
         raise WrongMoment("game_not_finished", "A rematch can begin once this game is over.")
+    if table.setup.tournament:
+        raise WrongMoment("no_rematch", "A tournament seats its own games.")
     if table.campaigns_named():
         raise WrongMoment("no_rematch", "A campaign's next game is started from the campaign.")

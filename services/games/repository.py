@@ -68,6 +68,9 @@ class GameStore(LogStore, Protocol):
 
     async def set_watch_key(self, game: str, watch_key: str) -> None: ...
 
+    async def unseal(self, row: LobbyRow, work: Sequence[Work]) -> None:
+        """Lifts the seal, replaces the lobby row and marks the work, all at once. Does nothing to an open game."""
+
     async def outcome(self, game: str, version: int) -> Outcome | None:
         """The result, if the game was finished at that version. It needs no ruleset."""
 
@@ -131,6 +134,14 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         self._parts.outbox.wake()
         await self.catch_up(game)
 
+    async def unseal(self, game: OpenGame) -> None:
+        """Opens a sealed game that has ended, to those who could see it otherwise, to the feed and to the ratings."""
+        if game.metadata.sealed:
+            work = [Work("notices", now()), *([Work("ratings", now())] if _is_rated(game.table) else [])]
+            await self.store.unseal(lobby_row(game.history.last, game.commitment), work)
+            self._parts.outbox.wake()
+            await self.metadata_changed(game)
+
     async def order_was_sent(self, game: OpenGame, key: IdempotencyKey | None) -> bool:
         """Whether a standing-order request with this idempotency key was handled before."""
         if key is None or (earlier := await self.store.order_request(game.id, key.key)) is None:
@@ -150,16 +161,18 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
 
     def _follow_on(self, log: OpenGame, last: GameStep) -> tuple[LobbyRow, list[Work], str]:
         # The store adds what depends on metadata that our copy may lack: the bots' pace, and standing orders.
-        table, time, row = last.state, last.entry.time, lobby_row(last, log.commitment)
+        table, time, row = last.state, last.entry.time, lobby_row(last, log.commitment, log.metadata.sealed)
         work = []
         if any(table.seats[seat].bot for seat in table.waiting_on):
             work.append(Work("bots", time, only_bots(table)))
         if deadlines := [wait.deadline for wait in row.waits if wait.deadline]:
             work.append(Work("clocks", min(deadlines)))
-        if table.status == "finished" and table.settings.rated:
+        if _is_rated(table) and not row.sealed:
             work.append(Work("ratings", time))
         if table.over and table.campaigns_named():
             work.append(Work("campaign_results", time))
+        if table.over and table.setup.tournament:
+            work.append(Work("tournament_results", time))
         if table.status == "waiting" and row.public:
             work.append(Work("idle_tables", time + self.idle, background=True))
         # The store also marks this for every entry, in a game whose members have a webhook.
@@ -181,6 +194,10 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
             parts.outbox.wake()
         for step in steps if append.previous else ():
             self._count_entry(step.state.ruleset.id, step.entry.by)
+
+
+def _is_rated(table: Table) -> bool:
+    return table.status == "finished" and table.settings.rated
 
 
 def only_bots(table: Table) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Annotated, Final, Literal
+from typing import Annotated, Literal
 
 from domain.data.faults import Fault, InvalidRequest
 from domain.evolving import frozen
@@ -10,14 +10,12 @@ from domain.ruleset import AnyRuleset, Refusal
 from domain.shapes import Between, Colour, Name
 from domain.table.entry import Id
 from domain.table.founding import require_bot, require_seat_count
-from domain.table.seating import OPEN_SEAT_NAME
+from domain.table.seating import COLOURS, OPEN_SEAT_NAME
 from domain.table.table import Seat
+from projections.history import Named
 from services.errors import Blocked, Forbidden
 from services.fields import BotId
 from services.players.store import Player, PlayerStore
-
-# Okabe and Ito's palette, whose colours colour-blind readers can tell apart.
-_COLOURS: Final = ("#d55e00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#0072b2", "#e69f00")
 
 
 @frozen
@@ -35,17 +33,17 @@ class NewSeat:
 NewSeats = Annotated[tuple[NewSeat, ...], Between(0, 50)]
 
 
-def free_name(wanted: str, others: Sequence[Seat]) -> str:
+def free_name(wanted: str, others: Sequence[Named]) -> str:
     """The wanted name, with a number added if another seat has it."""
     taken = {seat.name for seat in others}
     numbered = (f"{wanted[:57]} {number}" for number in count(2))
     return wanted if wanted not in taken else next(name for name in numbered if name not in taken)
 
 
-def free_colour(others: Sequence[Seat | NewSeat], wanted: str = _COLOURS[0]) -> str:
+def free_colour(others: Sequence[Seat | NewSeat], wanted: str = COLOURS[0]) -> str:
     """The wanted colour, or the first unused one in the palette if another seat has it."""
     taken = {seat.colour.lower() for seat in others if seat.colour}
-    return next((colour for colour in (wanted, *_COLOURS) if colour.lower() not in taken), wanted)
+    return next((colour for colour in (wanted, *COLOURS) if colour.lower() not in taken), wanted)
 
 
 def kept_seat(seats: Sequence[Seat], player: str, wanted: int | None) -> int:

@@ -74,7 +74,7 @@ class Feed:
 
     async def publish(self, game: OpenGame) -> None:
         """Adds what the feed lacks of a game. It is idempotent."""
-        if game.table.settings.visibility != "public":
+        if game.table.settings.visibility != "public" or game.metadata.sealed:
             return
         if due := {event: version for event, version in _milestones(game) if event not in game.in_feed}:
             rows = {

@@ -12,7 +12,7 @@ from services.times import now
 
 def row_now(game: OpenGame, idle: timedelta) -> LobbyRow:
     """The game's lobby row, allowing for the time since its last entry."""
-    row = lobby_row(game.history.last, game.commitment)
+    row = lobby_row(game.history.last, game.commitment, game.metadata.sealed)
     stale = row.summary.status == "waiting" and row.summary.updated_at + idle <= now()
     return evolve(row, unwanted=True) if stale else row
 

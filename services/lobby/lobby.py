@@ -1,13 +1,14 @@
 """Listing games, and the records of finished ones in bulk."""
 
-from typing import Annotated, Literal
+from collections.abc import AsyncGenerator
+from typing import Annotated, Final, Literal
 
 from domain.evolving import evolve, frozen
 from domain.ruleset import Rulesets
 from domain.shapes import Between, Matching, RulesetId
 from domain.table.entry import Id
 from domain.table.table import Status, Tag
-from projections.game import Live, LobbyGame
+from projections.game import GameSummary, Live, LobbyGame
 from projections.lobby import lobby_row
 from services.errors import NotFound, Unauthenticated, Unreadable
 from services.games.access import confined_keys
@@ -27,6 +28,7 @@ from services.times import from_millis, now, to_millis
 from turnbook.codec import encode
 from turnbook.records.formats import Record
 
+_PAGE: Final = 200
 LobbyCursor = Annotated[str, Matching("[0-9]{1,9}_[0-9]{1,13}_[0-9a-f]{32}", "the `next` of an earlier page")]
 
 
@@ -100,6 +102,15 @@ def filter_of(caller: Caller | None, query: LobbyQuery | ExportQuery) -> LobbyFi
     )
 
 
+def finished_filter(caller: Caller | None, query: ExportQuery) -> LobbyFilter | None:
+    """The finished games that the query asks for and whose records the caller may read. None if it rules out all."""
+    only = filter_of(caller, query)
+    if query.my_turn or query.status not in (None, "finished"):
+        return None
+    # A sealed game is not public, so only a viewer's own games can include one.
+    return evolve(only, status="finished", copies=False, sealed=False if only.viewer else None)
+
+
 class Lobby:
     def __init__(
         self,
@@ -135,10 +146,19 @@ class Lobby:
 
     async def export(self, query: ExportQuery, caller: Caller | None = None) -> Encoded:
         """A `RecordPage`."""
-        only = evolve(filter_of(caller, query), status="finished", copies=False)
-        if query.my_turn or query.status not in (None, "finished"):
+        if (only := finished_filter(caller, query)) is None:
             return as_encoded(encode(RecordPage((), None, None if query.cursor else 0)))
         return await self._answers.build(lambda: self._export(only, query))
+
+    async def every(self, only: LobbyFilter) -> AsyncGenerator[GameSummary]:
+        """All the games that pass the filter, newest first, read a page at a time."""
+        cursor = None
+        while True:
+            listed, cursor = await self._page(only, False, cursor, _PAGE)
+            for each in listed:
+                yield each.row.summary
+            if cursor is None:
+                return
 
     async def _export(self, only: LobbyFilter, query: ExportQuery) -> Encoded:
         listed, following = await self._page(only, query.sort == "watchers", query.cursor, query.limit)
@@ -198,7 +218,10 @@ class Lobby:
     def _shown(self, listed: Listed, caller: Caller | None) -> LobbyGame:
         summary = self._masking.erase_among(listed.row.summary.seats, listed.row.summary)
         live = Live(
-            self._queries.deadlines(listed.row.waits, summary.turn_seconds), listed.watchers, listed.pace_ms
+            self._queries.deadlines(listed.row.waits, summary.turn_seconds),
+            listed.watchers,
+            listed.pace_ms,
+            sealed=listed.row.sealed,
         )
         if (
             caller is None

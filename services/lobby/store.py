@@ -25,6 +25,7 @@ class LobbyFilter:
     tag: str | None = None
     among: list[str] | None = None
     """Only games of these rulesets."""
+    sealed: bool | None = None
 
 
 @frozen

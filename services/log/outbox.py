@@ -29,6 +29,8 @@ Topic = Literal[
     "ratings",
     "campaigns",
     "campaign_results",
+    "tournaments",
+    "tournament_results",
     "idle_tables",
     "departures",
     "notices",

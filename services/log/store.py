@@ -55,6 +55,8 @@ class LogMetadata:
     chat: int = 0
     """Counts the changes to a game's chat."""
     rematch: str | None = None
+    sealed: bool = False
+    """For a table of a duplicate round: whether that round has yet to end."""
 
 
 def new_keys(watch_key: str | None = None) -> Keys:

@@ -1,6 +1,6 @@
 """Auditing a log as the database holds it, where it can be damaged in ways that a record cannot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, Literal
@@ -16,10 +16,19 @@ from turnbook.log.chain import link
 from turnbook.records.audit import audit
 from turnbook.records.campaign_audit import audit_campaign
 from turnbook.records.checks import AuditProblem
-from turnbook.records.formats import Record, campaign_record, game_record
+from turnbook.records.formats import (
+    FORMAT_VERSION,
+    TOURNAMENT_FORMAT,
+    Record,
+    TournamentRecord,
+    campaign_record,
+    game_record,
+    head_of,
+)
+from turnbook.records.tournament_audit import audit_tournament
 from turnbook.registry import Registry
 
-Kind = Literal["games", "campaigns"]
+Kind = Literal["games", "campaigns", "tournaments"]
 
 
 @frozen
@@ -30,8 +39,8 @@ class StoredLog:
     entries: Sequence[StoredEntry] = field(repr=False)
     listed: int
     """The version that the lobby shows. The chain alone cannot reveal that its last entries are missing."""
-    games: Sequence["StoredLog"] = field(default=(), repr=False)
-    """For a campaign: the logs of the games that have ended."""
+    games: Iterable["StoredLog"] = field(default=(), repr=False)
+    """For a campaign or a tournament: the logs of the games that have ended. A tournament's are read lazily."""
 
 
 @frozen
@@ -54,7 +63,7 @@ def check(log: StoredLog, rulesets: Registry) -> Checked:
 
 
 def ended_games(entries: Sequence[StoredEntry]) -> Iterator[tuple[int, str]]:
-    """From a campaign's entries: the version at which each game's end was recorded, and that game's id."""
+    """From a campaign's or tournament's entries: the version at which each game was counted, and that game's id."""
     for entry in entries:
         # A damaged entry is reported by `check`.
         with suppress(ValueError):
@@ -81,6 +90,13 @@ def _chain_problems(log: StoredLog) -> Iterator[AuditProblem]:
 def _rule_problems(log: StoredLog, rulesets: Registry) -> tuple[AuditProblem, ...]:
     if log.kind == "games":
         return audit(_game_record(log), rulesets)[0].problems
+    if log.kind == "tournaments":
+        head = head_of(log.key, len(log.entries), log.entries[-1].hash)
+        record = TournamentRecord(
+            TOURNAMENT_FORMAT, FORMAT_VERSION, log.id, *head, None, tuple(_as_json(log)), ()
+        )
+        stored = (_game_record(game) for game in log.games if game.entries)
+        return audit_tournament(record, rulesets, games=stored)[0].problems
     games = {game.id: _game_record(game) for game in log.games if game.entries}
     # A record may leave out an abandoned game, but the database must have it.
     for version, game in ended_games(log.entries):

@@ -9,6 +9,7 @@ from domain.ruleset import Outcome
 from domain.table.table import ProposalType, Status
 from projections.lobby import LobbyRow
 from services.games.queries import Deadlines
+from services.games.receipts import Receipts
 
 NoticeType = Literal[
     "invited", "started", "turn", "deadline_near", "timed_out", "undo_request", "proposal", "finished"
@@ -82,6 +83,8 @@ class FinishedNotice:
     version: int
     status: Status
     outcome: Outcome | None
+    receipt: str | None
+    """The signed receipt for the game's last version. Null only if the server could not read its key."""
 
 
 NOTICES: Final[Mapping[NoticeType, type]] = {
@@ -147,9 +150,9 @@ def past_notices(row: LobbyRow, player: str) -> Iterator[Notice]:
             yield Notice(game.id, "timed_out", f"{game.id}/timed_out/{timeout.version}", timeout.time, data)
 
 
-def finished_notice(row: LobbyRow) -> Notice:
+def finished_notice(row: LobbyRow, receipts: Receipts) -> Notice:
     game = row.summary
-    data = FinishedNotice(game.id, game.version, game.status, game.outcome)
+    data = FinishedNotice(game.id, game.version, game.status, game.outcome, receipts.last(game))
     return Notice(game.id, "finished", f"{game.id}/finished", game.updated_at, data)
 
 

@@ -8,6 +8,7 @@ from typing import Final
 from projections.lobby import LobbyRow
 from services.errors import Unavailable
 from services.games.queries import Deadlines
+from services.games.receipts import Receipts
 from services.notices.endings import Endings
 from services.notices.inboxes import Inboxes
 from services.notices.notices import Notice, finished_notice, next_warning, open_notices, past_notices
@@ -22,7 +23,10 @@ RESUME: Final = r"[0-9]{1,13}(\.[0-9a-f]{8})*"
 
 
 class Notices:
-    def __init__(self, inboxes: Inboxes, deadlines: Deadlines, connections: Connections) -> None:
+    def __init__(
+        self, inboxes: Inboxes, deadlines: Deadlines, connections: Connections, receipts: Receipts
+    ) -> None:
+        self._receipts = receipts
         self._inboxes = inboxes
         self._deadlines = deadlines
         self._connections = connections
@@ -57,7 +61,7 @@ class Notices:
                                 each.key: each for each in open_notices(row, player, self._deadlines, time)
                             }
                         batch = [_frame(notice, endings) for key, notice in due.items() if key not in sent]
-                        batch += _finished(rows, endings)
+                        batch += _finished(rows, endings, self._receipts)
                         sent, older = set(due), []
                         warn_at = next_warning(rows, [player], self._deadlines, time)
                     endings.advance(inbox.asked_at)
@@ -68,11 +72,11 @@ class Notices:
                 await (wait(changed, (warn_at - now()).total_seconds()) if warn_at else changed.wait())
 
 
-def _finished(rows: Sequence[LobbyRow], endings: Endings) -> Iterator[Frame]:
+def _finished(rows: Sequence[LobbyRow], endings: Endings, receipts: Receipts) -> Iterator[Frame]:
     for row in rows:
         if row.ended_at and row.ended_at >= endings.since and row.summary.id[:_SHORT_ID] not in endings.told:
             endings.told[row.summary.id[:_SHORT_ID]] = row.ended_at
-            yield _frame(finished_notice(row), endings)
+            yield _frame(finished_notice(row, receipts), endings)
 
 
 def _frame(notice: Notice, endings: Endings) -> Frame:

@@ -30,6 +30,8 @@ class Visitor:
         return caller.player.id if caller and caller.token.game in (None, log) else None
 
     def may_see(self, log: str, metadata: LogMetadata, private: bool, members: Collection[str]) -> bool:
+        if metadata.sealed:
+            return self.player_at(log) in members
         if not private and not metadata.hidden:
             return True
         keys = metadata.keys

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from projections.lobby import LobbyRow, lobby_row
 from services.games.queries import Deadlines
+from services.games.receipts import Receipts
 from services.games.repository import GameRepository, OpenGame
 from services.log.outbox import Outbox, Work
 from services.notices.notices import Notice, finished_notice, next_warning, open_notices, past_notices
@@ -22,7 +23,9 @@ class Announcer:
         games: GameRepository,
         outbox: Outbox,
         deadlines: Deadlines,
+        receipts: Receipts,
     ) -> None:
+        self._receipts = receipts
         self._store = store
         self._deliveries = deliveries
         self._games = games
@@ -36,7 +39,7 @@ class Announcer:
 
     async def announce(self, game: OpenGame) -> datetime | None:
         """Queues the notices that are new since the last call. Returns when to call again, even with no new entry."""
-        row = lobby_row(game.history.last, game.commitment)
+        row = lobby_row(game.history.last, game.commitment, game.metadata.sealed)
         webhooks = [each for each in await self._store.of(row.members) if not each.disabled]
         if not webhooks:
             return None
@@ -62,7 +65,7 @@ class Announcer:
         if before and before.summary.updated_at > webhook.created_at:
             waited = open_notices(before, player, self._deadlines, from_millis(0))
             known = {each.key for each in (*past_notices(before, player), *waited)}
-        past = [*past_notices(row, player), *([finished_notice(row)] if row.ended_at else [])]
+        past = [*past_notices(row, player), *([finished_notice(row, self._receipts)] if row.ended_at else [])]
         recent = (each for each in past if each.time >= webhook.created_at)
         for notice in (*recent, *open_notices(row, player, self._deadlines, time)):
             if notice.event in webhook.events and notice.key not in known:

@@ -11,8 +11,9 @@ from tests.support.http import ME, OPEN_3, PASS, Person, arranged, path, refusal
 WHO = ("owner", "opponent", "stranger", "read", "anonymous")
 # The owner's `move` token is answered like their read token, except here, where it is answered like the owner.
 MOVING = ("/commands", "/undo", "/undo/answer", "/standing-order", "/proposals/answer")
-PLAYING = ("/v1/games", "/v1/blocks")
+PLAYING = ("/v1/games", "/v1/blocks", "/v1/tournaments")
 ORDER = {"seat": 0, "order": {"type": "bid_up_to", "amount": 9}}
+CUP = {"name": "Cup", "ruleset": "solus-grid", "format": "swiss", "table_seats": 2, "turn_seconds": 60}
 # The owner hosts, holds seat 0 and is on turn; the opponent holds the others; `read` is the owner's read token.
 GAME_ROUTES = [
     ("GET", "", None, (200, 200, 200, 200, 200)),
@@ -27,6 +28,7 @@ GAME_ROUTES = [
     ("GET", "/advice?seat=0", None, (200, 403, 403, 200, 401)),
     ("GET", "/record", None, (403, 403, 403, 403, 401)),
     ("GET", "/audit", None, (403, 403, 403, 403, 401)),
+    ("GET", "/receipt", None, (200,) * 5),
     ("POST", "/fork", {"seats": [ME] * 3}, (403, 403, 403, 403, 401)),
     ("POST", "/preview", {"seat": 0, "command": OPEN_3}, (200, 403, 403, 200, 401)),
     ("POST", "/commands", {"seat": 0, "command": OPEN_3}, (200, 403, 403, 403, 401)),
@@ -98,6 +100,10 @@ OTHER_ROUTES = [
     ("GET", "/v1/games?my_turn=true", None, (200, 200, 200, 200, 401)),
     ("POST", "/v1/games/import", {}, (422, 422, 422, 403, 401)),
     ("GET", "/v1/records?limit=1", None, (200, 200, 200, 200, 200)),
+    ("GET", "/v1/exports/{table}?tag=none", None, (200,) * 5),
+    ("GET", "/.well-known/jwks.json", None, (200,) * 5),
+    ("POST", "/v1/tournaments", CUP, (201, 201, 201, 403, 401)),
+    ("GET", "/v1/tournaments?player=me", None, (200, 200, 200, 200, 401)),
     ("GET", "/health", None, (200, 200, 200, 200, 200)),
     ("GET", "/health/live", None, (200, 200, 200, 200, 200)),
     ("GET", "/metrics", None, (200, 200, 200, 200, 200)),
@@ -134,10 +140,11 @@ def test_the_tables_here_leave_out_no_route():
         for method, rest, *_ in GAME_ROUTES
     }
     tried |= {(method, where.split("?")[0]) for method, where, *_ in OTHER_ROUTES}
-    # A campaign's routes have a table of their own.
+    # A campaign's routes have a table of their own, and so have a tournament's.
     groups = [group for group in routes.ALL if group.tag != "Campaigns"]
     tried.add(("GET", "/v1/campaigns/{id}/stream"))
-    assert tried == {(each.method, each.path) for group in groups for each in group.operations}
+    every = {(each.method, each.path) for group in groups for each in group.operations}
+    assert tried == {each for each in every if not each[1].startswith("/v1/tournaments/{id}")}
 
 
 @pytest.mark.parametrize(("method", "rest", "body", "expected"), GAME_ROUTES)
@@ -158,6 +165,7 @@ def test_every_other_route_answers_each_caller_as_it_should(server, people, meth
         "rulesets": "solus-grid",
         "tokens": owner.post("/v1/tokens", scope="play")["id"],
     }
+    where = where.replace("{table}", "results")
     where = where.replace("{id}", ids.get(where.split("/")[2:3][0] if "{id}" in where else "", ""))
     assert statuses(people, method, where, body) == dict(zip(WHO, expected, strict=True))
 

@@ -26,6 +26,8 @@ ELSEWHERE = {
     ],
     "/v1/feed": [""],
     "/v1/records": ["", "?player={player}", "?status=playing"],
+    "/v1/exports/{table}": ["", "?player={player}", "?status=playing"],
+    "/v1/tournaments": [""],
     "/v1/tv/stream": [""],
     "/v1/players/me/stream": [""],
     "/v1/players/{id}": [""],
@@ -34,7 +36,7 @@ ELSEWHERE = {
 }
 # Headings whose routes show nothing of a running game's course.
 UNRELATED = {"Players", "Accounts", "OAuth", "Rulesets", "Campaigns", "Service"}
-UNRELATED_PATHS = ("/v1/webhooks", "/v1/blocks", "/v1/campaigns")
+UNRELATED_PATHS = ("/v1/webhooks", "/v1/blocks", "/v1/campaigns", "/v1/tournaments/{id}", "/.well-known")
 MORE_READS = [
     "?at={newest}",
     "/entries?states=true",
@@ -42,6 +44,7 @@ MORE_READS = [
     "/stats?format=csv",
 ]
 MORE_READS += ["?after={start}&wait=1", "/chances?at={newest}", "/advice?at={newest}", "?reveal=true"]
+MORE_READS += ["/receipt?at={newest}"]
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +75,9 @@ def everything(person, game, newest):
     for rest in MORE_READS:
         yield rest, shown(person, "GET", path(game) + rest.format(**values))
     for route, queries in ELSEWHERE.items():
-        where = route.replace("{id}", "solus-grid" if "rulesets" in route else game["host"])
+        where = route.replace("{id}", "solus-grid" if "rulesets" in route else game["host"]).replace(
+            "{table}", "moves"
+        )
         for query in queries:
             yield route + query, shown(person, "GET", where + query.format(**values))
 

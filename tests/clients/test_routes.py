@@ -42,6 +42,7 @@ def test_the_typed_dicts_are_the_documents_schemas():
     named = {
         "Seat": "SeatView",
         "CampaignEntry": "CampaignEntryView",
+        "TournamentEntry": "TournamentEntryView",
         "Entry": "EntryView",
         "Advice": "AdviceView",
         "You": "SolusGridYou",

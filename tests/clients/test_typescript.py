@@ -187,3 +187,11 @@ def test_the_readmes_example_runs_in_a_page_of_another_origin(project, server):
             site.shutdown()
     assert printed[0] == "The game is finished."
     assert printed[1].startswith("A game of")
+
+
+@pytest.mark.long
+def test_a_tournament_is_played_and_each_games_last_receipt_is_kept(project, server, anyone):
+    found = check(project, "tournament", server.url)
+    last = [anyone.get(path({"id": game}, "receipt"))["receipt"] for game in found["games"]]
+    assert (found["standings"], found["rows"]) == ([["Ana", 240], ["Ben", 0]], 4)
+    assert found["kept"] == found["afterwards"] == last

@@ -21,6 +21,7 @@ from tests.support.http import ME, OPEN, Person, path, refusal
 from tests.support.receivers import Receiver
 from tests.support.rulesets import RULESETS
 from tests.support.server import Server
+from tests.support.tournaments import create, rush_round
 
 EXAMPLES, SEED = int(os.environ.get("CONTRACT_EXAMPLES", 8)), int(os.environ.get("CONTRACT_SEED", 1))
 CHECKS = [
@@ -54,6 +55,8 @@ class World:
         self.readable = self.games()
         self.ended = self.host.post("/v1/campaigns", ruleset=WITH_CAMPAIGNS[0].id, seats=[ME, ME])
         self.host.post(f"/v1/campaigns/{self.ended['id']}/commands", command={"type": "abandon"})
+        self.cup = create(self.host, self.host, self.stranger, rounds=1)
+        rush_round(self.cup, [self.host, self.stranger])
 
     def games(self):
         """New ones, since the last operation may have ended them."""
@@ -73,7 +76,7 @@ def world(stores):
         "redis_url": stores.redis_url,
         "webhook_allow": "127.0.0.1",
     }
-    with Receiver() as receiver, Server(**settings) as server:
+    with Receiver() as receiver, Server(max_tournaments=10_000, **settings) as server:
         yield World(server, receiver)
 
 
@@ -98,6 +101,8 @@ def make_valid(case, world):
             "code": code_from(host),
             "code_verifier": VERIFIER,
         }
+    elif name == "forfeit_entrant":
+        case.body = {"entrant": 1}
     elif name == "revoke_access":
         case.body = {"token": "unknown"}
     elif name == "find_player":
@@ -113,6 +118,11 @@ def aim(case, world, games, chance):
     if name in ("stream_campaign", "get_campaign_record", "audit_campaign"):
         case.path_parameters = {"id": world.ended["id"]}
         return
+    if name in ("stream_tournament", "get_tournament_record", "list_tournament_entries", "get_tournament"):
+        case.path_parameters = {"id": world.cup["id"]}
+    elif case.path.startswith("/v1/tournaments/{id}"):
+        host = Person.sign_up(world.host.server) if name == "join_tournament" else world.host
+        case.path_parameters = {"id": create(host, host, world.stranger, start=False)["id"]}
     if name == "create_webhook" and isinstance(case.body, dict):
         # Never a generated address, which could be anyone's.
         case.body["url"] = world.receiver.url

@@ -173,7 +173,10 @@ def test_every_table_that_grows_with_the_games_is_sharded_by_keys_that_citus_tak
     by_game = query(
         url, "SELECT table_name FROM information_schema.columns WHERE column_name IN ('game_id', 'log_id')"
     )
-    assert {name for (name,) in by_game if not re.search(SHARD_NAME, name)} - set(SHARDED) == {"watchers"}
+    assert {name for (name,) in by_game if not re.search(SHARD_NAME, name)} - set(SHARDED) == {
+        "feed",
+        "watchers",
+    }
     for table, column in SHARDED.items():
         keys = query(
             url,

@@ -10,6 +10,9 @@ from domain.ruleset import AnyRuleset, Refusal
 from domain.table import log as game_log
 from domain.table.entry import Action, Entry
 from domain.table.table import Table
+from domain.tournament import log as tournament_log
+from domain.tournament.events import TournamentEntry
+from domain.tournament.tournament import Tournament
 from projections.history import LogEntry, State
 
 
@@ -84,5 +87,20 @@ class _CampaignLog(LogKind[Campaign, CampaignEntry]):
         return campaign_log.bots_entry(state, after.time)
 
 
+class _TournamentLog(LogKind[Tournament, TournamentEntry]):
+    name = "tournament"
+    entry_type = TournamentEntry
+
+    def fold_first(self, ruleset: AnyRuleset, entry: TournamentEntry) -> Tournament:
+        return tournament_log.fold_first(ruleset, entry)
+
+    def fold(self, state: Tournament, entry: TournamentEntry) -> Tournament:
+        return tournament_log.fold(state, entry)
+
+    def follow_up(self, state: Tournament, after: TournamentEntry) -> None:
+        """Its steps depend on its games' logs, so each is an append of its own."""
+
+
 GAME: Final = _GameLog()
+TOURNAMENT: Final[LogKind[Tournament, TournamentEntry]] = _TournamentLog()
 CAMPAIGN: Final[LogKind[Campaign, CampaignEntry]] = _CampaignLog()

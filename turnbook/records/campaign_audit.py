@@ -28,7 +28,15 @@ def audit_campaign(
     problems = list(rule_problems(record, CAMPAIGN, rulesets, history, decide))
     if history.version and not problems:
         problems += _ending_problems(record, history.last.state)
-    return verdict_on(record, problems, receipts), history
+    own = list(receipts)
+    for game in (game for game in record.games if any(each.game == game.game for each in receipts)):
+        # The chain alone holds a game to a signed receipt. Its rules have been checked above.
+        for problem in verdict_on(game, (), [each for each in receipts if each.game == game.game]).problems:
+            if problem.code == "receipt_mismatch":
+                detail = f"In game {game.game}, at version {problem.version}: {problem.detail}"
+                problems.append(AuditProblem(len(record.entries), problem.code, detail))
+        own = [each for each in own if each.game != game.game]
+    return verdict_on(record, problems, own), history
 
 
 def _ending_problems(record: CampaignRecord, campaign: Campaign) -> Iterator[AuditProblem]:

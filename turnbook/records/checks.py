@@ -12,10 +12,10 @@ from projections.history import History, LogEntry, State, Step
 from turnbook.codec import dump, load
 from turnbook.log.chain import commitment_of, expected_hash, unhashed
 from turnbook.log.kinds import LogKind
-from turnbook.records.formats import CampaignRecord, Record
+from turnbook.records.formats import AnyRecord, Record
+from turnbook.records.receipts import Receipt as Receipt
 from turnbook.registry import Registry
 
-RECEIPT: Final = "[1-9][0-9]{0,8}:[0-9a-fA-F]{64}"
 _MOST_PROBLEMS: Final = 20
 
 
@@ -41,27 +41,11 @@ class Audit:
             raise Refusal("invalid_record", detail)
 
 
-@frozen
-class Receipt:
-    """A version and its hash, as the server showed them during play."""
-
-    version: int
-    hash: str
-
-    @staticmethod
-    def parse(text: str) -> "Receipt":
-        """From text that matches `RECEIPT`."""
-        version, digest = text.split(":")
-        return Receipt(int(version), digest.lower())
-
-
 class Mismatch(Refusal):
     """Raised while deciding an entry again, to report a problem under its own code."""
 
 
-def verdict_on(
-    record: Record | CampaignRecord, problems: Iterable[AuditProblem], receipts: Sequence[Receipt]
-) -> Audit:
+def verdict_on(record: AnyRecord, problems: Iterable[AuditProblem], receipts: Sequence[Receipt]) -> Audit:
     """The audit's result: the given problems, plus any in the hash chain or the receipts."""
     found = [
         *islice(_chain_problems(record), _MOST_PROBLEMS),
@@ -74,7 +58,7 @@ def verdict_on(
 
 
 def rule_problems(
-    record: Record | CampaignRecord,
+    record: AnyRecord,
     kind: LogKind[State, LogEntry],
     rulesets: Registry,
     history: History[State, LogEntry],
@@ -106,7 +90,7 @@ def rule_problems(
         history.append(Step(entry, str(raw.get("hash")), state))
 
 
-def _chain_problems(record: Record | CampaignRecord) -> Iterator[AuditProblem]:
+def _chain_problems(record: AnyRecord) -> Iterator[AuditProblem]:
     key, previous = bytes.fromhex(record.key), None
     if commitment_of(key) != record.commitment:
         yield AuditProblem(
@@ -131,9 +115,16 @@ def _chain_problems(record: Record | CampaignRecord) -> Iterator[AuditProblem]:
         )
 
 
-def _receipt_problems(record: Record | CampaignRecord, receipts: Sequence[Receipt]) -> Iterator[AuditProblem]:
+def _receipt_problems(record: AnyRecord, receipts: Sequence[Receipt]) -> Iterator[AuditProblem]:
     for receipt in receipts:
-        if receipt.version > len(record.entries):
+        if receipt.game not in (None, record.game if isinstance(record, Record) else None):
+            detail = f"The receipt is for game {receipt.game}, of which this is not the record."
+            yield AuditProblem(1, "receipt_mismatch", detail)
+        elif receipt.commitment not in (None, record.commitment):
+            yield AuditProblem(
+                1, "receipt_mismatch", "The commitment is not the receipt's: the game has another key."
+            )
+        elif receipt.version > len(record.entries):
             detail = f"The receipt is for version {receipt.version}, which the record does not reach."
             yield AuditProblem(len(record.entries) + 1, "receipt_mismatch", detail)
         elif record.entries[receipt.version - 1].get("hash") != receipt.hash:

@@ -1,6 +1,9 @@
 """Reading a record's file, however an editor or a shell has saved it again."""
 
+from collections.abc import Iterator
 from typing import Any, Final, TypeVar
+
+import msgspec
 
 from domain.data.faults import Fault, InvalidRequest
 from domain.data.mistakes import saved_error
@@ -10,12 +13,21 @@ from domain.ruleset import Refusal
 from turnbook.codec import load
 from turnbook.codec.json_text import read_json
 from turnbook.errors import TooLarge
-from turnbook.records.formats import CAMPAIGN_FORMAT, FORMAT, FORMAT_VERSION, CampaignRecord, Record
+from turnbook.records.formats import (
+    CAMPAIGN_FORMAT,
+    FORMAT,
+    FORMAT_VERSION,
+    TOURNAMENT_FORMAT,
+    CampaignRecord,
+    Record,
+    TournamentRecord,
+)
 from turnbook.records.respelling import as_written
 
 _ARCHIVES: Final = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
 # A campaign's record holds its games, so it may be this many times as large as a game's.
 CAMPAIGN_SIZE_FACTOR: Final = 16
+TOURNAMENT_SIZE_FACTOR: Final = 128
 _MOST_KEYS: Final = 10_000
 
 
@@ -52,6 +64,38 @@ def names_campaign_format(file: bytes) -> bool:
     return CAMPAIGN_FORMAT.encode() in file.replace(b"\0", b"")
 
 
+def names_tournament_format(file: bytes) -> bool:
+    return TOURNAMENT_FORMAT.encode() in file.replace(b"\0", b"")
+
+
+def read_tournament_record(
+    file: bytes, limits: RecordLimits = DEFAULT_LIMITS
+) -> tuple[TournamentRecord, Iterator[Record]] | None:
+    """The record without its games, and the games, each parsed only when it is reached. None for any other record.
+
+    Parsed JSON takes ten times the memory of its text, and a tournament can have thousands of games.
+    """
+    if not names_tournament_format(file):
+        return None
+    if len(file) > (most := TOURNAMENT_SIZE_FACTOR * limits.most_bytes):
+        raise TooLarge(f"The record is too large: the limit is {most} bytes.")
+    try:
+        # The server sends ASCII, which is worth sparing a copy.
+        text = file if file.isascii() and b"\0" not in file else _text_in(file)
+        fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+        games = msgspec.json.decode(fields["games"], type=list[msgspec.Raw]) if "games" in fields else []
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InvalidRequest(
+            Fault("", f"The record is not whole JSON of the right shape: {error}.")
+        ) from None
+    larger = evolve(limits, most_entries=CAMPAIGN_SIZE_FACTOR * limits.most_entries)
+    data = _parse(msgspec.json.encode({**fields, "games": []}), larger)
+    if data.get("format") != TOURNAMENT_FORMAT:
+        return None
+    record: TournamentRecord = _load(data, TournamentRecord, larger)
+    return _respelled(record), (read_record(bytes(each), limits) for each in games)
+
+
 def load_record(data: object, limits: RecordLimits = DEFAULT_LIMITS) -> Record:
     """A game's record, from JSON that is already parsed."""
     if not isinstance(data, dict) or data.get("format") != FORMAT:
@@ -64,6 +108,8 @@ def _why_no_record(data: object) -> str:
     match data:
         case {"format": "turnbook-campaign-record"}:
             return 'This is the record of a campaign. Give one of the records in its "games".'
+        case {"format": "turnbook-tournament-record"}:
+            return 'This is the record of a tournament. Give one of the records in its "games".'
         case {"you": _}:
             return "This is no Turnbook record but a game's view. Ask for its /record."
         case {"items": list(), "next": _}:
@@ -85,11 +131,14 @@ def _parse(file: bytes, limits: RecordLimits) -> Any:
     for magic, kind in _ARCHIVES.items():
         if file.startswith(magic):
             raise InvalidRequest(Fault("", f"The record is a {kind} archive. Unpack it first."))
+    return read_json(_text_in(file), limits.most_nesting, "The record", parse_float=_whole)
+
+
+def _text_in(file: bytes) -> str:
     if (text := text_of(file)) is None:
         raise InvalidRequest(Fault("", "The record is not text, or is cut off in the middle of a character."))
     # Some tools add a second byte order mark, and DOS tools add an end-of-file character.
-    text = text.lstrip("\ufeff").rstrip("\x1a")
-    return read_json(text, limits.most_nesting, "The record", parse_float=_whole)
+    return text.lstrip("\ufeff").rstrip("\x1a")
 
 
 def _load(data: dict[str, Any], kind: type, limits: RecordLimits) -> Any:
@@ -115,7 +164,7 @@ def _fits(entries: list[Any], most: int) -> bool:
     )
 
 
-_AnyRecord = TypeVar("_AnyRecord", Record, CampaignRecord)
+_AnyRecord = TypeVar("_AnyRecord", Record, CampaignRecord, TournamentRecord)
 
 
 def _respelled(record: _AnyRecord) -> _AnyRecord:

@@ -1,4 +1,4 @@
-"""The two record formats: a game's and a campaign's."""
+"""The record formats: a game's, a campaign's and a tournament's."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -8,10 +8,13 @@ from domain.evolving import frozen
 from domain.ruleset import Event, Outcome
 from domain.shapes import Between, Documented, Extended, OnlyIfSet, Part
 from domain.table.entry import By, Entry, Hex32, Id
+from domain.tournament.events import TournamentEntry
+from domain.tournament.scoring import TournamentStanding
 from turnbook.log.chain import commitment_of
 
 FORMAT: Final = "turnbook-record"
 CAMPAIGN_FORMAT: Final = "turnbook-campaign-record"
+TOURNAMENT_FORMAT: Final = "turnbook-tournament-record"
 FORMAT_VERSION: Final = 1
 
 
@@ -73,6 +76,36 @@ class CampaignRecord:
     entries: tuple[Annotated[Mapping[str, Any], Documented(CampaignRecordEntry)], ...]
     games: tuple[Record, ...]
     """The records of its finished games, in order. An abandoned game counts for nothing, and is left out."""
+
+
+@frozen
+class TournamentRecordEntry(Extended):
+    entry: TournamentEntry
+    hash: str
+
+
+@frozen
+class TournamentRecord:
+    """A whole tournament, secrets included, with all its games."""
+
+    format: Literal["turnbook-tournament-record"]
+    format_version: Annotated[int, Between(1, FORMAT_VERSION)]
+    tournament: Id
+    key: Hex32
+    """The key of the hash chain."""
+    commitment: Hex32
+    version: int
+    """The version of the last entry."""
+    hash: Hex32
+    """The hash of the last entry."""
+    standings: tuple[TournamentStanding, ...] | None
+    """No hash covers them, so the audit works them out again. Null if the tournament has not ended."""
+    entries: tuple[Annotated[Mapping[str, Any], Documented(TournamentRecordEntry)], ...]
+    games: tuple[Record, ...]
+    """In the order in which the entries count them. Abandoned games are among them."""
+
+
+AnyRecord = Record | CampaignRecord | TournamentRecord
 
 
 def game_record(

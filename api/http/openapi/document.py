@@ -13,6 +13,7 @@ from api.http.openapi import docstrings, headers
 from api.http.openapi.schemas import Schema, Schemas
 from api.http.operations import Operation
 from domain.data.annotations import fields_of
+from projections.exports import table_names
 from turnbook.registry import Registry
 
 _INTRODUCTION: Final = """\
@@ -160,6 +161,9 @@ def _parameters(operation: Operation, requests: Schemas) -> list[dict[str, Any]]
             {"enum": list(requests.rulesets)} if operation.policy.subject == "ruleset" else {"format": "uuid"}
         )
         found.append({"name": "id", "in": "path", "required": True, "schema": {"type": "string", **id}})
+    if "{table}" in operation.path:
+        tables = {"type": "string", "enum": table_names(requests.rulesets.values())}
+        found.append({"name": "table", "in": "path", "required": True, "schema": tables})
     if "{line}" in operation.path:
         found.append(
             {"name": "line", "in": "path", "required": True, "schema": {"type": "integer", "minimum": 1}}

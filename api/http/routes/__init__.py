@@ -16,6 +16,7 @@ from api.http.routes import (
     streams,
     table,
     talk,
+    tournaments,
     watching,
 )
 
@@ -35,6 +36,7 @@ ALL: Final = tuple(
         watching,
         history,
         campaigns,
+        tournaments,
         service,
     )
 )

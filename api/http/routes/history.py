@@ -2,33 +2,47 @@ from typing import Annotated, Any, Literal
 
 from api.http import policies
 from api.http.answers import Answer
+from api.http.downloads import Download
 from api.http.inputs import read_bytes
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import created
-from api.http.routes.queries import WatchQuery
-from domain.evolving import frozen
+from api.http.routes.queries import Version, WatchQuery
+from domain.evolving import evolve, frozen
 from domain.shapes import Between, Matching, Part
 from projections.game import Game
 from services.fields import PaceMs
 from services.games.access import require_record, visit
 from services.games.creating import CopyVisibility, ForkRequest
+from services.games.receipts import KeySet, SignedReceipt
+from services.lobby.exports import ExportFormat, TableQuery
 from services.lobby.lobby import ExportQuery, RecordPage
 from services.players.visitor import require_play
 from services.sharing.encoded import Encoded, digest_of
 from turnbook.codec.json_text import as_ascii
-from turnbook.records.checks import RECEIPT, Audit, Receipt
+from turnbook.records.checks import Audit
 from turnbook.records.formats import Record
+from turnbook.records.receipts import BARE, SIGNED, Receipt
 
 route = Routes("History")
 
 
 @frozen
 class AuditQuery(WatchQuery):
-    receipt: Annotated[str, Matching(RECEIPT, "VERSION:HASH")] | None = None
-    """A version and its hash as you saw them during play, joined by a colon."""
+    receipt: (
+        Annotated[str, Matching(BARE, "VERSION:HASH")]
+        | Annotated[str, Matching(SIGNED, "a signed receipt")]
+        | None
+    ) = None
+    """A signed receipt, or a version and its hash as you saw them during play, joined by a colon."""
 
     def receipts(self) -> list[Receipt]:
         return [Receipt.parse(self.receipt)] if self.receipt else []
+
+
+@frozen
+class ReceiptQuery(WatchQuery):
+    at: Version | None = None
+    """By default the newest version."""
 
 
 @frozen
@@ -76,6 +90,21 @@ async def audit_game(call: Call, query: AuditQuery) -> Encoded:
     """Check the stored chain, and decide every command again. For those who may read the record."""
     with call.turnbook.records.room(call.visitor.address):
         return await call.turnbook.records.audit(await _record(call), query.receipts())
+
+
+@route("GET", "/v1/games/{id}/receipt", policies.GAME_VIEWER)
+async def get_receipt(call: Call, query: ReceiptQuery) -> SignedReceipt:
+    """The server's signature on the game's history up to a version.
+
+    With it and the record, anyone can show offline that the history was changed.
+    """
+    return await call.turnbook.receipts.at(await visit(call.turnbook.games, call.id, call.visitor), query.at)
+
+
+@route("GET", "/.well-known/jwks.json", policies.NO_TOKEN)
+async def get_signing_keys(call: Call) -> KeySet:
+    """The public keys of receipts, retired ones too, as a JSON Web Key Set."""
+    return await call.turnbook.receipts.key_set()
 
 
 @route(
@@ -141,3 +170,24 @@ async def list_records(call: Call, query: ExportQuery) -> Encoded:
     It takes the lobby's filters. As there, `player`, `host` and `tag` add your own unlisted and private games.
     """
     return await as_file(call, await call.turnbook.lobby.export(query, call.bearer))
+
+
+@route(
+    "GET",
+    "/v1/exports/{table}",
+    policies.ANYONE,
+    media={"application/x-ndjson": None, "text/csv": None},
+    headers=("Content-Disposition",),
+    download=True,
+)
+async def export_table(call: Call, query: TableQuery) -> Download:
+    """One table of all the finished games that `/records` would list, in one answer.
+
+    `results` has a row for each seat, `moves` for each decision that was not undone, and each stats table its own
+    rows. Every row has `game`, and `player` and `place` where it has a seat.
+    """
+    accepted: ExportFormat = "csv" if call.request.header(b"accept").startswith("text/csv") else "ndjson"
+    query = evolve(query, format=query.format or accepted)
+    pieces = await call.turnbook.exports.table(call.name, query, call.bearer)
+    media_type = "text/csv; charset=utf-8" if query.format == "csv" else "application/x-ndjson"
+    return Download(call, pieces, media_type, f"turnbook-{call.name}.{query.format}")

@@ -15,6 +15,7 @@ from domain.ruleset import Refusal
 from projections.campaign import CampaignEntryView, CampaignView
 from projections.entries import EntryView
 from projections.game import Game
+from projections.tournament import TournamentEntryView, TournamentView
 from services.games.access import visit
 from services.notices.notices import NOTICES
 from services.notices.player_stream import RESUME
@@ -45,6 +46,14 @@ class CampaignStreamQuery(WatchQuery):
     """Resume after this version. Last-Event-ID overrides it. With neither, the stream starts now."""
 
 
+@frozen
+class TournamentStreamQuery(WatchQuery):
+    after: Version | Literal["end"] | None = None
+    """Resume after this version. Last-Event-ID overrides it. With neither, the stream starts now."""
+    frames: Literal["all", "entries"] = "all"
+    """`entries` leaves out the `tournament` frames, which are most of the bytes."""
+
+
 def _resume_point(call: Call, after: int | str | None) -> tuple[int | str | None, str]:
     """Where to resume, and the name of the header or parameter that says so."""
     header = read_header(call.request, "Last-Event-ID", "[0-9]{1,9}|end", "the id of a frame of this stream")
@@ -63,6 +72,12 @@ async def _campaign_frames(call: Call, query: CampaignStreamQuery) -> Batches | 
     resume = _resume_point(call, query.after)
     campaign = await call.turnbook.campaign_queries.visit(call.id, call.visitor)
     return call.turnbook.campaign_streams.open(campaign, call.visitor, query.seat, *resume)
+
+
+async def _tournament_frames(call: Call, query: TournamentStreamQuery) -> Batches | None:
+    resume, detail = _resume_point(call, query.after), Detail(views=query.frames == "all")
+    tournament = await call.turnbook.tournament_queries.visit(call.id, call.visitor)
+    return call.turnbook.tournament_streams.open(tournament, call.visitor, None, *resume, detail)
 
 
 def _as_events(frames: Batches | None) -> Sendable:
@@ -113,6 +128,22 @@ async def stream_campaign(call: Call, query: CampaignStreamQuery) -> Sendable:
 
 @route(
     "GET",
+    "/v1/tournaments/{id}/stream",
+    policies.TOURNAMENT_VIEWER,
+    statuses=(200, 204),
+    media={"text/event-stream": {"entry": TournamentEntryView, "tournament": TournamentView, "end": End}},
+)
+async def stream_tournament(call: Call, query: TournamentStreamQuery) -> Sendable:
+    """Follow a tournament, as server-sent events.
+
+    It works like a game's stream, with `tournament` frames in place of `game` frames. `/v1/tournaments/{id}/ws`
+    carries the same frames over a WebSocket.
+    """
+    return _as_events(await _tournament_frames(call, query))
+
+
+@route(
+    "GET",
     "/v1/players/me/stream",
     policies.PLAYER,
     media={"text/event-stream": NOTICES},
@@ -140,7 +171,12 @@ async def campaign_socket(socket: WebSocket[Any, Any, Any]) -> None:
     await _serve_socket(socket, CampaignStreamQuery, _campaign_frames)
 
 
-SOCKETS: Final = game_socket, campaign_socket
+@websocket("/v1/tournaments/{id:str}/ws")
+async def tournament_socket(socket: WebSocket[Any, Any, Any]) -> None:
+    await _serve_socket(socket, TournamentStreamQuery, _tournament_frames)
+
+
+SOCKETS: Final = game_socket, campaign_socket, tournament_socket
 
 
 async def _serve_socket(

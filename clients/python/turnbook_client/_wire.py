@@ -5,6 +5,7 @@ import logging
 import random
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from time import monotonic
 from typing import Any, Final
 from urllib.parse import quote, urlencode
@@ -14,6 +15,7 @@ import httpx
 
 from turnbook_client._errors import ApiError, TurnbookError, Unreachable
 from turnbook_client._network import BasicIfAsked
+from turnbook_client._receipts import ReceiptKeeper
 from turnbook_client.types import GameRef, Json
 
 log = logging.getLogger("turnbook_client")
@@ -54,7 +56,7 @@ def key_or_new(idempotency_key: str | None) -> str:
 
 def honours_keys(path: str) -> bool:
     """Whether a write there is safe to repeat with its key. Other routes ignore one, and would act twice."""
-    return re.match("/v1/(games|campaigns|webhooks)([/?]|$)", path) is not None
+    return re.match("/v1/(games|campaigns|tournaments|webhooks)([/?]|$)", path) is not None
 
 
 class Form(dict[str, str]):
@@ -138,7 +140,13 @@ class BaseClient:
     _http: httpx.Client | httpx.AsyncClient
 
     def __init__(
-        self, url: str, token: str | None, timeout: float, retry_seconds: float, silence_seconds: float
+        self,
+        url: str,
+        token: str | None,
+        timeout: float,
+        retry_seconds: float,
+        silence_seconds: float,
+        receipt_dir: str | Path | None = None,
     ) -> None:
         try:
             address = httpx.URL(url)
@@ -159,6 +167,8 @@ class BaseClient:
         self.timeout = timeout
         self.retry_seconds = retry_seconds
         self.silence_seconds = silence_seconds
+        self._receipt_keeper = ReceiptKeeper(receipt_dir)
+        self.receipts = self._receipt_keeper.by_game
 
     def _build_request(
         self,
@@ -186,12 +196,14 @@ class BaseClient:
         return self._http.build_request(method, url, headers=headers, content=body, timeout=timeout)
 
     def _parse_body(self, response: httpx.Response, allow_text: bool) -> Any:
-        if allow_text and "json" not in response.headers.get("content-type", ""):
+        if allow_text and not re.search("[/+]json", response.headers.get("content-type", "")):
             return response.text or None
         try:
-            return response.json() if response.content else None
+            answer = response.json() if response.content else None
         except ValueError:
             raise Unreachable(f"{self.url} does not answer in JSON. Is it a Turnbook server?") from None
+        self._receipt_keeper.note(answer)
+        return answer
 
     def _unreachable(self, error: httpx.RequestError) -> Unreachable:
         failure = Unreachable(f"No answer from {self.url}: {str(error) or type(error).__name__}")

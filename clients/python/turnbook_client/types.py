@@ -9,6 +9,8 @@ GameRef = str | Mapping[str, Any]
 """A game's id, or the game."""
 CampaignRef = str | Mapping[str, Any]
 """A campaign's id, or the campaign."""
+TournamentRef = str | Mapping[str, Any]
+"""A tournament's id, or the tournament."""
 Bot = Callable[[Any, Any], Mapping[str, Any] | Awaitable[Mapping[str, Any]]]
 """Given the game and its content, returns a command. Only `AsyncClient` takes one that is async."""
 Status = Literal["waiting", "playing", "finished", "abandoned"]
@@ -21,6 +23,7 @@ AppScope = Literal["play", "move", "read"]
 NoticeType = Literal[
     "invited", "started", "turn", "deadline_near", "timed_out", "undo_request", "proposal", "finished"
 ]
+Departure = Literal["withdrawn", "forfeited", "absent"]
 WebhookFormat = Literal["json", "discord", "slack", "ntfy"]
 SeatChoice = int | Literal["none"] | None
 """The seat whose view you want, which must be yours, or "none" for a spectator's view."""
@@ -197,6 +200,13 @@ class Origin(TypedDict):
     hash: str
 
 
+class TournamentTable(TypedDict):
+    id: str
+    round: int
+    table: int
+    duplicate: bool
+
+
 class Deadline(TypedDict):
     seat: int
     at: str
@@ -208,6 +218,8 @@ class Live(TypedDict):
     pace_ms: int
     standing_order: NotRequired[Json]
     rematch: NotRequired[str]
+    sealed: NotRequired[bool]
+    receipt: NotRequired[str]
 
 
 class You(TypedDict):
@@ -256,6 +268,7 @@ class LobbyGame(TypedDict):
     watch_delay_seconds: int
     progress: int
     standings: list[int]
+    tournament: NotRequired[TournamentTable]
     live: NotRequired[Live]
     invite: NotRequired[str]
     watch_key: NotRequired[str]
@@ -506,6 +519,143 @@ class FinishedNotice(TypedDict):
     version: int
     status: Status
     outcome: Outcome | None
+    receipt: str | None
+
+
+class SignedReceipt(TypedDict):
+    receipt: str
+
+
+class PublicKey(TypedDict):
+    kty: str
+    crv: str
+    x: str
+    kid: str
+    alg: str
+    use: str
+
+
+class KeySet(TypedDict):
+    keys: list[PublicKey]
+
+
+class TournamentSummary(TypedDict):
+    id: str
+    name: str
+    ruleset: str
+    host: str
+    status: Status
+    format: Literal["round_robin", "swiss"]
+    deals: Literal["fresh", "duplicate"]
+    table_seats: int
+    visibility: Visibility
+    rated: bool
+    turn_seconds: int | None
+    entrant_count: int
+    round: int
+    planned_rounds: int | None
+    version: int
+    commitment: str
+    hash: str
+    created_at: str
+    updated_at: str
+
+
+class TournamentStanding(TypedDict):
+    rank: int
+    entrant: int
+    name: str
+    player: str | None
+    bot: str | None
+    points: int
+    tiebreak: list[int]
+    games: int
+    byes: int
+    left: Departure | None
+
+
+class TournamentSeat(TypedDict):
+    entrant: int
+    place: int | None
+    score: int | None
+    points: int | None
+    absent: NotRequired[bool]
+
+
+class TournamentGame(TypedDict):
+    id: str
+    status: Literal["playing", "finished", "abandoned"]
+    seats: list[TournamentSeat]
+
+
+class TournamentRound(TypedDict):
+    number: int
+    status: Literal["playing", "finished"]
+    games: list[TournamentGame]
+    byes: list[int]
+
+
+class TournamentYou(TypedDict):
+    entrant: int
+    left: Departure | None
+    game: str | None
+
+
+class Tournament(TournamentSummary):
+    options: Json
+    undo: UndoMode
+    bank_seconds: int | None
+    night: Night | None
+    on_timeout: OnTimeout
+    advice: bool
+    watch_delay_seconds: int
+    max_absences: int | None
+    seeded: bool
+    tiebreaks: list[str]
+    standings: list[TournamentStanding]
+    rounds: list[TournamentRound]
+    you: TournamentYou | None
+    invite: NotRequired[str]
+    watch_key: NotRequired[str]
+
+
+class TournamentEntry(TypedDict):
+    version: int
+    time: str
+    command: Json
+    events: list[Json]
+    text: str
+    hash: str
+
+
+class TournamentPlayed(TypedDict):
+    entry: TournamentEntry
+    tournament: Tournament
+
+
+class TournamentRecord(TypedDict):
+    format: str
+    format_version: int
+    tournament: str
+    key: str
+    commitment: str
+    version: int
+    hash: str
+    standings: list[TournamentStanding] | None
+    entries: list[Json]
+    games: list[Record]
+
+
+class TournamentEntryFrame(TypedDict):
+    event: Literal["entry"]
+    id: str
+    data: TournamentEntry
+
+
+class TournamentFrame(TypedDict):
+    event: Literal["tournament"]
+    id: str
+    data: Tournament
 
 
 class EntryFrame(TypedDict):
@@ -613,6 +763,7 @@ class ChancesFrame(TypedDict):
 Frame = EntryFrame | GameFrame | EndFrame | ChatFrame | ChatRemovedFrame
 TvFrame = FeaturedFrame | EntryFrame | GameFrame | ChancesFrame
 CampaignStreamFrame = CampaignEntryFrame | CampaignFrame | EndFrame
+TournamentStreamFrame = TournamentEntryFrame | TournamentFrame | EndFrame
 NoticeFrame = (
     TurnFrame
     | UndoFrame

@@ -24,7 +24,7 @@ export interface GamesOptions extends BotOptions {
 const LONG_POLL_SECONDS = 20;
 const CONTENT_CACHE_SIZE = 64;
 const MOVED_ON = ["stale_prompt", "game_over", "game_paused", "no_undo_request", "no_proposal"];
-const isOver = (game: Game) => game.status !== "waiting" && game.status !== "playing";
+const isOver = ({ status }: Pick<Game, "status">) => status !== "waiting" && status !== "playing";
 
 export class BotLoop {
   private readonly contents = new Map<string, Content>();
@@ -74,6 +74,27 @@ export class BotLoop {
       }
     }
     throw new Unreachable(`${this.client.url} ended the stream of notices.`);
+  }
+
+  async playTournament(ref: Ref): Promise<Schemas["Tournament"]> {
+    const played = new Set<string | null>([null]);
+    for (;;) {
+      const tournament = await this.awaitTable(ref, played);
+      if (!tournament.you) throw new TypeError("You have not entered this tournament. Join it first.");
+      const { game } = tournament.you;
+      if (game === null) return tournament;
+      played.add(game);
+      // The seat may have been lost to the clock already.
+      if ((await this.client.getGame(game, {}, this.each)).you) await this.playGame(game);
+    }
+  }
+
+  /** The tournament, once it has a game for you that is not among those, or has nothing more for you. */
+  private async awaitTable(ref: Ref, played: Set<string | null>): Promise<Schemas["Tournament"]> {
+    for await (const { event, data } of this.client.streamTournament(ref, {}, this.each)) {
+      if (event === "tournament" && (!data.you || !played.has(data.you.game) || isOver(data))) return data;
+    }
+    return this.client.getTournament(ref, {}, this.each);
   }
 
   private async answer({ event, data }: Frame<"stream_notices">): Promise<void> {

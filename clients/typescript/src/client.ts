@@ -35,4 +35,9 @@ export class Client extends Routes {
   playGames(bot: Bot, options: GamesOptions = {}): Promise<Schemas["FinishedNotice"][]> {
     return new BotLoop(this, bot, options).playGames(options);
   }
+
+  /** Plays each of your games in a tournament that you have joined, and returns it once it is over. */
+  playTournament(tournament: Ref, bot: Bot, options: BotOptions = {}): Promise<Schemas["Tournament"]> {
+    return new BotLoop(this, bot, options).playTournament(tournament);
+  }
 }

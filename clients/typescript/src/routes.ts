@@ -111,6 +111,11 @@ export class Routes extends Transport {
   importRecord = this.call("import_record");
   forkGame = this.call("fork_game");
   listRecords = this.list("list_records");
+  /** The receipt is also kept in `receipts`. */
+  getReceipt = this.call("get_receipt");
+  getSigningKeys = this.call("get_signing_keys");
+  /** The whole table as text: a line of JSON for each row, or CSV. */
+  exportTable = this.call("export_table");
 
   createCampaign = this.call("create_campaign");
   listCampaigns = this.list("list_campaigns");
@@ -128,6 +133,19 @@ export class Routes extends Transport {
   changeCampaignKeys = this.call("change_campaign_keys");
   getCampaignRecord = this.call("get_campaign_record");
   auditCampaign = this.call("audit_campaign");
+
+  createTournament = this.call("create_tournament");
+  listTournaments = this.list("list_tournaments");
+  getTournament = this.call("get_tournament");
+  listTournamentEntries = this.list("list_tournament_entries", "after");
+  streamTournament = this.stream("stream_tournament");
+  joinTournament = this.call("join_tournament");
+  withdrawFromTournament = this.call("withdraw_from_tournament");
+  addEntrant = this.call("add_entrant");
+  startTournament = this.call("start_tournament");
+  forfeitEntrant = this.call("forfeit_entrant");
+  abandonTournament = this.call("abandon_tournament");
+  getTournamentRecord = this.call("get_tournament_record");
 
   getHealth = this.call("get_health");
   getLiveness = this.call("get_liveness");

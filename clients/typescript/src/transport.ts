@@ -2,6 +2,7 @@
 import { ApiError, errorOf, TurnbookError, Unreachable } from "./errors.js";
 import { EventReader, type RawFrame } from "./events.js";
 import { ROUTES } from "./generated/routes.js";
+import { noteReceipt, type ReceiptStore, RecentReceipts } from "./receipts.js";
 import { Backoff, Timer } from "./timing.js";
 import type { Call, CallOptions, List, OperationId, Ref, Stream, StreamId, StreamOptions } from "./types.js";
 
@@ -15,6 +16,8 @@ export interface ClientOptions {
   silenceSeconds?: number;
   /** Your own fetch, for proxies or certificates. */
   fetch?: typeof fetch;
+  /** Where to keep signed receipts. By default in memory, for the last 10,000 games. */
+  receipts?: ReceiptStore;
 }
 
 /** What the OpenAPI document says of an operation. */
@@ -45,6 +48,8 @@ export class Transport {
   timeoutSeconds: number;
   retrySeconds: number;
   silenceSeconds: number;
+  /** By game id, the newest signed receipt that this client has seen. A game that has ended comes with its last. */
+  readonly receipts: ReceiptStore;
   private readonly fetch: typeof fetch;
 
   constructor(url = "http://127.0.0.1:8000", options: ClientOptions = {}) {
@@ -59,6 +64,7 @@ export class Transport {
     this.timeoutSeconds = options.timeoutSeconds ?? 30;
     this.retrySeconds = options.retrySeconds ?? 60;
     this.silenceSeconds = options.silenceSeconds ?? 35;
+    this.receipts = options.receipts ?? new RecentReceipts();
     // A browser's fetch refuses to be called as another object's method.
     this.fetch = (...given) => (options.fetch ?? fetch)(...given);
   }
@@ -69,7 +75,9 @@ export class Transport {
     return async (...given) => {
       const request = outgoing(route, given);
       const key = route.keyed ? (request.options.idempotencyKey ?? newKey()) : undefined;
-      return this.send(request, repeatable || route.keyed || route.method === "GET", key);
+      const answer = await this.send(request, repeatable || route.keyed || route.method === "GET", key);
+      noteReceipt(this.receipts, answer);
+      return answer;
     };
   }
 
@@ -133,6 +141,7 @@ export class Transport {
             timer.stop();
             backoff = new Backoff(this.retrySeconds);
             for (const frame of events.feed(chunk.value)) {
+              noteReceipt(this.receipts, frame.data);
               if (keep(frame)) yield frame;
               if (frame.event === "end") return;
             }
@@ -165,7 +174,7 @@ export class Transport {
 
   private parse(request: Outgoing, response: Response, text: string): unknown {
     if (response.status === 204) return undefined;
-    if (/^text\/(csv|markdown|plain)/.test(response.headers.get("Content-Type") ?? "")) return text;
+    if (/^(text\/(csv|markdown|plain)|application\/x-ndjson)/.test(response.headers.get("Content-Type") ?? "")) return text;
     try {
       return JSON.parse(text);
     } catch {

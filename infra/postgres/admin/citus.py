@@ -15,6 +15,7 @@ from infra.postgres.scripts import allow_citus
 SHARDED: Final = {
     "games": "id",
     "campaigns": "id",
+    "tournaments": "id",
     "entries": "game_id",
     "lobby": "game_id",
     "listings": "game_id",
@@ -24,7 +25,14 @@ SHARDED: Final = {
     "analyses": "game_id",
 }
 # Citus sends a call of one of these to the worker that has the log.
-_DELEGATED: Final = ("append_game", "append_campaign", "set_pace", "set_order")
+_DELEGATED: Final = (
+    "append_game",
+    "append_campaign",
+    "append_tournament",
+    "unseal_game",
+    "set_pace",
+    "set_order",
+)
 _MOST_TRIES: Final = 60
 _DISTRIBUTED: Final = "SELECT logicalrelid::text FROM pg_dist_partition"
 _TRIGGERS: Final = (

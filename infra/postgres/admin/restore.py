@@ -12,7 +12,7 @@ from infra.postgres.admin.backup_file import BackupReader, BadBackup, Header, Ta
 from infra.postgres.connecting import connect
 
 # Any server that has run fills these tables, so their rows do not count as data.
-_BOOKKEEPING: Final = {"installation", "outages", "watchers"}
+_BOOKKEEPING: Final = {"installation", "outages", "signing_keys", "watchers"}
 # How long to watch for a heartbeat. A running server sends several a second.
 _LISTEN_SECONDS: Final = 2
 _SEQUENCES: Final = """

@@ -26,7 +26,7 @@ class StoredLogs:
         self._connection = connection
         if not (version := schema.version(connection)):
             raise SchemaError("The database holds no Turnbook data, so there is nothing to audit.")
-        kinds: tuple[Kind, ...] = ("games", "campaigns")
+        kinds: tuple[Kind, ...] = ("games", "campaigns", "tournaments")
         self._kinds = [kind for kind in kinds if kind in schema.made("TABLE", version)]
 
     def count(self) -> int:
@@ -44,19 +44,22 @@ class StoredLogs:
         # The lobby is read first, so that a move in between can only make the log longer than the lobby says.
         listed = self._rows("SELECT version FROM lobby WHERE game_id = %s", id)
         entries = [StoredEntry(*row) for row in self._rows(_ENTRIES, id)]
-        games = [
+        games = (
             self._log("games", game, game_key)
-            for _, game in (ended_games(entries) if kind == "campaigns" else ())
+            for _, game in (() if kind == "games" else ended_games(entries))
             for (game_key,) in self._rows("SELECT key FROM games WHERE id = %s", game)
-        ]
-        return StoredLog(kind, id, key, entries, listed[0][0] if listed else 0, games)
+        )
+        reached = listed[0][0] if listed else 0
+        return StoredLog(kind, id, key, entries, reached, games if kind == "tournaments" else list(games))
 
     def strays(self) -> list[str]:
-        """The ids of logs that have entries, but no row in `games` or `campaigns`."""
-        ids = [id for (id,) in self._rows(_STRAYS)]
-        if "campaigns" in self._kinds:
-            owned = self._rows("SELECT id::text FROM campaigns WHERE id = ANY (%s::uuid[])", ids)
-            return sorted(set(ids) - {id for (id,) in owned})
+        """The ids of logs that have entries, but no row in `games`, `campaigns` or `tournaments`."""
+        ids = {id for (id,) in self._rows(_STRAYS)}
+        for kind in self._kinds[1:]:
+            statement = sql.SQL("SELECT id::text FROM {} WHERE id = ANY (%s::uuid[])").format(
+                sql.Identifier(kind)
+            )
+            ids -= {id for (id,) in self._rows(statement, list(ids))}
         return sorted(ids)
 
     def _rows(self, statement: str | sql.Composed, *parameters: object) -> Sequence[Any]:

@@ -42,6 +42,29 @@ export function neverRun(client: Client): void {
 }
 
 export const checks: Record<string, (url: string, token?: string) => Promise<unknown>> = {
+  async tournament(url) {
+    const [winner, loser] = [new Client(url), new Client(url)];
+    await Promise.all([winner.signUp({ name: "Ana" }), loser.signUp({ name: "Ben" })]);
+    const settings = { table_seats: 2, turn_seconds: 60, rounds: 2, rated: true };
+    const cup = await winner.createTournament({ name: "Cup", ruleset: "solus-grid", format: "swiss", ...settings });
+    await Promise.all([winner.joinTournament(cup), loser.joinTournament(cup)]);
+    const givesUp: Bot = async (game, content) => (await loser.resign(game), modest(game, content));
+    const playing = [winner.playTournament(cup, modest), loser.playTournament(cup, givesUp)] as const;
+    await winner.startTournament(cup);
+    const [{ standings, rounds }] = await Promise.all(playing);
+    const games = rounds.flatMap((round) => round.games.map((game) => game.id));
+    const kept = games.map((game) => winner.receipts.get(game));
+    await Promise.all(games.map((game) => winner.getReceipt(game, { at: 1 })));
+    const rows = await winner.exportTable({ table: "results", host: "me" });
+    return {
+      standings: standings.map((each) => [each.name, each.points]),
+      games,
+      kept,
+      afterwards: games.map((game) => winner.receipts.get(game)),
+      rows: rows.trim().split("\n").length,
+    };
+  },
+
   async community(url) {
     const [player, app, phone] = [new Client(url), new Client(url), new Client(url)];
     const { id } = await player.signUp({ name: "Zoë" });

@@ -7,9 +7,19 @@ from typing import Final
 
 from turnbook_client._async.games import AsyncGameRoutes
 from turnbook_client._async.players import AsyncPlayerRoutes
+from turnbook_client._async.tournaments import AsyncTournamentRoutes
 from turnbook_client._callbacks import acall_bot, acall_handler
 from turnbook_client._errors import ApiError, Unreachable
-from turnbook_client.types import Bot, FinishedNotice, Game, GameRef, Json, ProposalType
+from turnbook_client.types import (
+    Bot,
+    FinishedNotice,
+    Game,
+    GameRef,
+    Json,
+    ProposalType,
+    Tournament,
+    TournamentRef,
+)
 
 _LONG_POLL_SECONDS: Final = 20
 _CONTENT_CACHE_SIZE: Final = 64
@@ -17,7 +27,7 @@ _CONTENT_CACHE_SIZE: Final = 64
 _USUALLY_ACCEPTED: Final[tuple[ProposalType, ...]] = ("pause", "replace")
 
 
-class AsyncBotLoops(AsyncPlayerRoutes, AsyncGameRoutes):
+class AsyncBotLoops(AsyncPlayerRoutes, AsyncGameRoutes, AsyncTournamentRoutes):
     async def play_game(
         self,
         game: GameRef,
@@ -101,6 +111,30 @@ class AsyncBotLoops(AsyncPlayerRoutes, AsyncGameRoutes):
                         raise
                     await acall_handler(on_error, frame["data"]["game"], error)
         return finished
+
+    async def play_tournament(self, tournament: TournamentRef, bot: Bot) -> Tournament:
+        """Plays each of your games in a tournament that you have joined, and returns it once it is over."""
+        played: set[str | None] = {None}
+        while True:
+            current = await self._await_table(tournament, played)
+            if current["you"] is None:
+                raise ValueError("You have not entered this tournament. Join it first.")
+            if (game := current["you"]["game"]) is None:
+                return current
+            played.add(game)
+            # The seat may have been lost to the clock already.
+            if (await self.get_game(game))["you"]:
+                await self.play_game(game, bot)
+
+    async def _await_table(self, tournament: TournamentRef, played: Collection[str | None]) -> Tournament:
+        """The tournament, once it has a game for you that is not among those, or has nothing more for you."""
+        async with aclosing(self.stream_tournament(tournament)) as frames:
+            async for frame in frames:
+                if frame["event"] == "tournament":
+                    current, you = frame["data"], frame["data"]["you"]
+                    if not you or you["game"] not in played or current["status"] in ("finished", "abandoned"):
+                        return current
+        return await self.get_tournament(tournament)
 
     async def _play_move(self, game: Game, bot: Bot, content_cache: dict[str, Json]) -> Game | None:
         """Returns the game after the bot's move, or None if it was not the bot's turn or the move came too late."""

@@ -1,5 +1,6 @@
 """The public client class."""
 
+from pathlib import Path
 from typing import Final, Self
 
 import httpx
@@ -26,6 +27,9 @@ class AsyncClient(
     `timeout` limits each try of a request, whole. Retries may begin for `retry_seconds` after the first
     failure. A stream reconnects after `silence_seconds` with no data; the server sends some at least every
     15 seconds. `http` is your own httpx client, for proxies or certificates, and you close it yourself.
+
+    `receipts` has, by game id, the newest signed receipt that this client has seen. A game that has ended
+    comes with its last one. With `receipt_dir`, each is also saved there, as `GAME.VERSION.jws`.
     """
 
     def __init__(
@@ -37,8 +41,9 @@ class AsyncClient(
         retry_seconds: float = 60,
         silence_seconds: float = 35,
         http: httpx.AsyncClient | None = None,
+        receipt_dir: str | Path | None = None,
     ) -> None:
-        super().__init__(url, token, timeout, retry_seconds, silence_seconds)
+        super().__init__(url, token, timeout, retry_seconds, silence_seconds, receipt_dir)
         self._http = http or httpx.AsyncClient(
             transport=httpx.AsyncHTTPTransport(limits=_LIMITS, proxy=proxy_for(self.url))
         )

@@ -92,6 +92,7 @@ class AsyncTransport(BaseClient):
                         async for chunk in response.aiter_bytes():
                             backoff.reset()
                             for frame in filter(keep, reader.feed(chunk)):
+                                self._receipt_keeper.note(frame["data"])
                                 yield frame
                                 if frame["event"] == "end":
                                     return
@@ -103,6 +104,29 @@ class AsyncTransport(BaseClient):
             except httpx.RequestError as error:
                 failure = self._unreachable(error)
             last_id = reader.last_id
+            await asyncio.sleep(backoff.pause_after(failure))
+
+    async def _chunks(self, path: str, query: Mapping[str, Any] | None) -> AsyncGenerator[bytes, None]:
+        """Yields an answer as it arrives. It is asked for again only until its first byte has come."""
+        request = self._build_request("GET", path, query, {}, self.timeout)
+        backoff, begun = Backoff(self.retry_seconds), False
+        while True:
+            failure: TurnbookError
+            try:
+                async with aclosing(await self._http.send(request, auth=self._auth, stream=True)) as response:
+                    if response.is_success:
+                        async for chunk in response.aiter_bytes():
+                            begun = True
+                            yield chunk
+                        return
+                    await response.aread()
+                    failure = error_of(response)
+                    if failure.status < 500 and failure.status != 429:
+                        raise failure
+            except httpx.RequestError as error:
+                failure = self._unreachable(error)
+            if begun:
+                raise failure
             await asyncio.sleep(backoff.pause_after(failure))
 
     def _require_event_stream(self, response: httpx.Response) -> None:

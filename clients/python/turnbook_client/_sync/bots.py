@@ -10,7 +10,17 @@ from turnbook_client._callbacks import call_bot, call_handler
 from turnbook_client._errors import ApiError, Unreachable
 from turnbook_client._sync.games import SyncGameRoutes
 from turnbook_client._sync.players import SyncPlayerRoutes
-from turnbook_client.types import Bot, FinishedNotice, Game, GameRef, Json, ProposalType
+from turnbook_client._sync.tournaments import SyncTournamentRoutes
+from turnbook_client.types import (
+    Bot,
+    FinishedNotice,
+    Game,
+    GameRef,
+    Json,
+    ProposalType,
+    Tournament,
+    TournamentRef,
+)
 
 _LONG_POLL_SECONDS: Final = 20
 _CONTENT_CACHE_SIZE: Final = 64
@@ -18,7 +28,7 @@ _CONTENT_CACHE_SIZE: Final = 64
 _USUALLY_ACCEPTED: Final[tuple[ProposalType, ...]] = ("pause", "replace")
 
 
-class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes):
+class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes, SyncTournamentRoutes):
     def play_game(
         self,
         game: GameRef,
@@ -98,6 +108,30 @@ class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes):
                         raise
                     call_handler(on_error, frame["data"]["game"], error)
         return finished
+
+    def play_tournament(self, tournament: TournamentRef, bot: Bot) -> Tournament:
+        """Plays each of your games in a tournament that you have joined, and returns it once it is over."""
+        played: set[str | None] = {None}
+        while True:
+            current = self._await_table(tournament, played)
+            if current["you"] is None:
+                raise ValueError("You have not entered this tournament. Join it first.")
+            if (game := current["you"]["game"]) is None:
+                return current
+            played.add(game)
+            # The seat may have been lost to the clock already.
+            if (self.get_game(game))["you"]:
+                self.play_game(game, bot)
+
+    def _await_table(self, tournament: TournamentRef, played: Collection[str | None]) -> Tournament:
+        """The tournament, once it has a game for you that is not among those, or has nothing more for you."""
+        with closing(self.stream_tournament(tournament)) as frames:
+            for frame in frames:
+                if frame["event"] == "tournament":
+                    current, you = frame["data"], frame["data"]["you"]
+                    if not you or you["game"] not in played or current["status"] in ("finished", "abandoned"):
+                        return current
+        return self.get_tournament(tournament)
 
     def _play_move(self, game: Game, bot: Bot, content_cache: dict[str, Json]) -> Game | None:
         """Returns the game after the bot's move, or None if it was not the bot's turn or the move came too late."""

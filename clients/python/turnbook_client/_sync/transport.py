@@ -92,6 +92,7 @@ class SyncTransport(BaseClient):
                         for chunk in response.iter_bytes():
                             backoff.reset()
                             for frame in filter(keep, reader.feed(chunk)):
+                                self._receipt_keeper.note(frame["data"])
                                 yield frame
                                 if frame["event"] == "end":
                                     return
@@ -103,6 +104,29 @@ class SyncTransport(BaseClient):
             except httpx.RequestError as error:
                 failure = self._unreachable(error)
             last_id = reader.last_id
+            time.sleep(backoff.pause_after(failure))
+
+    def _chunks(self, path: str, query: Mapping[str, Any] | None) -> Generator[bytes, None]:
+        """Yields an answer as it arrives. It is asked for again only until its first byte has come."""
+        request = self._build_request("GET", path, query, {}, self.timeout)
+        backoff, begun = Backoff(self.retry_seconds), False
+        while True:
+            failure: TurnbookError
+            try:
+                with closing(self._http.send(request, auth=self._auth, stream=True)) as response:
+                    if response.is_success:
+                        for chunk in response.iter_bytes():
+                            begun = True
+                            yield chunk
+                        return
+                    response.read()
+                    failure = error_of(response)
+                    if failure.status < 500 and failure.status != 429:
+                        raise failure
+            except httpx.RequestError as error:
+                failure = self._unreachable(error)
+            if begun:
+                raise failure
             time.sleep(backoff.pause_after(failure))
 
     def _require_event_stream(self, response: httpx.Response) -> None:

@@ -1,0 +1,1 @@
+"""A tournament: its entrants, the pairing of its rounds, and its standings."""

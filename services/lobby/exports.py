@@ -1,0 +1,108 @@
+"""Exporting a table of many finished games, one game at a time."""
+
+from collections.abc import AsyncGenerator, Iterable, Iterator
+from contextlib import aclosing
+from functools import partial
+from typing import Literal
+
+from domain.evolving import evolve, frozen
+from domain.ruleset import Rulesets
+from domain.shapes import RulesetId
+from domain.table.entry import Id
+from domain.table.table import Status, Tag
+from projections import exports, stats
+from projections.csv_text import csv_lines
+from projections.exports import Columns, Row
+from projections.game import GameSummary
+from services.errors import NotFound
+from services.games.repository import GameRepository
+from services.lobby.lobby import ExportQuery, Lobby, finished_filter
+from services.lobby.store import LobbyFilter
+from services.players.masking import Masking
+from services.players.store import Caller
+from services.sharing.answers import HeavyAnswers
+from services.sharing.encoded import Encoded, as_encoded
+from services.sharing.slices import Slices
+from turnbook.codec import dump, encode
+
+ExportFormat = Literal["csv", "ndjson"]
+
+
+@frozen
+class TableQuery:
+    format: ExportFormat | None = None
+    """By default NDJSON, unless Accept begins with text/csv."""
+    ruleset: RulesetId | None = None
+    status: Status | None = None
+    """Only finished games are exported, so any other status gives none."""
+    player: Id | Literal["me"] | None = None
+    """Games in which this player had a seat."""
+    host: Id | Literal["me"] | None = None
+    my_turn: bool = False
+    """A finished game waits for nobody, so this gives none."""
+    tag: Tag | None = None
+    """Anyone can use any tag, so a league filters by `host` too."""
+
+
+class Exports:
+    def __init__(
+        self,
+        lobby: Lobby,
+        games: GameRepository,
+        rulesets: Rulesets,
+        masking: Masking,
+        slices: Slices,
+        answers: HeavyAnswers,
+    ) -> None:
+        self._lobby = lobby
+        self._games = games
+        self._rulesets = rulesets
+        self._masking = masking
+        self._slices = slices
+        self._answers = answers
+
+    async def table(self, name: str, query: TableQuery, caller: Caller | None) -> AsyncGenerator[bytes]:
+        """The table in pieces, newest game first. Any refusal comes before the first piece."""
+        wanted = [each for each in self._rulesets.values() if query.ruleset in (None, each.id)]
+        if name not in (names := exports.table_names(wanted)):
+            raise NotFound(f"There is no such table. There is {', '.join(names)}.")
+        filters = ExportQuery(query.ruleset, query.status, query.player, query.host, query.my_turn, query.tag)
+        among = [each.id for each in wanted if exports.has_table(each, name)]
+        only = finished_filter(caller, filters)
+        columns = exports.columns_of(name, wanted)
+        return self._pieces(name, columns, only and evolve(only, among=among), query.format == "csv")
+
+    async def _pieces(
+        self, name: str, columns: Columns, only: LobbyFilter | None, as_csv: bool
+    ) -> AsyncGenerator[bytes]:
+        if as_csv:
+            yield next(csv_lines(list(columns), ())).encode()
+        if only is None:
+            return
+        async with aclosing(self._lobby.every(only)) as games:
+            async for game in games:
+                piece = await self._answers.build(partial(self._piece, name, columns, game, as_csv))
+                yield b"".join(piece.chunks)
+
+    async def _piece(self, name: str, columns: Columns, game: GameSummary, as_csv: bool) -> Encoded:
+        names = list(columns)
+        rows = (exports.in_order(row, names) for row in await self._rows(name, game))
+        lines = map(str.encode, exports.as_csv(columns, map(dump, rows))) if as_csv else _as_ndjson(rows)
+        await self._slices.turn()
+        return as_encoded(b"".join(await self._slices.job().collect(lines)))
+
+    async def _rows(self, name: str, game: GameSummary) -> Iterable[Row]:
+        if name == "results":
+            return exports.result_rows(self._masking.mask.apply(self._masking.erase_among(game.seats, game)))
+        # Folded apart from the cache, from which an export would push out the games that are being played.
+        history = (await self._games.folded((await self._games.stored(game.id, game.version))[1])).history
+        mask = self._masking.of(history)
+        if name == "moves":
+            return map(mask.apply, exports.move_rows(game, history))
+        steps = await self._slices.job().collect(stats.steps_of(history))
+        await self._slices.turn()
+        return exports.stats_rows(game, mask.apply(stats.stats_of(history, steps)), name)
+
+
+def _as_ndjson(rows: Iterable[Row]) -> Iterator[bytes]:
+    return (encode(row) + b"\n" for row in rows)

@@ -1,0 +1,1 @@
+"""Creating, entering and following tournaments, and running them from round to round."""
