@@ -34,6 +34,7 @@ def test_a_newcomer_keeps_a_players_view_after_joining(visit, ana):
     expect(players).to_be_visible()
 
 
+@pytest.mark.long
 def test_the_host_is_led_to_invite_the_friend_who_then_waits_out_a_game(visit, ana, ben):
     campaign = found(ana, ME, OPEN, ME)
     host = visit(person=ana, size=SMALL_PHONE, stored={"primed.solar-175": True})

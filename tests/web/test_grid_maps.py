@@ -20,6 +20,7 @@ def sent(player, person, game, button):
     return grid.last_command(person, game, game["you"]["seat"])
 
 
+@pytest.mark.long
 def test_a_map_is_picked_by_its_picture_and_rivals_money_is_hidden(visit, anyone, axe):
     player = visit("#/new/power-grid")
     page = player.page

@@ -189,9 +189,10 @@ def test_the_consortium_is_placed_and_a_hint_is_followed(visit, ana):
     assert grid.last_command(ana, game, 0) == advice["command"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("style", "size"),
-    [("retro", SMALL_PHONE), pytest.param("classic", LAPTOP, marks=pytest.mark.long)],
+    [("retro", SMALL_PHONE), ("classic", LAPTOP)],
     ids=["phone", "laptop"],
 )
 def test_every_decision_is_accessible_and_fits_the_screen(visit, ana, finished, axe, style, size):

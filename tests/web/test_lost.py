@@ -162,6 +162,7 @@ def test_an_owner_plays_with_their_own_cards(visit):
     expect(player.page.locator(".lost-who").first).to_contain_text("<b>Vega</b>")
 
 
+@pytest.mark.long
 def test_a_phone_says_what_each_choice_costs_and_what_has_just_happened(visit, ana):
     player = visit(person=ana, size=SMALL_PHONE, stored=PRIMED)
     page, box = player.page, player.page.locator(".decision")

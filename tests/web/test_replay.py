@@ -1,11 +1,13 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.http import path
 from tests.web import grid
 
 
+@pytest.mark.long
 def test_the_timeline_scrubs_steps_plays_and_forks(visit, finished, anyone, axe):
     viewer = visit(grid.route(finished, "/replay?at=60"))
     page = viewer.page

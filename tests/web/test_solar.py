@@ -228,6 +228,7 @@ def test_the_form_does_not_allow_a_zone_that_no_ship_can_reach(visit):
     expect(page.locator(".so-plaque")).to_have_count(4)
 
 
+@pytest.mark.long
 def test_a_campaign_goes_from_its_creation_to_its_second_game(visit, axe):
     player = visit("#/solar-175/campaigns?seed=saga", stored=PRIMED)
     page = player.page

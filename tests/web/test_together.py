@@ -9,6 +9,7 @@ from tests.support.http import BOT, ME, OPEN, Person, path
 from tests.web import grid
 
 
+@pytest.mark.long
 def test_an_invite_link_seats_a_stranger_in_a_private_game(visit, axe):
     host = visit("#/new/power-grid")
     host.page.get_by_label("Recharged").check()
@@ -32,6 +33,7 @@ def test_an_invite_link_seats_a_stranger_in_a_private_game(visit, axe):
     expect(stranger.page.get_by_role("heading")).to_have_text("That did not open")
 
 
+@pytest.mark.long
 def test_an_undo_is_done_at_once_or_put_to_the_other_player(visit, ana, ben, axe):
     game = ana.create(ME, OPEN, ruleset="power-grid", seed="web")
     game = ben.post(path(game, "join"))["game"]

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.campaigns import at, found, order
@@ -5,6 +6,7 @@ from tests.support.http import ME, OPEN, OPEN_3, PASS, arranged, path, table_of
 from tests.web.visitor import PHONE
 
 
+@pytest.mark.long
 def test_two_friends_pause_resume_redo_and_the_last_one_claims_the_win(visit, ana, ben, cho, axe):
     game = table_of(
         ana, ben, cho, options={"arranged": arranged(3)}, turn_seconds=600, bank_seconds=300, pace_ms=60_000
@@ -40,6 +42,7 @@ def test_two_friends_pause_resume_redo_and_the_last_one_claims_the_win(visit, an
     expect(guest.page.get_by_role("dialog")).to_contain_text("Every other seat has resigned, so Ben wins.")
 
 
+@pytest.mark.long
 def test_the_waiting_room_declines_removes_fills_and_makes_new_links(visit, ana, ben, cho):
     game = ana.create(ME, OPEN | {"player": ben.id}, OPEN, title="Friday night", pace_ms=60_000)
     cho.post(path(game, "join"), name="Ana")
@@ -59,6 +62,7 @@ def test_the_waiting_room_declines_removes_fills_and_makes_new_links(visit, ana,
     expect(host.page.locator(".table")).to_have_attribute("data-status", "playing")
 
 
+@pytest.mark.long
 def test_a_player_who_timed_out_returns_and_an_abandoned_game_says_why_it_is_not_saved(visit, ana, ben):
     game = table_of(ana, ben, turn_seconds=600, visibility="private")
     player = visit(f"#/games/{game['id']}", person=ana)
@@ -104,6 +108,7 @@ def test_a_new_game_takes_a_title_a_bank_and_a_night(visit, anyone):
     expect(player.button("Hint")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_a_campaigns_players_decline_fill_and_agree_to_end_it(visit, ana, ben, cho):
     campaign = found(ana, ME, OPEN | {"player": cho.id}, OPEN)
     order(ben, campaign, "join")
