@@ -293,6 +293,10 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
         """Complete legal commands, at least one for each offer."""
         return [offer.example for offer in offers]
 
+    def moves_in(self, state: State, seat: int) -> Sequence[Command]:
+        """Like `moves`, for a game whose offers alone cannot tell. It must use nothing that the seat cannot see."""
+        return self.moves(self.offers(state, seat))
+
     def plain_move(self, offers: Sequence[Offer]) -> Command:
         """What is played when a bot fails. It must bring the game nearer to its end."""
         return offers[0].example
@@ -304,6 +308,10 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
     def preview(self, view: View, content: Content, seat: int, command: Command) -> object:
         """What a command would cost, or its `Refusal`. It is given no state, so it cannot leak."""
         raise Refusal("no_preview", f"{self.name} gives no previews.")
+
+    def imagine(self, view: View, content: Content, seat: int | None, chance: Chance) -> State:
+        """A state that fits the seat's view, or a spectator's, with whatever the view hides drawn from `chance`."""
+        raise Refusal("cannot_imagine", f"{self.name} has no method `imagine`.")
 
     # What people read.
 

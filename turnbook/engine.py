@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping
 from typing import Annotated, Any, Final, cast
 
-from domain.ruleset import Command, Refusal, Viewer
+from domain.ruleset import AnyRuleset, Command, Refusal, Ruleset, Viewer
 from domain.shapes import Part
 from domain.table.bots import situation
 from domain.table.founding import Seed, require_bot, require_seat_count
@@ -13,8 +13,11 @@ from domain.table.results import Claim, as_shown
 from domain.table.seating import Resign
 from domain.table.table import Table, require_playing, require_turn
 from projections.history import require_version
+from projections.standings import chances_of
 from turnbook.codec import dump, load
+from turnbook.imagining import imagined, is_imagined
 from turnbook.log.position import Position
+from turnbook.log.seats import seen_by
 from turnbook.records.audit import audit
 from turnbook.records.file import load_record, read_record
 from turnbook.registry import installed
@@ -29,17 +32,22 @@ class Game:
     Anything against the rules raises `turnbook.errors.Refusal`, with the same `code` as the API gives.
     """
 
-    __slots__ = ("_position",)
+    __slots__ = ("_known_content", "_position")
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, content: object = None) -> None:
         self._position = position
+        # Handed on from move to move, since making it costs more than a move does.
+        self._known_content = content
 
     @classmethod
     def new(
-        cls, ruleset: str, seats: int, options: Mapping[str, Any] | None = None, seed: str | None = None
+        cls, ruleset: str | AnyRuleset, seats: int, options: Mapping[str, Any] | None = None, seed: str | None = None
     ) -> "Game":
-        """Starts a game. With the same seed and options, a server deals the same cards."""
-        rules = installed().require(ruleset)
+        """Starts a game. With the same seed and options, a server deals the same cards.
+
+        `ruleset` is an installed one's id, or an instance of your own `Ruleset`.
+        """
+        rules = ruleset if isinstance(ruleset, Ruleset) else installed().require(ruleset)
         require_seat_count(rules, load(seats, int, at="seats"))
         chosen = load(dict(options or {}), rules.shapes.options, rules, "/options")
         seed = secrets.token_hex(16) if seed is None else load(seed, Seed, at="seed")
@@ -64,6 +72,12 @@ class Game:
             # No clock runs here, so a pause has nothing to stop.
             position = position.play(next(seat.seat for seat in position.table.seats if seat.human), Resume())
         return cls(position)
+
+    @classmethod
+    def imagine(cls, game: Mapping[str, Any], content: Mapping[str, Any], seed: str | int | None = None) -> "Game":
+        """A game that fits what a bot is given. Whatever its seat cannot see is dealt anew from `seed`."""
+        text = secrets.token_hex(16) if seed is None else str(seed)
+        return cls(*imagined(installed(), game, content, text))
 
     @property
     def ruleset(self) -> str:
@@ -103,17 +117,22 @@ class Game:
         table = self._table
         return cast(Json, dump(as_shown(table.ruleset.view(table.state, viewer), table)))
 
+    def seen_by(self, seat: int | None = None) -> Json:
+        """What a bot in that seat is given: the JSON of `GET /v1/games/{id}`."""
+        return seen_by(self._position, None if seat is None else self._checked(seat))
+
     def offers(self, seat: int) -> list[Json]:
         """Everything that the seat may do, as the API's `you.offers`."""
         return [dump(offer) for offer in self._table.offers(self._checked(seat))]
 
     def moves(self, seat: int) -> list[Json]:
-        """Legal commands, at least one for each offer."""
-        return [dump(move) for move in self._table.ruleset.moves(self._table.offers(self._checked(seat)))]
+        """Legal commands: all of them where they are few, and a varied choice where they are many."""
+        table, seat = self._table, self._checked(seat)
+        return [] if table.over else [dump(move) for move in table.ruleset.moves_in(table.state, seat)]
 
     def play(self, seat: int, command: Mapping[str, Any]) -> "Game":
         """The game after this move and every automatic step that follows it."""
-        return Game(self._position.play(self._checked(seat), self._command(command)))
+        return Game(self._position.play(self._checked(seat), self._command(command)), self._known_content)
 
     def resign(self, seat: int) -> "Game":
         """The game after this seat resigns. It ranks last, and you go on making its moves in place of a bot."""
@@ -139,8 +158,16 @@ class Game:
         advice = table.ruleset.bots[bot].think(situation(table, seat, self._content(), advice=True))
         return cast(Json, dump(advice))
 
+    def chances(self) -> list[int]:
+        """Each seat's chance of winning, in thousandths, from a spectator's view. It takes about a millisecond."""
+        if (chances := chances_of(self._table, self._content())) is None:
+            raise Refusal("no_chances", f"{self._table.ruleset.name} gives no win chances.")
+        return list(chances)
+
     def record(self) -> Json:
         """The whole game, secrets included. `turnbook audit`, `turnbook replay` and a server's import read it."""
+        if is_imagined(self._position):
+            raise Refusal("imagined_game", "An imagined game has no past, so it has no record.")
         return cast(Json, dump(self._position.record()))
 
     def __repr__(self) -> str:
@@ -151,7 +178,9 @@ class Game:
         return self._position.table
 
     def _content(self) -> Any:
-        return self._table.ruleset.content(self._table.state)
+        if self._known_content is None:
+            self._known_content = self._table.ruleset.content(self._table.state)
+        return self._known_content
 
     def _command(self, command: Mapping[str, Any]) -> Command:
         return cast(Command, load(command, _COMMAND, self._table.ruleset, "/command"))

@@ -10,7 +10,7 @@ from domain.games.grid.variant import Rules
 
 # The market, and the deck from the top.
 Deal = tuple[tuple[int, ...], tuple[Card, ...]]
-_FIXED_TOP_CARD: Final = 13
+FIXED_TOP_CARD: Final = 13
 
 
 def deal(rules: Rules, chance: Chance) -> Deal:
@@ -19,7 +19,7 @@ def deal(rules: Rules, chance: Chance) -> Deal:
         return _by_recipe(rules.special.deck, numbers, rules.variant.seats - 2, chance)
     low_removed, others_removed = rules.edition.removed[rules.variant.seats]
     if rules.edition.fixed_opening:
-        market, top, low = numbers[:MARKET_SIZE], _FIXED_TOP_CARD, []
+        market, top, low = numbers[:MARKET_SIZE], FIXED_TOP_CARD, []
         others = [number for number in numbers[MARKET_SIZE:] if number != top]
     else:
         low = chance.shuffled("deck", (number for number in numbers if number <= HIGHEST_LOW_PLANT))

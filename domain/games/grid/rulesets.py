@@ -18,9 +18,12 @@ from domain.games.grid.commands import COMMANDS, Bid, Pass, PlaceConsortium, Sea
 from domain.games.grid.content import GridCatalogue, GridContent, catalogue_of, content_of
 from domain.games.grid.description import describe
 from domain.games.grid.editions import LAST_ROUND, ORIGINAL, RECHARGED, SOLUS
+from domain.games.grid.encoding import GridEncoding
 from domain.games.grid.events import EVENTS
 from domain.games.grid.fast_bid import BidSealed
+from domain.games.grid.guessing import guess
 from domain.games.grid.lookup import map_to_keep, require_arrangement, require_zone, rules_of
+from domain.games.grid.moves import moves
 from domain.games.grid.offers import OFFERS, BidOffer, PassOffer, PlaceConsortiumOffer, SealedBidOffer, offers
 from domain.games.grid.options import PowerGridOptions, SolusGridOptions
 from domain.games.grid.preview import GridPreview, preview
@@ -60,6 +63,7 @@ def _shapes(options: type, *unused: type) -> Shapes:
 
 class GridRuleset(
     Ruleset[Options, Grid, GridView, GridContent],
+    GridEncoding,
     WithMaps,
     WithStandingOrders[Grid],
     WithHabits[Grid],
@@ -114,6 +118,9 @@ class GridRuleset(
     def offers(self, state: Grid, seat: int) -> tuple[Offer, ...]:
         return tuple(offers(state, seat))
 
+    def moves_in(self, state: Grid, seat: int) -> Sequence[Command]:
+        return moves(state, seat)
+
     def plain_move(self, offers: Sequence[Offer]) -> Command:
         return Pass() if isinstance(offers[-1], PassOffer) else offers[0].example
 
@@ -128,6 +135,9 @@ class GridRuleset(
 
     def preview(self, view: GridView, content: GridContent, seat: int, command: Command) -> GridPreview:
         return preview(imagine(view, content), seat, command)
+
+    def imagine(self, view: GridView, content: GridContent, seat: int | None, chance: Chance) -> Grid:
+        return guess(view, content, chance)
 
     def narrate(self, event: Event, names: Sequence[str], content: GridContent) -> str:
         return narration.narrate(event, names, content)

@@ -13,7 +13,9 @@ from domain.games.lost.cards import SYMBOLS
 from domain.games.lost.checks import require_playable
 from domain.games.lost.commands import COMMANDS
 from domain.games.lost.content import LostContent, LostOptions, content_of, shipped_text, stand_ins
+from domain.games.lost.encoding import LostEncoding
 from domain.games.lost.events import EVENTS
+from domain.games.lost.guessing import guess
 from domain.games.lost.offer_types import OFFERS
 from domain.games.lost.offers import commands_of, offers
 from domain.games.lost.preview import LostPreview, preview
@@ -26,6 +28,7 @@ from domain.ruleset import Command, Event, Offer, Outcome, Placing, Ruleset, Sha
 
 class SolusLost(
     Ruleset[LostOptions, Game, LostView, LostContent],
+    LostEncoding,
     WithContentFile,
     WithHabits[Game],
     WithJudge[Game, LostView, LostContent],
@@ -97,6 +100,9 @@ class SolusLost(
 
     def preview(self, view: LostView, content: LostContent, seat: int, command: Command) -> LostPreview:
         return preview(imagine(view, content), command)
+
+    def imagine(self, view: LostView, content: LostContent, seat: int | None, chance: Chance) -> Game:
+        return guess(view, content, chance)
 
     def narrate(self, event: Event, names: Sequence[str], content: LostContent) -> str:
         return narration.narrate(event, names[0], content)

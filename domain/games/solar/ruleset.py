@@ -15,7 +15,9 @@ from domain.games.solar.components import stand_in_text
 from domain.games.solar.content import SolarCatalogue, SolarContent, catalogue, rules_of
 from domain.games.solar.describe import describe
 from domain.games.solar.events import EVENTS
+from domain.games.solar.guessing import guess
 from domain.games.solar.hubs import BallotCast
+from domain.games.solar.moves import moves
 from domain.games.solar.offer_types import OFFERS
 from domain.games.solar.offers import offers
 from domain.games.solar.options import SolarOptions, has_own_content, settle
@@ -90,6 +92,9 @@ class Solar175(
     def offers(self, state: Solar, seat: int) -> tuple[Offer, ...]:
         return tuple(offers(state, seat))
 
+    def moves(self, offers: Sequence[Offer]) -> Sequence[Command]:
+        return moves(offers)
+
     def random_move(self, situation: Situation[SolarView, SolarContent]) -> Command:
         return haphazard.random_move(situation.offers, situation.chance)
 
@@ -104,6 +109,9 @@ class Solar175(
 
     def preview(self, view: SolarView, content: SolarContent, seat: int, command: Command) -> SolarPreview:
         return preview(imagine(view, content), seat, command)
+
+    def imagine(self, view: SolarView, content: SolarContent, seat: int | None, chance: Chance) -> Solar:
+        return guess(view, content, chance)
 
     def narrate(self, event: Event, names: Sequence[str], content: SolarContent) -> str:
         assert isinstance(event, SolarEvent)
