@@ -14,10 +14,12 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
 from multiprocessing.connection import Connection
 from typing import Any, Literal
 
 _Fault = Literal["raised", "exited", "refused"]
+_SERVER_PACKAGES = ("api", "infra", "services")
 
 
 def main() -> None:
@@ -62,10 +64,13 @@ def _serve(name: str, pipe: Connection) -> None:
         pipe.send(_call(bot, game, content))
 
 
-def _call(bot: Callable[[Any, Any], Any], game: object, content: object) -> tuple[_Fault | None, object]:
-    began = time.process_time()
+def _call(bot: Callable[[Any, Any], Any], game: Any, content: object) -> tuple[_Fault | None, object]:
+    began, command = time.process_time(), None
     try:
-        command = bot(game, content)
+        if game.get("status") != "finished":
+            command = bot(game, content)
+        elif finished := getattr(bot, "finished", None):
+            finished(game, content)
     except BaseException as error:
         return _fault(error)
     seconds = time.process_time() - began
@@ -75,9 +80,24 @@ def _call(bot: Callable[[Any, Any], Any], game: object, content: object) -> tupl
         return "refused", f"The bot's answer is not JSON: {error}"
 
 
+class _UsersFirst:
+    """Finds the user's `api/` even if it has no `__init__.py`. Python would prefer our installed package to it."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, [self._folder]) if name in _SERVER_PACKAGES else None
+        if spec and spec.submodule_search_locations:
+            # A namespace package's own list would search `sys.path` again, and find ours.
+            spec.submodule_search_locations = [os.path.join(self._folder, name)]
+        return spec
+
+
 def _find(name: str) -> Callable[[Any, Any], Any]:
     module, _, function = name.partition(":")
     sys.path.insert(0, os.getcwd())
+    sys.meta_path.insert(0, _UsersFirst(os.getcwd()))
     bot: Callable[[Any, Any], Any] = getattr(import_module(module), function)
     if not callable(bot):
         raise TypeError(f"{name} is not a function")

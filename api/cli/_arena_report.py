@@ -17,7 +17,8 @@ def show(report: Report) -> None:
         f"{name}: median {spread.median:g}, from {spread.least:g} to {spread.most:g}"
         for name, spread in report.table.items()
     ]
-    for section in (_standings(report), _habits(report), _conduct(report), _failures(report)):
+    for part in (_standings, _habits, _conduct, _failures, _comparison):
+        section = part(report)
         lines += ["", *section] if section else []
     # A user's bot writes its own error messages, so escape any control characters.
     click.echo("".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in "\n".join(lines)))
@@ -67,10 +68,24 @@ def _failures(report: Report) -> list[str]:
             options = f", options {json.dumps(first.options)}" if first.options else ""
             lines.append(
                 f'{each.bot}, first "{first.kind.replace("_", " ")}": seed "{first.seed}"{options}, '
-                f"seat {first.seat} of {len(first.bots)}, version {first.version}. A plain move was played."
+                f"seat {first.seat} of {len(first.bots)}, version {first.version}."
             )
             lines += [f"  {line}" for line in first.detail.split("\n")]
     return lines
+
+
+def _comparison(report: Report) -> list[str]:
+    if not (found := report.comparison):
+        return []
+    rows = [
+        [each.bot, f"{each.win_rate:.1%}", f"{each.mean_place:.2f}", f"{each.mean_score:.1f}"]
+        for each in (found.first, found.second)
+    ]
+    return [
+        *_table([f"on the same {found.deals} {'deal' if found.deals == 1 else 'deals'}", "win rate", "place", "score"], rows),
+        f"Difference in win rate: {found.difference:+.1%} (95% interval {found.low:+.1%} to {found.high:+.1%}).",
+        f"{found.better} is better." if found.better else "Neither is clearly better.",
+    ]
 
 
 def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:

@@ -5,17 +5,20 @@ import math
 import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any
 
 import attrs
 import click
 
+from api.cli._arena_records import RecordFolder
 from api.cli._arena_report import show
 from api.cli._progress import counting
 from api.cli._rulesets import main_ruleset
 from domain.ruleset import Refusal
 from infra.arena.running import ArenaError, results
 from infra.cores import usable_cores
+from services.arena.comparison import until_clear
 from services.arena.match import Result
 from services.arena.plan import Plan, every_setup, require_entrant, setup_of
 from services.arena.report import report_of
@@ -70,6 +73,19 @@ def _options(_context: click.Context, _parameter: click.Parameter, pairs: tuple[
     type=click.FloatRange(0, 3600, min_open=True),
     help="How long your own bot may take over a decision.",
 )
+@click.option(
+    "--records",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Keep each game's record there, and results.csv.",
+)
+@click.option("--overwrite", is_flag=True, help="Replace an earlier run in the folder of --records.")
+@click.option(
+    "--compare",
+    nargs=2,
+    metavar="A B",
+    help="Play each deal once with A and once with B, against BOTS. Stops early when one is clearly better.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def arena(
     bots: tuple[str, ...],
@@ -81,6 +97,9 @@ def arena(
     seed: str,
     workers: int,
     move_seconds: float,
+    records: Path | None,
+    overwrite: bool,
+    compare: tuple[str, str] | None,
     as_json: bool,
 ) -> None:
     """Play seeded matches between bots, with no server.
@@ -90,7 +109,8 @@ def arena(
 
     \b
       turnbook arena mastermind steady steady steady --games 400
-      turnbook arena my_bot:bot steady expander -o map=usa
+      turnbook arena my_bot:bot steady expander -o map=usa --records games
+      turnbook arena --compare new:bot old:bot steady steady steady -n 1000
 
     Exits with 1 if a bot failed or a match did not finish.
     """
@@ -99,20 +119,26 @@ def arena(
     if len(seed) > _LONGEST_SEED or not seed.isprintable():
         raise click.BadParameter(f"Give at most {_LONGEST_SEED} printable characters.", param_hint="--seed")
     played: list[Result] = []
+    compared = compare or ()
     try:
         rules = installed().require(ruleset)
-        for bot in bots:
+        for bot in (*compared, *bots):
             require_entrant(rules, bot)
         if all_options:
             setups = every_setup(rules, seats, options)
         else:
-            usual = max(rules.min_seats, min(rules.max_seats, len(bots) or _USUAL_SEATS))
+            usual = max(rules.min_seats, min(rules.max_seats, len(bots) + bool(compare) if bots else _USUAL_SEATS))
             setups = [setup_of(rules, usual if seats is None else seats, options)]
-        plan = Plan(ruleset, bots or tuple(rules.bots), tuple(setups), games, seed, move_seconds)
+        entrants = (*compared, *(bots or ((rules.stand_in,) if compare else rules.bots)))
+        games *= 2 if compare else 1
+        plan = Plan(ruleset, entrants, tuple(setups), games, seed, move_seconds, bool(compare), bool(records))
+        folder = RecordFolder(records, plan, overwrite) if records else None
         # Ctrl-C still reports the games that were played.
         with suppress(KeyboardInterrupt), closing(results(plan, workers)) as running:
-            for result in _with_progress(running, games):
-                played.append(result)
+            for result in _with_progress(until_clear(running) if compare else running, games):
+                if folder:
+                    folder.keep(result)
+                played.append(attrs.evolve(result, record=None))
     except Refusal as refusal:
         raise click.UsageError(refusal.detail) from None
     except ArenaError as error:
@@ -122,9 +148,12 @@ def arena(
         click.echo(json.dumps(attrs.asdict(report), indent=2))
     else:
         show(report)
+    if folder:
+        folder.write_table(played)
     if len(played) < games:
         click.echo(f"Stopped after {len(played)} of {games} games.", err=True)
-    if len(played) < games or report.unfinished or any(conduct.failures for conduct in report.conduct):
+    incomplete = len(played) < games and not (report.comparison and report.comparison.better)
+    if incomplete or report.unfinished or any(conduct.failures for conduct in report.conduct):
         raise SystemExit(1)
 
 

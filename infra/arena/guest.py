@@ -9,6 +9,7 @@ from typing import Any, Final
 
 from infra.children import child_environment, python_module
 from services.arena.match import BotFailure
+from services.arena.plan import Match
 
 _IMPORT_SECONDS: Final = 60.0
 _GRACE_SECONDS: Final = 0.5
@@ -18,7 +19,7 @@ class Guest:
     def __init__(self, name: str, move_seconds: float) -> None:
         self.name, self.move_seconds = name, move_seconds
         self._running: tuple[Popen[bytes], Connection] | None = None
-        self._content_sent_for: str | None = None
+        self._content_sent_for: int | None = None
 
     def start(self) -> Connection:
         """Starts the process unless it is running. Raises `BotFailure` if the function cannot be imported."""
@@ -39,14 +40,14 @@ class Guest:
                 raise
         return self._running[1]
 
-    def ask(self, seed: str, game: object, content: object) -> tuple[Any, float]:
-        """The command's JSON, and the CPU seconds that it took. Raises `BotFailure`."""
+    def ask(self, match: Match, game: object, content: object) -> tuple[Any, float]:
+        """The command's JSON, or None for a finished game, and the CPU seconds taken. Raises `BotFailure`."""
         pipe = self.start()
         try:
-            pipe.send((seed, game, None if self._content_sent_for == seed else content))
+            pipe.send((match.seed, game, None if self._content_sent_for == match.number else content))
         except OSError:
             raise self._exited() from None
-        self._content_sent_for = seed
+        self._content_sent_for = match.number
         text, seconds = self._answer(self.move_seconds)
         return json.loads(text), seconds
 

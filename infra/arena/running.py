@@ -30,7 +30,7 @@ def results(plan: Plan, workers: int) -> Generator[Result, None, None]:
                 raise Refusal("unknown_bot", f"{guest.name} cannot be loaded.\n{failure.detail}") from None
         if min(workers, plan.games) == 1:
             for number in range(plan.games):
-                yield play(installed()[plan.ruleset], plan.match(number), guests)
+                yield play(installed()[plan.ruleset], plan.match(number), guests, plan.keeps_records)
             return
     yield from _in_parallel(plan, min(workers, plan.games))
 
@@ -89,7 +89,7 @@ def _work(plan: Plan, pipe: Connection) -> None:
     _end_with_parent()
     with _guests(plan) as guests:
         while (number := pipe.recv()) is not None:
-            pipe.send(play(installed()[plan.ruleset], plan.match(number), guests))
+            pipe.send(play(installed()[plan.ruleset], plan.match(number), guests, plan.keeps_records))
 
 
 @contextmanager

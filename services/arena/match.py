@@ -9,16 +9,14 @@ from typing import Annotated, Any, Final, Literal, Protocol
 
 from domain.capabilities import Habit, WithHabits
 from domain.evolving import frozen
-from domain.ruleset import AnyRuleset, Command, Outcome, Refusal
+from domain.ruleset import AnyRuleset, Command, Outcome, Refusal, printable
 from domain.shapes import Part
 from domain.table.bots import situation
 from domain.table.table import TableEvent
-from projections.audience import Audience
-from projections.game import Live, game_view
 from services.arena.plan import RANDOM, Match, is_users
-from turnbook.codec import dump, load
-from turnbook.log.chain import commitment_of
+from turnbook.codec import dump, encode, load
 from turnbook.log.position import Position
+from turnbook.log.seats import seen_by, with_names
 
 Kind = Literal["raised", "timed_out", "exited", "refused"]
 _COMMAND: Final = Annotated[Any, Part("commands")]
@@ -26,6 +24,7 @@ _COMMAND: Final = Annotated[Any, Part("commands")]
 _STRIKES: Final = 3
 # Every ruleset caps its rounds, but a bot could repeat a free ability for ever.
 MOST_DECISIONS: Final = 50_000
+_LONGEST_NAME: Final = 60
 
 
 @frozen(auto_exc=True)
@@ -51,16 +50,23 @@ class Result:
     failures: tuple[Failure, ...]
     seconds: tuple[tuple[float, ...], ...]
     """By seat: the CPU time of each decision."""
+    record: bytes | None = None
+    """The game's record, if it was asked for."""
+
+    def win_share(self, seat: int) -> float:
+        """1 for a win, and a part of that for a shared one."""
+        winners = [placing.seat for placing in self.outcome.ranking if placing.won] if self.outcome else []
+        return 1 / len(winners) if seat in winners else 0.0
 
 
 class UsersBot(Protocol):
-    def ask(self, seed: str, game: object, content: object) -> tuple[Any, float]:
-        """The command's JSON, and the CPU seconds that it took. Raises `BotFailure`."""
+    def ask(self, match: Match, game: object, content: object) -> tuple[Any, float]:
+        """The command's JSON, or None for a finished game, and the CPU seconds taken. Raises `BotFailure`."""
 
 
-def play(ruleset: AnyRuleset, match: Match, user_bots: Mapping[str, UsersBot]) -> Result:
+def play(ruleset: AnyRuleset, match: Match, user_bots: Mapping[str, UsersBot], record: bool = False) -> Result:
     """Plays a match to its end. `user_bots` holds the bots that are not built in, by name."""
-    return _Referee(ruleset, match, user_bots).play()
+    return _Referee(ruleset, match, user_bots).play(record)
 
 
 class _Referee:
@@ -68,14 +74,15 @@ class _Referee:
         self.ruleset, self.match, self.user_bots = ruleset, match, user_bots
         # A game accepts only the ruleset's own bots. Any other bot is seated as a player, as it would be online.
         bots = [name if name in ruleset.bots else None for name in match.bots]
-        self.position = Position.seeded(ruleset, match.setup.options, bots, match.seed)
+        names = [printable(name)[-_LONGEST_NAME:] for name in match.bots]
+        self.position = with_names(Position.seeded(ruleset, match.setup.options, bots, match.seed), names)
         self.content = ruleset.content(self.position.table.state)
         self.wire_content = dump(self.content) if any(map(is_users, match.bots)) else None
         self.seconds: list[list[float]] = [[] for _ in match.bots]
         self.failures: list[Failure] = []
         self.strikes: Counter[int] = Counter()
 
-    def play(self) -> Result:
+    def play(self, record: bool) -> Result:
         while (table := self.position.table).waiting_on and sum(table.decisions) < MOST_DECISIONS:
             self.position = self._move(table.waiting_on[0])
         outcome, habits = table.outcome(), tuple[Habit, ...]()
@@ -88,7 +95,18 @@ class _Referee:
                 for each in self.position.line()
             ]
             habits = tuple(self.ruleset.habits(steps))
-        return Result(self.match, outcome, habits, tuple(self.failures), tuple(map(tuple, self.seconds)))
+        if outcome:
+            self._tell_outcome()
+        seconds, kept = tuple(map(tuple, self.seconds)), encode(self.position.record()) if record else None
+        return Result(self.match, outcome, habits, tuple(self.failures), seconds, kept)
+
+    def _tell_outcome(self) -> None:
+        for seat, name in enumerate(self.match.bots):
+            if is_users(name) and self.strikes[seat] < _STRIKES:
+                try:
+                    self.user_bots[name].ask(self.match, seen_by(self.position, seat), self.wire_content)
+                except BotFailure as failure:
+                    self.failures.append(Failure(seat, failure.kind, self.position.table.version, failure.detail))
 
     def _move(self, seat: int) -> Position:
         table = self.position.table
@@ -121,10 +139,7 @@ class _Referee:
         return command
 
     def _ask_user_bot(self, seat: int, user_bot: UsersBot) -> Command:
-        table = self.position.table
-        audience, commitment = Audience(table.seats[seat].player), commitment_of(self.position.key)
-        game = game_view(self.position.step(), table, audience, commitment, live=Live((), 0, 0))
-        answer, seconds = user_bot.ask(self.match.seed, dump(game), self.wire_content)
+        answer, seconds = user_bot.ask(self.match, seen_by(self.position, seat), self.wire_content)
         self.seconds[seat].append(seconds)
         try:
             command: Command = load(answer, _COMMAND, self.ruleset)

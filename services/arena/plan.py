@@ -33,6 +33,8 @@ class Match:
     setup: Setup
     bots: tuple[str, ...]
     """By seat."""
+    compared: int | None = None
+    """In a comparison: the seat of the bot that is compared."""
 
 
 @frozen
@@ -45,9 +47,14 @@ class Plan:
     seed: str
     move_seconds: float
     """For each decision of a user's bot."""
+    comparing: bool = False
+    """The first two entrants are compared, against the rest. Matches 2N and 2N + 1 then differ in that bot alone."""
+    keeps_records: bool = False
 
     def match(self, number: int) -> Match:
         """The match with that number. Each line-up plays every rotation of its seats before a new one is drawn."""
+        if self.comparing:
+            return self._paired_match(number)
         turn, setup = divmod(number, len(self.setups))
         seats, count = self.setups[setup].seats, len(self.entrants)
         block, rotation = divmod(turn, seats)
@@ -60,6 +67,17 @@ class Plan:
         return Match(
             number, f"{self.seed}/{number}", self.setups[setup], (*bots[rotation:], *bots[:rotation])
         )
+
+    def _paired_match(self, number: int) -> Match:
+        deal, side = divmod(number, 2)
+        turn, setup = divmod(deal, len(self.setups))
+        seats, rivals = self.setups[setup].seats, self.entrants[2:]
+        block, seat = divmod(turn, seats)
+        bots = self._shuffled(
+            f"seats/{setup}/{block}", (rivals[(block + other) % len(rivals)] for other in range(seats - 1))
+        )
+        bots.insert(seat, self.entrants[side])
+        return Match(number, f"{self.seed}/{deal}", self.setups[setup], tuple(bots), seat)
 
     def _shuffled(self, stream: str, bots: Iterable[str]) -> list[str]:
         return Chance(sha256(self.seed.encode()).digest()).shuffled(stream, bots)

@@ -7,6 +7,7 @@ from statistics import NormalDist, fmean, median
 from typing import Any, Final
 
 from domain.evolving import frozen
+from services.arena.comparison import Comparison, comparison_of
 from services.arena.match import Kind, Result
 from services.arena.plan import Plan
 
@@ -76,6 +77,7 @@ class Report:
     standings: tuple[Standing, ...]
     conduct: tuple[Conduct, ...]
     table: Mapping[str, Spread]
+    comparison: Comparison | None = None
 
 
 def wilson(wins: float, trials: int) -> tuple[float, float]:
@@ -107,6 +109,7 @@ def report_of(plan: Plan, played: Iterable[Result]) -> Report:
         standings=tuple(sorted(standings, key=lambda standing: (-standing.win_rate, standing.mean_place))),
         conduct=tuple(_conduct(bot, results) for bot in bots),
         table={name: Spread(median(values), min(values), max(values)) for name, values in table.items()},
+        comparison=comparison_of(results) if plan.comparing else None,
     )
 
 
@@ -115,8 +118,7 @@ def _standing(bot: str, results: Sequence[Result]) -> Standing:
     for result in results:
         assert result.outcome is not None
         own = [placing for placing in result.outcome.ranking if result.match.bots[placing.seat] == bot]
-        winners = sum(placing.won for placing in result.outcome.ranking)
-        wins += sum(placing.won for placing in own) / max(1, winners)
+        wins += sum(result.win_share(placing.seat) for placing in own)
         placings += own
         for habit in result.habits:
             if habit.seat is not None and result.match.bots[habit.seat] == bot:
