@@ -7,8 +7,10 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Final
 
 from domain.ruleset import AnyRuleset, BrokenData, Refusal, Ruleset
+from turnbook.declarations import faults_in
 
 GROUP: Final = "turnbook.rulesets"
+_OUR_GAMES: Final = "domain.games."
 
 
 class Registry(Mapping[str, AnyRuleset]):
@@ -56,7 +58,7 @@ class Registry(Mapping[str, AnyRuleset]):
         except BrokenData:
             # The operator has just edited a data file, and should hear of it before the server starts.
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self._failures[id] = f"{type(error).__name__}: {error}"
         else:
             self._loaded[id] = ruleset
@@ -65,9 +67,20 @@ class Registry(Mapping[str, AnyRuleset]):
 @cache
 def installed() -> Registry:
     """The rulesets of every installed package."""
-    return Registry({point.name: partial(_instantiate, point) for point in entry_points(group=GROUP)})
+    points = entry_points(group=GROUP)
+    return Registry({id: partial(_instantiate, [*points.select(name=id)]) for id in sorted(points.names)})
 
 
-def _instantiate(point: EntryPoint) -> AnyRuleset:
-    ruleset: AnyRuleset = point.load()()
+def is_plug_in(ruleset: AnyRuleset) -> bool:
+    return not type(ruleset).__module__.startswith(_OUR_GAMES)
+
+
+def _instantiate(claimants: list[EntryPoint]) -> AnyRuleset:
+    # No plug-in can take over one of our ids, and with it the games that are stored under it.
+    points = [point for point in claimants if point.module.startswith(_OUR_GAMES)] or claimants
+    if len(classes := sorted({point.value for point in points})) > 1:
+        raise TypeError(f"{' and '.join(classes)} have the same id. Uninstall one of them.")
+    ruleset: AnyRuleset = points[0].load()()
+    if isinstance(ruleset, Ruleset) and is_plug_in(ruleset) and (faults := faults_in(ruleset)):
+        raise TypeError(" ".join(faults))
     return ruleset

@@ -7,6 +7,7 @@ from typing import Final
 from litestar import Router, route
 from litestar.types import ASGIApp
 
+from api.http import plug_in_tables
 from api.http.answers import Answer
 from api.http.pages import AnyRequest, file_page, files_in
 
@@ -64,4 +65,4 @@ def web_router(tv_frame_ancestors: str = "") -> Router:
     async def asset(request: AnyRequest, name: str) -> ASGIApp:
         return await file_page(request, _files().get(name), _HEADERS)
 
-    return Router("/", route_handlers=[index, tv, asset])
+    return Router("/", route_handlers=[index, tv, asset, *plug_in_tables.routes(_HEADERS)])

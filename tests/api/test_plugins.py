@@ -30,6 +30,9 @@ def with_nim(stores):
             "audit": ana.get(path(finished, "audit")),
             "stats": ana.get(path(finished, "stats")),
             "rulesets": ana.get("/v1/rulesets")["items"],
+            "narrowed": {
+                id: ana.http.get("/openapi.json", params={"ruleset": id}) for id in ("nim", "lobby", "x")
+            },
             "rules": ana.http.get("/v1/rulesets/nim/rules").text,
             "openapi": ana.get("/openapi.json"),
             "log": server.log,
@@ -55,7 +58,10 @@ def test_a_game_with_eight_methods_is_played_narrated_and_audited(with_nim):
 
 def test_it_is_listed_after_ours_and_a_broken_one_is_only_reported(with_nim):
     ids = [each["id"] for each in with_nim["rulesets"]]
-    assert ids == ["solus-grid", "power-grid", "solus-lost", "solar-175", "nim"]
+    assert ids == ["solus-grid", "power-grid", "solus-lost", "solar-175", "lobby", "nim", "prizes", "raising"]
+    assert with_nim["rulesets"][0]["name"] == "Solus Grid"
+    assert "Weighed.weight is a float" in with_nim["log"]
+    assert "leaving fails to load" in with_nim["log"]
     assert "The ruleset broken fails to load" in with_nim["log"]
 
 
@@ -64,6 +70,60 @@ def test_its_schemas_are_prefixed_and_clash_with_none_of_ours(with_nim):
     assert set(schemas["NimPlacing"]["properties"]) == {"stones", "to_move"}
     assert "tiebreak" in schemas["Placing"]["properties"]
     validate(with_nim["openapi"])
+
+
+def test_the_document_can_be_narrowed_to_one_ruleset(with_nim):
+    narrowed = with_nim["narrowed"]["nim"].json()
+    validate(narrowed)
+    assert {*narrowed["paths"]} == {each for each in with_nim["openapi"]["paths"] if "/campaigns" not in each}
+    assert "NimTake" in narrowed["components"]["schemas"]
+    assert not [
+        name for name in narrowed["components"]["schemas"] if name.startswith(("Grid", "Solar", "Prizes"))
+    ]
+    assert refusal(with_nim["narrowed"]["x"]) == (404, "not_found")
+
+
+def test_one_whose_schema_names_are_taken_is_left_out_of_the_whole_document(with_nim):
+    games = with_nim["openapi"]["components"]["schemas"]["LobbyGame"]["discriminator"]["mapping"]
+    assert {"nim", "prizes"} <= games.keys()
+    assert "lobby" not in games
+    assert "ruleset_not_described" in with_nim["log"]
+
+
+@pytest.fixture(scope="module")
+def running(stores):
+    server = Server(
+        module="tests.support.with_plugin", database_url=stores.new_database(), redis_url=stores.redis_url
+    )
+    yield server.start()
+    server.discard()
+
+
+def test_simultaneous_moves_stay_secret_until_all_are_in(running):
+    ana, ben = Person.sign_up(running, "Ana"), Person.sign_up(running, "Ben")
+    game = table_of(ana, ben, ruleset="prizes")
+    prompt = ben.read(game)["you"]["prompt"]
+    ana.command(game, {"type": "bid", "card": 4})
+    seen = ben.entries(game)[-1]
+    assert (seen["command"], seen["events"][0]["text"]) == ({"type": "secret"}, "Ana bids a card.")
+    assert ben.read(game)["state"]["players"][0]["bid"] is None
+    played = ben.post(path(game, "commands"), command={"type": "bid", "card": 2}, prompt=prompt)
+    assert played["entry"]["events"][1]["text"] == "The bids are 4, 2. Ana wins the prize."
+
+
+def test_rules_that_raise_fail_only_their_own_requests(running):
+    ana = Person.sign_up(running, "Ana")
+    game, take = ana.create(ME, ME, ruleset="raising"), {"type": "take", "stones": 1}
+    assert ana.send(path(game, "commands"), command=take | {"stones": 2}, seat=0).status_code == 500
+    assert ana.read(game)["version"] == 1
+    ana.command(game, take, seat=0)
+    ana.send(path(game, "commands"), command=take, seat=1)
+    assert ana.http.get(path(game)).status_code == 500
+    sound = ana.create(ME, ME, ruleset="nim")
+    for asked in ({}, {"my_turn": True}, {"sort": "interest"}):
+        assert sound["id"] in [each["id"] for each in ana.get("/v1/games", **asked)["items"]]
+    with ana.stream("/v1/players/me/stream") as frames:
+        assert next(data for _, _, data in frames if data.get("game") == sound["id"])
 
 
 def test_without_its_ruleset_a_game_is_unavailable_and_says_why(with_nim, without):

@@ -10,8 +10,9 @@ from litestar import Router, route
 from litestar.types import ASGIApp
 
 from api.http.incoming import Incoming
-from api.http.openapi.document import document
+from api.http.openapi import selection
 from api.http.pages import AnyRequest, file_page, files_in, page
+from services.games.rulesets import find
 from services.sharing.encoded import Encoded, as_encoded
 from turnbook.codec import encode
 from turnbook.registry import Registry
@@ -26,15 +27,15 @@ _PAGE: Final = """<!doctype html>
 <div id="page"></div>
 <script src="/docs/files/swagger-ui-bundle.js"></script>
 <script>
-SwaggerUIBundle({url: "/openapi.json", dom_id: "#page", validatorUrl: null, defaultModelsExpandDepth: 0});
+SwaggerUIBundle({url: "/openapi.json" + location.search, dom_id: "#page", validatorUrl: null, defaultModelsExpandDepth: 0});
 </script>
 </html>
 """
 
 
 @cache
-def _encoded(rulesets: Registry) -> Encoded:
-    return as_encoded(encode(document(rulesets)))
+def _encoded(rulesets: Registry, only: str | None) -> Encoded:
+    return as_encoded(encode(selection.of_one(rulesets, only) if only else selection.of_all(rulesets)))
 
 
 @cache
@@ -50,7 +51,9 @@ async def openapi_json(request: AnyRequest) -> ASGIApp:
     turnbook = request.app.state.turnbook
     with turnbook.admission:
         await turnbook.rate_limits.request(None, Incoming(request.scope, request.receive).address)
-        return page(request, await asyncio.to_thread(_encoded, turnbook.rulesets), "application/json")
+        asked = request.query_params.get("ruleset")
+        only = None if asked is None else find(turnbook.rulesets, asked).id
+        return page(request, await asyncio.to_thread(_encoded, turnbook.rulesets, only), "application/json")
 
 
 @route("/docs", http_method=["GET", "HEAD"])

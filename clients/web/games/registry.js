@@ -1,5 +1,5 @@
 /**
- * The folder that draws each ruleset. One that is not listed gets the plain table.
+ * The folder that draws each ruleset. One that is not listed gets its plug-in's own table, or else the plain one.
  * @type {Record<string, () => Promise<{ default: import("../shell/types.js").GameModule }>>}
  */
 export const GAMES = {

@@ -1,22 +1,30 @@
 // The default table, for a ruleset with no folder of its own: its state as lists, and a form for each offer.
 
 /** @import { Child } from "./dom.js" */
-/** @import { Context, Offer, Setup, SetupContext, Table } from "./types.js" */
+/** @import { Context, Game, Offer, Setup, SetupContext, Table } from "./types.js" */
 import { h } from "./dom.js";
 import { checkbox, seatName, selectField, setter, stepper, textInput, titled } from "./widgets.js";
 
-/** @param {any} value @returns {Child} */
-function tree(value) {
+/** The usual names of a list that has an item for each seat. */
+const BY_SEAT = ["players", "seats", "hands", "scores"];
+
+/** @param {any} value @param {Game["seats"]} seats @param {string} [name] @returns {Child} */
+function tree(value, seats, name = "") {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (Array.isArray(value) && BY_SEAT.includes(name) && value.length === seats.length) {
+    return value.map((part, seat) => h("div.tree-item", h("div", seatName(seats[seat])), tree(part, seats)));
+  }
+  if (["seat", "to_move"].includes(name) && seats[value]) return [`${value}: `, seatName(seats[value])];
   if (value === null || typeof value !== "object") return h("bdi", `${value ?? "none"}`);
   if (!Object.keys(value).length) return "none";
   if (!Array.isArray(value)) {
     return h(
       "dl.tree",
-      Object.entries(value).map(([name, part]) => [h("dt", titled(name)), h("dd", tree(part))]),
+      Object.entries(value).map(([name, part]) => [h("dt", titled(name)), h("dd", tree(part, seats, name))]),
     );
   }
   if (value.every((part) => typeof part !== "object")) return value.join(", ");
-  return value.map((part) => h("div.tree-item", tree(part)));
+  return value.map((part) => h("div.tree-item", tree(part, seats)));
 }
 
 /** @param {Context} context @param {Offer} offer @param {number} index */
@@ -24,7 +32,9 @@ function offerForm({ draft, send }, offer, index) {
   const { type, ...example } = offer.example;
   draft[`offer ${index}`] ??= {};
   const edits = draft[`offer ${index}`];
-  const fields = Object.entries(example).map(([name, value]) => {
+  // An offer that describes no range stands for its example alone.
+  const open = Object.keys(offer).some((name) => !["type", "text", "example"].includes(name));
+  const fields = Object.entries(open ? example : {}).map(([name, value]) => {
     const [label, set] = [titled(name), setter(edits, name)];
     if (typeof value === "boolean") return checkbox(label, edits[name] ?? value, set);
     // A field that the offer fixes, such as the plant, cannot be edited.
@@ -69,18 +79,27 @@ export const plainTable = () => ({
         h("p.card", seatName(seat), game.waiting_on.includes(seat.seat) && " to play"),
       ),
     },
-    centre: { name: "Table", body: h("div.card", tree(state)) },
+    centre: { name: "Table", body: h("div.card", tree(state, game.seats)) },
   }),
 });
 
-/** A form for the options whose schema is a boolean or an enum. @param {SetupContext} given @returns {Setup} */
+/** A request's schema states a default only in its description. @param {{ type?: string, description?: string }} field */
+function defaultOf({ type, description = "" }) {
+  const text = /Default: `?(.*?)`?\.$/.exec(description)?.[1];
+  return text === undefined || type === "string" ? text : JSON.parse(text);
+}
+
+/** A form for the options whose schema is a boolean, an enum or an integer. @param {SetupContext} given @returns {Setup} */
 export function plainSetup({ ruleset, keep }) {
   const { options: schema } = ruleset;
   const { properties = {} } = schema.$ref ? schema.$defs[schema.$ref.split("/").at(-1)] : schema;
   const chosen = keep(/** @type {Record<string, any>} */ ({}));
   const view = () =>
     Object.entries(properties).map(([name, field]) => {
-      const [label, value, set] = [titled(name), chosen[name] ?? field.default, setter(chosen, name)];
+      const [label, value, set] = [titled(name), chosen[name] ?? defaultOf(field), setter(chosen, name)];
+      if (field.type === "integer") {
+        return h("div.field", label, stepper(label, value ?? 0, field.minimum, field.maximum, set));
+      }
       if (field.type === "boolean") return checkbox(label, Boolean(value), set);
       const options = field.enum?.map((/** @type {unknown} */ each) => [each, titled(`${each}`)]);
       return options && selectField(label, options, value, set);
