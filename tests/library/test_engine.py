@@ -121,3 +121,19 @@ def test_mistakes_are_refused_with_the_apis_codes():
         with pytest.raises(kind) as refused:
             mistake()
         assert refused.value.code == code
+
+
+def test_chances_are_the_servers(ana):
+    online = ana.create(seed="same")
+    assert Game.new("solus-grid", 3, seed="same").chances() == ana.get(path(online, "chances"))["chances"]
+
+
+@pytest.mark.long
+def test_the_manuals_search_bot_beats_steady(tmp_path):
+    source = re.search(r"```python\n(# search.py.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "search.py").write_text(source)
+    command = [sys.executable, "-m", "api", "arena", "search:bot", *["steady"] * 3, "-n", "6", "--json"]
+    command += ["--move-seconds", "60"]
+    report = json.loads(subprocess.check_output(command, cwd=tmp_path, env=environment()))
+    assert report["standings"][0]["bot"] == "search:bot"
+    assert report["standings"][0]["wins"] >= 3
