@@ -41,7 +41,11 @@ class Game:
 
     @classmethod
     def new(
-        cls, ruleset: str | AnyRuleset, seats: int, options: Mapping[str, Any] | None = None, seed: str | None = None
+        cls,
+        ruleset: str | AnyRuleset,
+        seats: int,
+        options: Mapping[str, Any] | None = None,
+        seed: str | None = None,
     ) -> "Game":
         """Starts a game. With the same seed and options, a server deals the same cards.
 
@@ -74,7 +78,9 @@ class Game:
         return cls(position)
 
     @classmethod
-    def imagine(cls, game: Mapping[str, Any], content: Mapping[str, Any], seed: str | int | None = None) -> "Game":
+    def imagine(
+        cls, game: Mapping[str, Any], content: Mapping[str, Any], seed: str | int | None = None
+    ) -> "Game":
         """A game that fits what a bot is given. Whatever its seat cannot see is dealt anew from `seed`."""
         text = secrets.token_hex(16) if seed is None else str(seed)
         return cls(*imagined(installed(), game, content, text))

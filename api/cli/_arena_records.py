@@ -25,7 +25,9 @@ class RecordFolder:
             path.mkdir(parents=True, exist_ok=True)
             self._earlier = [file for file in path.iterdir() if _OURS.fullmatch(file.name)]
         except OSError as error:
-            raise click.BadParameter(f"Cannot use {path}: {error.strerror}.", param_hint="--records") from None
+            raise click.BadParameter(
+                f"Cannot use {path}: {error.strerror}.", param_hint="--records"
+            ) from None
         if self._earlier and not overwrite:
             detail = f"{path} holds an earlier run. Choose another folder, or give --overwrite."
             raise click.BadParameter(detail, param_hint="--records")

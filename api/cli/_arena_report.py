@@ -82,7 +82,15 @@ def _comparison(report: Report) -> list[str]:
         for each in (found.first, found.second)
     ]
     return [
-        *_table([f"on the same {found.deals} {'deal' if found.deals == 1 else 'deals'}", "win rate", "place", "score"], rows),
+        *_table(
+            [
+                f"on the same {found.deals} {'deal' if found.deals == 1 else 'deals'}",
+                "win rate",
+                "place",
+                "score",
+            ],
+            rows,
+        ),
         f"Difference in win rate: {found.difference:+.1%} (95% interval {found.low:+.1%} to {found.high:+.1%}).",
         f"{found.better} is better." if found.better else "Neither is clearly better.",
     ]

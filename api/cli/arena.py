@@ -127,7 +127,9 @@ def arena(
         if all_options:
             setups = every_setup(rules, seats, options)
         else:
-            usual = max(rules.min_seats, min(rules.max_seats, len(bots) + bool(compare) if bots else _USUAL_SEATS))
+            usual = max(
+                rules.min_seats, min(rules.max_seats, len(bots) + bool(compare) if bots else _USUAL_SEATS)
+            )
             setups = [setup_of(rules, usual if seats is None else seats, options)]
         entrants = (*compared, *(bots or ((rules.stand_in,) if compare else rules.bots)))
         games *= 2 if compare else 1

@@ -40,7 +40,9 @@ _PACE_MS: Final = 60_000
 @click.option(
     "--at", type=click.IntRange(1), metavar="VERSION", help="Stop here, and show the table as it was."
 )
-@click.option("--web", is_flag=True, help="Open it in the browser. A file gets a temporary server, until Ctrl-C.")
+@click.option(
+    "--web", is_flag=True, help="Open it in the browser. A file gets a temporary server, until Ctrl-C."
+)
 @url_option
 @token_option
 def replay(source: str, at: int | None, web: bool, url: str, token: str | None) -> None:

@@ -19,7 +19,11 @@ def rows(sources: tuple[Path, ...], output: Path | None) -> None:
     Each line is one move as JSON, with its view, offers, command and outcome. A folder stands for its .json files.
     A record that is unfinished or invalid is named and left out, and the exit code is then 1.
     """
-    paths = [path for source in sources for path in (sorted(source.glob("*.json")) if source.is_dir() else [source])]
+    paths = [
+        path
+        for source in sources
+        for path in (sorted(source.glob("*.json")) if source.is_dir() else [source])
+    ]
     if not paths:
         raise click.UsageError("There is no .json file in that folder.")
     if output and output.resolve() in {path.resolve() for path in paths}:

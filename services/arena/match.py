@@ -64,7 +64,9 @@ class UsersBot(Protocol):
         """The command's JSON, or None for a finished game, and the CPU seconds taken. Raises `BotFailure`."""
 
 
-def play(ruleset: AnyRuleset, match: Match, user_bots: Mapping[str, UsersBot], record: bool = False) -> Result:
+def play(
+    ruleset: AnyRuleset, match: Match, user_bots: Mapping[str, UsersBot], record: bool = False
+) -> Result:
     """Plays a match to its end. `user_bots` holds the bots that are not built in, by name."""
     return _Referee(ruleset, match, user_bots).play(record)
 
@@ -106,7 +108,9 @@ class _Referee:
                 try:
                     self.user_bots[name].ask(self.match, seen_by(self.position, seat), self.wire_content)
                 except BotFailure as failure:
-                    self.failures.append(Failure(seat, failure.kind, self.position.table.version, failure.detail))
+                    self.failures.append(
+                        Failure(seat, failure.kind, self.position.table.version, failure.detail)
+                    )
 
     def _move(self, seat: int) -> Position:
         table = self.position.table

@@ -130,7 +130,9 @@ def test_chances_are_the_servers(ana):
 
 @pytest.mark.long
 def test_the_manuals_search_bot_beats_steady(tmp_path):
-    source = re.search(r"```python\n(# search.py.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[1]
+    source = re.search(r"```python\n(# search.py.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[
+        1
+    ]
     (tmp_path / "search.py").write_text(source)
     command = [sys.executable, "-m", "api", "arena", "search:bot", *["steady"] * 3, "-n", "6", "--json"]
     command += ["--move-seconds", "60"]

@@ -81,7 +81,9 @@ class Trial:
                 f"The game has not ended after {self._most_moves} plain moves. Cap its length, or make `plain_move` "
                 "(by default the first offer) bring it nearer to its end."
             )
-        self.fail(f"The game has not ended after {self._most_moves} moves. Cap its length, or raise `most_moves`.")
+        self.fail(
+            f"The game has not ended after {self._most_moves} moves. Cap its length, or raise `most_moves`."
+        )
 
 
 def shown(value: object) -> str:

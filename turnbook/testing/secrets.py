@@ -45,7 +45,9 @@ def check_secrets(trial: Trial) -> int:
     """Gives how often a viewer was rightly unable to tell a twin from the game."""
     later = trial.chance.shuffled("starts", range(1, len(trial.line)))[:_MOST_STARTS]
     with trial.running("Playing a twin of the game, with one draw or move changed,"):
-        return sum(_follow(trial, start, twin) for start in (0, *sorted(later)) for twin in _twins(trial, start))
+        return sum(
+            _follow(trial, start, twin) for start in (0, *sorted(later)) for twin in _twins(trial, start)
+        )
 
 
 def _twins(trial: Trial, start: int) -> Iterator[_Step]:

@@ -27,7 +27,9 @@ def check_step(trial: Trial, position: Position) -> None:
     table = position.table
     _check_events(trial, position)
     if not table.over and not table.waiting_on:
-        trial.fail("Nobody is waited for, yet `outcome` is None. Make `waiting_on` name a seat, or end the game.")
+        trial.fail(
+            "Nobody is waited for, yet `outcome` is None. Make `waiting_on` name a seat, or end the game."
+        )
     for seat in table.waiting_on:
         if seat not in range(trial.seats) or not table.offers(seat):
             trial.fail(f"`waiting_on` names seat {seat}, but `offers` gives it nothing to do.")
@@ -36,7 +38,9 @@ def check_step(trial: Trial, position: Position) -> None:
         _check_views(trial, table)
         _check_offers(trial, table)
         if repr(table.state) != before:
-            trial.fail("A method changed the state that it was given. Make a new one with `evolve`, and use tuples.")
+            trial.fail(
+                "A method changed the state that it was given. Make a new one with `evolve`, and use tuples."
+            )
 
 
 def check_game(trial: Trial) -> None:
@@ -89,7 +93,9 @@ def _check_events(trial: Trial, position: Position) -> None:
         for viewer in viewers(trial.seats):
             if (redacted := ruleset.redact(event, viewer)) is not event:
                 if type(redacted) is not type(event):
-                    trial.fail(f"`redact` must return a {name} for a {name}, with its secret fields set to None.")
+                    trial.fail(
+                        f"`redact` must return a {name} for a {name}, with its secret fields set to None."
+                    )
                 _check_json(trial, redacted, type(event), f"The redacted {name}")
     if position.before is None:
         return
@@ -100,7 +106,9 @@ def _check_events(trial: Trial, position: Position) -> None:
     if entry.chance and not any(event.reveals for event in events):
         other = ruleset.decide(before, entry.seat, entry.command, Chance(b"another seed"))
         viewer = Viewer(entry.seat)
-        if ruleset.view(reduce(ruleset.evolve, other, before), viewer) != ruleset.view(position.table.state, viewer):
+        if ruleset.view(reduce(ruleset.evolve, other, before), viewer) != ruleset.view(
+            position.table.state, viewer
+        ):
             trial.fail(
                 "This move shows its seat a result of chance, which a free undo would let it take back. "
                 f"Set `reveals = True` in {type(events[0]).__name__}, or in whichever event holds that result."
@@ -120,7 +128,9 @@ def _check_offers(trial: Trial, table: Table) -> None:
     for seat in range(trial.seats):
         for offer in table.offers(seat):
             if type(offer) not in ruleset.shapes.offers or type(offer.example) not in ruleset.shapes.commands:
-                trial.fail(f"List {type(offer).__name__} in `shapes.offers`, and its example in `shapes.commands`.")
+                trial.fail(
+                    f"List {type(offer).__name__} in `shapes.offers`, and its example in `shapes.commands`."
+                )
             _check_json(trial, offer, Annotated[Any, Part("offers")], "An offer")
             legal.append(offer.example)
             try:
@@ -136,7 +146,9 @@ def _check_offers(trial: Trial, table: Table) -> None:
             except Refusal:
                 continue
             except Exception as error:
-                trial.fail(f"Out of turn, seat {seat}'s {shown(command)} makes `decide` raise {error!r}. Refuse it.")
+                trial.fail(
+                    f"Out of turn, seat {seat}'s {shown(command)} makes `decide` raise {error!r}. Refuse it."
+                )
             trial.fail(
                 f"Seat {seat} has no offers, yet `decide` accepts its {shown(command)}. "
                 "Begin `decide` with `require_offered`, or raise `WrongMoment`."

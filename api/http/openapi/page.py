@@ -27,7 +27,8 @@ _PAGE: Final = """<!doctype html>
 <div id="page"></div>
 <script src="/docs/files/swagger-ui-bundle.js"></script>
 <script>
-SwaggerUIBundle({url: "/openapi.json" + location.search, dom_id: "#page", validatorUrl: null, defaultModelsExpandDepth: 0});
+const url = "/openapi.json" + location.search;
+SwaggerUIBundle({url, dom_id: "#page", validatorUrl: null, defaultModelsExpandDepth: 0});
 </script>
 </html>
 """

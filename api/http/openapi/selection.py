@@ -22,7 +22,10 @@ def of_all(rulesets: Registry) -> dict[str, Any]:
     for id in (id for id in rulesets if is_plug_in(rulesets[id])):
         more = tuple(each for each in rulesets if each == id or each in ids)
         try:
-            if taken := {pascal(id) + name for name in GENERATED_SCHEMAS} & whole["components"]["schemas"].keys():
+            if (
+                taken := {pascal(id) + name for name in GENERATED_SCHEMAS}
+                & whole["components"]["schemas"].keys()
+            ):
                 raise TypeError(f"The schema name {min(taken)} is taken.")
             whole, ids = document(_only(rulesets, more)), more
         except Exception as error:

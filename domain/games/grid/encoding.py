@@ -1,7 +1,6 @@
 """The grid games as numbers. docs/training.md lists the actions and the observation."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Final, get_args
 
 from domain.encoding import Choices, Draft, WithEncoding, following, one_hot, padded
@@ -74,7 +73,9 @@ class GridEncoding(WithEncoding[GridView, GridContent]):
                 return {f"city {city}": PlaceConsortium(city) for city in cities}
         return following(_with_own_plants(offers, view.companies[seat].plants), draft)
 
-    def observe(self, view: GridView, content: GridContent, seat: int, draft: Draft) -> Mapping[str, Sequence[int]]:
+    def observe(
+        self, view: GridView, content: GridContent, seat: int, draft: Draft
+    ) -> Mapping[str, Sequence[int]]:
         game, seats = imagine(view, content), len(view.companies)
         # The observer comes first, so that one policy can play every seat.
         around = [(seat + step) % seats for step in range(seats)]
@@ -82,7 +83,11 @@ class GridEncoding(WithEncoding[GridView, GridContent]):
             "round": [view.round, view.stage, view.plant_sold, view.scrapping is not None],
             "phase": one_hot(view.phase, get_args(Phase)),
             "companies": [number for other in around for number in _company(view, other)],
-            "plants": [number for other in around for number in _plants(game, game.companies[other].plants, _OWN_SLOTS)],
+            "plants": [
+                number
+                for other in around
+                for number in _plants(game, game.companies[other].plants, _OWN_SLOTS)
+            ],
             "consortium": _plants(game, view.consortium.plants if view.consortium else (), 3),
             "market": _plants(game, game.market.plants, _MARKET_SLOTS),
             **_market(view, seat, around),
@@ -162,12 +167,21 @@ def _with_own_plants(offers: Sequence[Offer], own: tuple[int, ...]) -> Iterator[
 
 def _company(view: GridView, seat: int) -> list[int]:
     company = view.companies[seat]
-    return [company.money, len(company.cities), company.capacity, *company.fuel, view.order.index(seat), seat in view.done]
+    return [
+        company.money,
+        len(company.cities),
+        company.capacity,
+        *company.fuel,
+        view.order.index(seat),
+        seat in view.done,
+    ]
 
 
 def _plants(game: Grid, numbers: Sequence[int], slots: int) -> list[int]:
     plants = [game.rules.plants[number] for number in numbers]
-    rows = [[each.number, each.demand, each.powers, each.mine, *one_hot(each.fuel, _BURNS)] for each in plants]
+    rows = [
+        [each.number, each.demand, each.powers, each.mine, *one_hot(each.fuel, _BURNS)] for each in plants
+    ]
     return padded(rows, slots, _PLANT_WIDTH)
 
 
@@ -178,12 +192,22 @@ def _market(view: GridView, seat: int, around: Sequence[int]) -> dict[str, list[
     return {
         "for_sale": [plant in market.current for plant in slots],
         "rebate": one_hot(market.rebate, slots),
-        "deck": [market.deck_size, len(market.buried), market.stage3_waiting, market.stage3_due, bool(market.top_card_low)],
+        "deck": [
+            market.deck_size,
+            len(market.buried),
+            market.stage3_waiting,
+            market.stage3_due,
+            bool(market.top_card_low),
+        ],
         "auction": [lot.bid if lot else 0, own_bid, *one_hot(lot.plant if lot else None, slots)],
         "bidders": [
             bool(lot and flag)
             for other in around
-            for flag in (lot and other in lot.bidders, lot and other == lot.leader, lot and other in lot.answered)
+            for flag in (
+                lot and other in lot.bidders,
+                lot and other == lot.leader,
+                lot and other in lot.answered,
+            )
         ],
     }
 
@@ -214,5 +238,17 @@ def _cities(game: Grid, content: GridContent, around: Sequence[int], draft: Draf
 
 def _map_rules(view: GridView, seat: int) -> list[int]:
     own = view.special
-    figures = (own.coal_storage, own.mine_market, own.mine_price, own.price_cap, own.oil_shift, own.deck_stage)
-    return [*(each or 0 for each in figures), own.built_this_round, own.outage, seat in (own.jumps_used or ())]
+    figures = (
+        own.coal_storage,
+        own.mine_market,
+        own.mine_price,
+        own.price_cap,
+        own.oil_shift,
+        own.deck_stage,
+    )
+    return [
+        *(each or 0 for each in figures),
+        own.built_this_round,
+        own.outage,
+        seat in (own.jumps_used or ()),
+    ]

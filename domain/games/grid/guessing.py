@@ -72,7 +72,11 @@ def _deck(game: Grid, market: PlantMarketView, chance: Chance) -> tuple[Card, ..
         # These were put aside as the market's highest, unlike the plants that were removed at setup.
         pool.sort(key=lambda plant: plant + chance.below(_STREAM, 16))
     wanted = _dealt_on_top(rules, len(seen) - rules.market_size, pool, chance) if as_dealt else []
-    if market.top_card_low is not None and not special.known_top and not (wanted and isinstance(wanted[0], int)):
+    if (
+        market.top_card_low is not None
+        and not special.known_top
+        and not (wanted and isinstance(wanted[0], int))
+    ):
         wanted[:1] = ["low" if market.top_card_low else "high"]
     top = _take(wanted[: count - under], pool)
     _remove_unseen(rules, pool, len(top) + len(pool) - count)

@@ -77,7 +77,9 @@ def _beyond_example(game: Grid, seat: int, offer: Offer) -> Sequence[Command]:
         case BuildOffer():
             return list(_builds(game, seat, offer))
         case PowerOffer():
-            return [Power(choice.plants, FuelOrder(*fuel)) for choice in offer.choices for fuel in choice.fuel]
+            return [
+                Power(choice.plants, FuelOrder(*fuel)) for choice in offer.choices for fuel in choice.fuel
+            ]
         case PlaceConsortiumOffer():
             return [PlaceConsortium(city) for city in offer.cities]
     return ()
@@ -104,7 +106,11 @@ def _purchases(game: Grid, seat: int, offer: BuyFuelOffer) -> Iterator[BuyFuel]:
             wanted = [Fuel(), *(need.beyond(held) for mix in runs for need in (mix, mix + mix))]
         for fuel in dict.fromkeys(wanted):
             # The market's coal is never dearer than the storage's, so it goes first.
-            yield BuyFuel(FuelOrder(*fuel), market if any(fuel) else None, max(0, fuel.coal - on_sale.coal) * bool(stored))
+            yield BuyFuel(
+                FuelOrder(*fuel),
+                market if any(fuel) else None,
+                max(0, fuel.coal - on_sale.coal) * bool(stored),
+            )
 
 
 def _builds(game: Grid, seat: int, offer: BuildOffer) -> Iterator[Build]:

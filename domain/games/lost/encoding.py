@@ -32,7 +32,9 @@ class LostEncoding(WithEncoding[LostView, LostContent]):
     ) -> Choices:
         return following((each for offer in offers for each in _spelt(commands_of(offer))), draft)
 
-    def observe(self, view: LostView, content: LostContent, seat: int, draft: Draft) -> Mapping[str, Sequence[int]]:
+    def observe(
+        self, view: LostView, content: LostContent, seat: int, draft: Draft
+    ) -> Mapping[str, Sequence[int]]:
         ids = [card.id for card in content.cards]
 
         def counted(cards: Iterable[str | None]) -> list[int]:
@@ -40,12 +42,21 @@ class LostEncoding(WithEncoding[LostView, LostContent]):
             return [counts[id] for id in ids]
 
         task, battle, recruit = view.agenda[0] if view.agenda else None, view.battle, view.recruit
-        fight = [
-            *(1, battle.engaged, battle.health or 0, battle.hits, battle.misses),
-            *(battle.phase_shift == "won", battle.phase_shift == "lost"),
-        ] if battle else [0] * 7
+        fight = (
+            [
+                *(1, battle.engaged, battle.health or 0, battle.hits, battle.misses),
+                *(battle.phase_shift == "won", battle.phase_shift == "lost"),
+            ]
+            if battle
+            else [0] * 7
+        )
         return {
-            "meters": [view.age, content.pilot.skull - view.age, view.damage, content.ship.skull - view.damage],
+            "meters": [
+                view.age,
+                content.pilot.skull - view.age,
+                view.damage,
+                content.ship.skull - view.damage,
+            ],
             "piles": [view.turn, view.deck_size, view.lost_size, *(slot.filled for slot in view.slots)],
             "decision": one_hot(task.tag if task else None, _TASKS),
             "damage_due": [task.points, task.dealt] if isinstance(task, agenda.DamageDue) else [0, 0],
@@ -55,7 +66,9 @@ class LostEncoding(WithEncoding[LostView, LostContent]):
             "resolving": counted(view.resolving),
             "slots": [number for slot in view.slots for number in counted([slot.card])],
             "deck_known": padded([counted([card]) for card in view.deck_known], DRIFT_CARDS, len(ids)),
-            "held": counted([*(each.card for each in (recruit, *view.tools) if each), *view.artifacts, *view.homelinks]),
+            "held": counted(
+                [*(each.card for each in (recruit, *view.tools) if each), *view.artifacts, *view.homelinks]
+            ),
             "recruit": [recruit.health, recruit.activated] if recruit else [0, 0],
             "shields": padded([[tool.health or 0] for tool in view.tools], TOOL_SLOTS, 1),
             "activated": [colour in view.activated for colour in SYMBOLS],

@@ -42,14 +42,24 @@ def guess(view: LostView, content: LostContent, chance: Chance) -> Game:
         places.remove(pile)
         piles[pile].append(card)
     deck, lost, face_down = (chance.shuffled(_STREAM, cards) for cards in piles.values())
-    slots = tuple(FaceDown(face_down.pop(), False) if slot and not slot.known else slot for slot in game.slots)
+    slots = tuple(
+        FaceDown(face_down.pop(), False) if slot and not slot.known else slot for slot in game.slots
+    )
     return evolve(game, deck=(*view.deck_known, *deck), lost=tuple(lost), slots=slots)
 
 
 def _face_up(view: LostView) -> list[str]:
     aboard = [each.card for each in (view.recruit, *view.tools) if each]
     known = [slot.card for slot in view.slots if slot.card]
-    return [*view.deck_known, *known, *view.graveyard, *view.removed, *view.resolving, *aboard, *view.homelinks]
+    return [
+        *view.deck_known,
+        *known,
+        *view.graveyard,
+        *view.removed,
+        *view.resolving,
+        *aboard,
+        *view.homelinks,
+    ]
 
 
 def _banished(game: Game) -> set[str]:

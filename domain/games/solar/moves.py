@@ -44,10 +44,14 @@ def _allowed(offer: Offer) -> Sequence[Command]:
         case o.HubMoveOffer():
             swaps = [c.HubMove(swap=pair) for pair in combinations(offer.hubs, 2) if offer.swap]
             leaving = [(hub, worker) for hub, workers in offer.workers.items() for worker in workers]
-            return [c.HubMove(hub, to, worker) for hub, worker in leaving for to in offer.hubs if to != hub] + swaps
+            return [
+                c.HubMove(hub, to, worker) for hub, worker in leaving for to in offer.hubs if to != hub
+            ] + swaps
         case o.AssignOutpostsOffer():
             counts = range(1, offer.most + 1)
-            spread = (zones for count in counts for zones in combinations_with_replacement(offer.zones, count))
+            spread = (
+                zones for count in counts for zones in combinations_with_replacement(offer.zones, count)
+            )
             stacked = [(zone,) * count for count in counts for zone in offer.zones]
             return [c.AssignOutposts(zones) for zones in (*islice(spread, _FEW), *stacked)]
         case o.PlaceDrawnOffer():
@@ -109,11 +113,18 @@ def _outposts(offer: o.OutpostOffer) -> list[Command]:
         zones = [group for count in counts for group in combinations(offer.zones, count)]
     there = {(each.owner, each.zone): each.outposts for each in offer.movable}
     single = [c.OutpostMove(*place, to) for place in there for to in offer.zones if to != place[1]]
-    groups = (group for count in range(1, offer.most_moves + 1) for group in combinations_with_replacement(single, count))
+    groups = (
+        group
+        for count in range(1, offer.most_moves + 1)
+        for group in combinations_with_replacement(single, count)
+    )
     moved = [
         group
         for group in groups
-        if all(count <= there[place] for place, count in Counter((move.owner, move.from_) for move in group).items())
+        if all(
+            count <= there[place]
+            for place, count in Counter((move.owner, move.from_) for move in group).items()
+        )
     ]
     if len(moved) > _FEW:
         moved = [group for group in moved if len(set(group)) == 1]
