@@ -282,7 +282,7 @@ class Turnbook:
             "notices": self._tell_of,
             "subscriptions": self._announcer.subscribe,
             "webhooks": self._courier.deliver,
-            "analyses": self.analyses.go_on,
+            "analyses": self.analyses.work_on,
             "departures": self.leaving.depart,
         }
 

@@ -13,13 +13,13 @@ _SCALE: Final = 1_000_000
 
 
 def interest_of(game: GameSummary, watchers: int, time: datetime) -> int:
-    """Games that are being played come before all others. Among them: moving, close, late and watched ones first."""
-    if game.watch_delay_seconds and game.status == "playing":
-        # Its place in a list must not tell how it stands now.
-        idle, close, late = _HALVED_AFTER_SECONDS / 4, 0.5, 0.5
-    else:
-        idle = max(0, (time - game.updated_at).total_seconds()) + _HALVED_AFTER_SECONDS * 10 * game.paused
-        close, late = _closeness(game.standings), game.progress / 1000
+    """Games that are being played come before all others. Among them: moving, close, late and watched ones first.
+
+    `game` is as spectators get it, with any delay.
+    """
+    delay = game.watch_delay_seconds if game.status == "playing" else 0
+    idle = max(0, (time - game.updated_at).total_seconds() - delay) + _HALVED_AFTER_SECONDS * 10 * game.paused
+    close, late = _closeness(game.standings), game.progress / 1000
     people = any(seat.player and not seat.bot for seat in game.seats)
     # Every game is a tie at its start, so being close counts for more the later it is.
     appeal = 1 + late * (1 + 2 * close) + 2 * people + log2(1 + watchers) / 2

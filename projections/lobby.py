@@ -1,5 +1,6 @@
 """A game's row in the lobby, from which lists and notices are made without folding the log."""
 
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from domain.shapes import OnlyIfSet
 from domain.table.night import Night
 from domain.table.table import Milestone, Seat, Table
 from projections.game import GameSummary, summary_of
-from projections.history import GameStep
+from projections.history import GameStep, Named
 from projections.labels import labels_of
 
 
@@ -34,6 +35,12 @@ class Timeout:
 
 
 @frozen
+class Holder:
+    player: str
+    name: str
+
+
+@frozen
 class LobbyRow:
     summary: GameSummary
     waits: tuple[Wait, ...]
@@ -44,6 +51,12 @@ class LobbyRow:
     """The last time that each seat ran out of time."""
     sealed: Annotated[bool, OnlyIfSet()] = False
     """A table of a duplicate round that has not ended. Only its own players find it, or are told of it."""
+    holders: Annotated[tuple[Holder, ...], OnlyIfSet()] = ()
+    """Everyone who has had a seat, earliest first. Empty if they all have it still."""
+
+    @property
+    def people(self) -> Sequence[Named]:
+        return self.holders or self.summary.seats
 
     @property
     def news_at(self) -> datetime | None:
@@ -93,12 +106,24 @@ def waits_of(table: Table) -> tuple[Wait, ...]:
     )
 
 
-def lobby_row(step: GameStep, commitment: str, sealed: bool = False) -> LobbyRow:
+def lobby_row(
+    step: GameStep, commitment: str, sealed: bool = False, earlier: Iterable[Named] = ()
+) -> LobbyRow:
     table = step.state
     summary = summary_of(table, commitment, step.hash, step.entry.time, False)
     unwanted = table.status == "waiting" and _host_has_left(table)
     timeouts = tuple([Timeout(seat, last.version, last.time) for seat, last in table.timed_out.items()])
-    return LobbyRow(summary, waits_of(table), unwanted, table.started, timeouts, sealed)
+    return LobbyRow(
+        summary, waits_of(table), unwanted, table.started, timeouts, sealed, _holders(table, earlier)
+    )
+
+
+def _holders(table: Table, earlier: Iterable[Named]) -> tuple[Holder, ...]:
+    before = [(each.player, each.name) for each in earlier if each.player]
+    seated = [(seat.player, seat.name) for seat in table.seats if seat.player]
+    if before == seated or set(before) <= set(seated):
+        return ()
+    return tuple(Holder(*each) for each in dict.fromkeys(before + seated))
 
 
 def up_to_date(row: LobbyRow) -> LobbyRow:

@@ -13,15 +13,18 @@ from infra.postgres.moderation import PostgresModeration
 @click.option(
     "--with-games", is_flag=True, help="Also hide every game, campaign and tournament that they host."
 )
+@click.option("--delete", is_flag=True, help="Also delete the player and their personal data, for good.")
 @lift_option
 @data_dir_option
-def ban(player: UUID | None, with_games: bool, lift: bool, data_dir: Path | None) -> None:
+def ban(player: UUID | None, with_games: bool, delete: bool, lift: bool, data_dir: Path | None) -> None:
     """Ban a player by id, or list those who are banned.
 
     Their tokens stop working, their streams end, and they leave the leaderboards. No log changes.
     """
-    if player is None and (with_games or lift):
+    if player is None and (with_games or delete or lift):
         raise click.UsageError("Give the player's id.")
+    if delete and lift:
+        raise click.UsageError("--delete and --lift cannot go together.")
 
     async def act(store: PostgresModeration) -> None:
         if player is None:
@@ -34,5 +37,8 @@ def ban(player: UUID | None, with_games: bool, lift: bool, data_dir: Path | None
         if with_games:
             hosted = [await store.hide(id, not lift) for id in await store.hosted_by(str(player))]
             click.echo(f"Games and campaigns {'shown again' if lift else 'hidden'}: {sum(hosted)}.")
+        if delete:
+            await store.delete(str(player))
+            click.echo("The player is deleted.")
 
     moderate(data_dir, act)

@@ -82,6 +82,8 @@ def listing(data_dir: Path | None) -> None:
     async def act(store: PostgresModeration) -> None:
         for id in await store.hidden():
             click.echo(f"game {id}")
+        for id, line in await store.hidden_lines():
+            click.echo(f"chat {id} {line}")
         for text in await store.hidden_names():
             click.echo(f"name {text}")
 

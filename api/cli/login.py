@@ -38,6 +38,10 @@ def login(url: str, scope: AppScope, code: str | None, link: bool) -> None:
                 raise click.ClickException(
                     "No player is remembered for this server. `turnbook play` makes one."
                 )
+            if client.get_current_token()["scope"] != "owner":
+                raise click.ClickException(
+                    "This terminal's token came from a browser, and cannot sign others in. Use Add a device there."
+                )
             say(f"Open this within ten minutes: {client.create_device_link()['url']}")
             return
         _get_token(client, scope, code)

@@ -12,6 +12,7 @@ from functools import cache
 from importlib.metadata import version
 from ipaddress import ip_address
 from typing import Any, Final
+from urllib.parse import urlsplit
 
 import httpcore
 import httpx
@@ -67,7 +68,9 @@ class HttpSender:
         try:
             address = httpx.URL(url)
             host = address.raw_host.decode()
-        except (httpx.InvalidURL, UnicodeError):
+            # Stricter than httpx about brackets, and used to show and extend the address.
+            urlsplit(url)
+        except (httpx.InvalidURL, ValueError):
             return "That is not a valid address."
         if not host or not 0 < (address.port or 80) < 65536 or address.port == 0:
             return "The address needs a host, and any port must be from 1 to 65535."

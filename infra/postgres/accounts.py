@@ -77,6 +77,8 @@ class PostgresAccounts:
             await connection.execute("UPDATE tokens SET may_reset_until = NULL WHERE player = %s", (player,))
             if sign_out_others:
                 await connection.execute("DELETE FROM one_time_codes WHERE player = %s", (player,))
+                # A thief's webhook would go on telling them of private games.
+                await connection.execute("DELETE FROM webhooks WHERE player = %s", (player,))
                 await revoke_where(connection, player, "id <> %(token)s", token=token)
         return True
 
@@ -97,12 +99,12 @@ class PostgresAccounts:
             await self._add(connection, player, session)
         return True
 
+    async def set_known_addresses(self, player: str, addresses: Sequence[bytes]) -> None:
+        statement = "UPDATE accounts SET known_addresses = %s WHERE player = %s"
+        await self._database.rows(statement, (list(addresses), player))
+
     async def delete(self, player: str) -> None:
-        async with locked_player(self._database, player) as connection:
-            for table, column in PERSONAL:
-                await connection.execute(f"DELETE FROM {table} WHERE {column} = %s", (player,))
-            await connection.execute(_BLANK, (now(), player))
-            await connection.execute(MARK, (player, "departures", player, now(), False))
+        await delete_player(self._database, player)
 
     async def _account(self, where: LiteralString, value: str) -> Account | None:
         rows = await self._database.rows(_ACCOUNT + where, (value,))
@@ -113,3 +115,11 @@ class PostgresAccounts:
         await connection.execute(
             ADD_TOKEN, token_row(player, session.token, session.hash, session.may_reset_until)
         )
+
+
+async def delete_player(database: Database, player: str) -> None:
+    async with locked_player(database, player) as connection:
+        for table, column in PERSONAL:
+            await connection.execute(f"DELETE FROM {table} WHERE {column} = %s", (player,))
+        await connection.execute(_BLANK, (now(), player))
+        await connection.execute(MARK, (player, "departures", player, now(), False))

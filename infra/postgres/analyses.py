@@ -9,6 +9,7 @@ from infra.postgres.outbox import MARK
 from services.games.analyses import StoredAnalysis
 from services.times import now
 
+_ONE_AT_A_TIME: Final = "SELECT pg_advisory_xact_lock(hashtextextended('analyses/' || %s, 0))"
 _UNDER_WAY: Final = "SELECT count(*) FROM outbox WHERE topic = 'analyses' AND owner = %s"
 _BEGIN: Final = "INSERT INTO analyses (game_id, analyst, pieces) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
 _RESTART: Final = """
@@ -26,13 +27,14 @@ class PostgresAnalyses:
         self._database = database
 
     async def find(self, game: str) -> StoredAnalysis | None:
-        statement = "SELECT analyst, pieces, done, result FROM analyses WHERE game_id = %s"
+        statement = "SELECT analyst, pieces, done, result, failures FROM analyses WHERE game_id = %s"
         return next((StoredAnalysis(*row) for row in await self._database.rows(statement, (game,))), None)
 
     async def begin(self, game: str, analyst: str, pieces: int, owner: str, most: int) -> bool:
-        if (await self._database.rows(_UNDER_WAY, (owner,)))[0][0] >= most:
-            return False
         async with self._database.connection() as connection, connection.transaction():
+            await connection.execute(_ONE_AT_A_TIME, (owner,))
+            if (await anext(aiter(await connection.execute(_UNDER_WAY, (owner,)))))[0] >= most:
+                return False
             # The outbox comes first, in the order of an append's locks.
             await connection.execute(MARK, (game, "analyses", owner, now(), True))
             if not (await connection.execute(_BEGIN, (game, analyst, pieces))).rowcount:
@@ -51,3 +53,9 @@ class PostgresAnalyses:
 
     async def finish(self, game: str, result: bytes) -> None:
         await self._database.rows(_FINISH, (result, game))
+
+    async def count_failure(self, game: str) -> None:
+        await self._database.rows("UPDATE analyses SET failures = failures + 1 WHERE game_id = %s", (game,))
+
+    async def forget(self, game: str, analyst: str) -> None:
+        await self._database.rows("DELETE FROM analyses WHERE game_id = %s AND analyst = %s", (game, analyst))

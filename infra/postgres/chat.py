@@ -55,10 +55,14 @@ class PostgresChat:
             )
         return stored
 
-    async def delete(self, game: str, line: int, player: str) -> bool:
+    async def is_deleted(self, game: str, line: int, player: str) -> bool | None:
+        statement = "SELECT text IS NULL FROM chat WHERE game_id = %s AND id = %s AND player = %s"
+        return next((gone for (gone,) in await self._database.rows(statement, (game, line, player))), None)
+
+    async def delete(self, game: str, line: int) -> None:
         # The request's digest goes too, since a short line could be guessed from it.
         blanked = "text = NULL, retry_key = NULL, retry_request = NULL"
-        return await change_line(self._database, game, line, blanked, "player = %(player)s", player=player)
+        await change_line(self._database, game, line, blanked, "text IS NOT NULL")
 
     async def after(self, game: str, rooms: Collection[Room], line: int, version: int, limit: int) -> Lines:
         return await self._with_writers(

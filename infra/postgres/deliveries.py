@@ -8,7 +8,7 @@ from attrs import asdict, astuple
 
 from infra.postgres.database import Database
 from infra.postgres.outbox import MARK
-from infra.postgres.webhooks import WEBHOOK
+from infra.postgres.webhooks import WEBHOOK, resubscribe
 from services.times import now
 from services.webhooks.store import Attempt, Delivery, Message, StoredWebhook
 from services.webhooks.webhooks import DELIVERIES_KEPT
@@ -30,7 +30,7 @@ _TAKE: Final = f"""
 UPDATE deliveries SET due_at = %(until)s, attempts = attempts + 1, tried_at = %(now)s
 WHERE webhook = %(webhook)s AND id = (
     SELECT id FROM deliveries WHERE webhook = %(webhook)s AND due_at <= %(now)s ORDER BY queued_at LIMIT 1
-) RETURNING {_MESSAGE}
+) RETURNING {_MESSAGE}, queued_at
 """
 _PAUSE: Final = "UPDATE webhooks SET paused_until = greatest(paused_until, %s) WHERE id = %s"
 _SETTLE: Final = """
@@ -71,7 +71,9 @@ class PostgresDeliveries:
         async with self._database.connection() as connection, connection.transaction():
             if not (await connection.execute(_LOCK, (webhook.id,))).rowcount:
                 return
-            added = [(await connection.execute(_ADD, (*astuple(each), now()))).rowcount for each in messages]
+            added = [
+                (await connection.execute(_ADD, (*astuple(each)[:-1], now()))).rowcount for each in messages
+            ]
             if any(added):
                 await connection.execute(_DROP_OLDEST, {"webhook": webhook.id})
                 await connection.execute(MARK, (webhook.id, "webhooks", webhook.player, now(), False))
@@ -94,10 +96,13 @@ class PostgresDeliveries:
     async def settle(self, message: Message, attempt: Attempt) -> None:
         given = asdict(attempt) | {"webhook": message.webhook, "id": message.id, "now": now()}
         async with self._database.connection() as connection, connection.transaction():
-            if attempt.status == "skipped":
-                await connection.execute(_LOCK, (message.webhook,))
-            else:
+            if (found := await (await connection.execute(_LOCK, (message.webhook,))).fetchone()) is None:
+                return
+            webhook = StoredWebhook(*found[:-1])
+            if attempt.status != "skipped":
                 await connection.execute(_WORKS if attempt.status == "delivered" else _FAILS, given)
+            if attempt.status == "delivered" and webhook.disabled:
+                await resubscribe(connection, webhook.player, webhook.id)
             await connection.execute(_SETTLE, given)
             if attempt.disable:
                 await connection.execute(_GIVE_UP, given)

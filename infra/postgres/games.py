@@ -50,9 +50,9 @@ class PostgresGames(PostgresLog):
     async def unfinished_of(self, player: str) -> list[str]:
         return [id for (id,) in await self._database.rows(UNFINISHED, {"player": player})]
 
-    async def name_rematch(self, game: str, rematch: str) -> None:
-        statement = f"UPDATE games SET rematch = %s, {NEXT_REVISION} WHERE id = %s AND rematch IS NULL"
-        await self._database.rows(statement, (rematch, game))
+    async def name_rematch(self, game: str, rematch: str, instead_of: str | None) -> None:
+        statement = f"UPDATE games SET rematch = %s, {NEXT_REVISION} WHERE id = %s AND rematch IS NOT DISTINCT FROM %s"
+        await self._database.rows(statement, (rematch, game, instead_of))
 
     async def ids(self, after: str | None, limit: int) -> list[str]:
         statement = "SELECT id FROM games WHERE id > %s ORDER BY id LIMIT %s"

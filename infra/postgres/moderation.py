@@ -3,10 +3,12 @@
 from datetime import datetime
 from typing import Final
 
+from infra.postgres.accounts import delete_player
 from infra.postgres.chat import change_line
 from infra.postgres.database import Database
 from infra.postgres.listing import HOSTED
 from infra.postgres.log import NEXT_REVISION
+from infra.postgres.webhooks import resubscribe
 
 _LOGS: Final = ("games", "campaigns", "tournaments")
 
@@ -17,10 +19,15 @@ class PostgresModeration:
 
     async def ban(self, player: str, banned: bool) -> str | None:
         """Bans or unbans a player. Returns their name, or None if there is no such player."""
-        rows = await self._database.rows(
-            "UPDATE players SET banned = %s WHERE id = %s RETURNING name", (banned, player)
-        )
-        return str(rows[0][0]) if rows else None
+        async with self._database.connection() as connection, connection.transaction():
+            statement = "UPDATE players SET banned = %s WHERE id = %s RETURNING name"
+            row = await (await connection.execute(statement, (banned, player))).fetchone()
+            if not banned:
+                await resubscribe(connection, player)
+        return str(row[0]) if row else None
+
+    async def delete(self, player: str) -> None:
+        await delete_player(self._database, player)
 
     async def banned(self) -> list[tuple[str, str]]:
         return await self._database.rows("SELECT id, name FROM players WHERE banned ORDER BY id")
@@ -47,6 +54,9 @@ class PostgresModeration:
     async def hidden(self) -> list[str]:
         statement = " UNION ALL ".join(f"SELECT id FROM {table} WHERE hidden" for table in _LOGS)
         return sorted(id for (id,) in await self._database.rows(statement))
+
+    async def hidden_lines(self) -> list[tuple[str, int]]:
+        return await self._database.rows("SELECT game_id, id FROM chat WHERE hidden ORDER BY game_id, id")
 
     async def hide_name(self, name: str) -> None:
         await self._database.rows("INSERT INTO hidden_names VALUES (%s) ON CONFLICT DO NOTHING", (name,))

@@ -1,19 +1,21 @@
 """Players' webhooks."""
 
 from collections.abc import Collection
-from typing import Final
+from typing import Any, Final
 
 from attrs import astuple
+from psycopg import AsyncConnection
 
 from infra.postgres.database import Database
 from infra.postgres.outbox import MARK
 from infra.postgres.tokens import locked_player
+from services.times import now
 from services.webhooks.store import StoredWebhook
 
-WEBHOOK: Final = (
-    "id, player, url, format, events, secret, origin, request, created_at, failing_since, disabled"
-)
-_ADD: Final = f"INSERT INTO webhooks ({WEBHOOK}, paused_until) VALUES ({', '.join(['%s'] * 12)})"
+WEBHOOK: Final = """
+id, player, url, format, events, secret, origin, request, created_at, active_since, failing_since, disabled
+"""
+_ADD: Final = f"INSERT INTO webhooks ({WEBHOOK}, paused_until) VALUES ({', '.join(['%s'] * 13)})"
 _OF: Final = f"""
 SELECT {WEBHOOK} FROM webhooks
 WHERE player = ANY (%s::uuid[]) AND NOT (SELECT banned FROM players WHERE players.id = player) ORDER BY created_at, id
@@ -48,3 +50,14 @@ class PostgresWebhooks:
     async def set_announced(self, game: str, version: int) -> None:
         statement = "UPDATE games SET announced = %s WHERE id = %s AND coalesce(announced, 0) < %s"
         await self._database.rows(statement, (version, game, version))
+
+    async def clear_announced(self, game: str) -> None:
+        statement = "UPDATE games SET announced = NULL WHERE id = %s AND announced IS NOT NULL"
+        await self._database.rows(statement, (game,))
+
+
+async def resubscribe(connection: AsyncConnection[Any], player: str, webhook: str | None = None) -> None:
+    """Has one of the player's webhooks, or all, told of what waits for them, as a new one is."""
+    statement = "UPDATE webhooks SET active_since = %s WHERE player = %s AND id = coalesce(%s, id)"
+    if (await connection.execute(statement, (now(), player, webhook))).rowcount:
+        await connection.execute(MARK, (player, "subscriptions", player, now(), False))

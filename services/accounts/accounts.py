@@ -8,7 +8,7 @@ from domain.evolving import frozen
 from domain.ruleset import WrongMoment
 from domain.shapes import Between, Matching
 from services.accounts.codes import code_hash, new_code
-from services.accounts.guessing import Guessing
+from services.accounts.guessing import Guessing, remember_address
 from services.accounts.passwords import Passwords
 from services.accounts.store import Account, AccountStore, Credentials, HandleTaken
 from services.errors import WrongPassword
@@ -35,7 +35,7 @@ class AccountRequest:
     current_password: TypedSecret | None = field(default=None, repr=False)
     """Needed to change an account, except in the hour after this token was made with a recovery code."""
     sign_out_others: bool = False
-    """Revokes every other token: those of your other devices, your apps and your bots."""
+    """Revokes every other token: those of your other devices, your apps and your bots. Removes your webhooks too."""
 
 
 @frozen
@@ -67,7 +67,7 @@ class Accounts:
         may_reset = await self._store.may_reset(caller.token.id)
         return AccountStatus(account.player.handle, account.recovery_codes_left, not may_reset)
 
-    async def save(self, caller: Caller, request: AccountRequest) -> SavedAccount:
+    async def save(self, caller: Caller, request: AccountRequest, address: str) -> SavedAccount:
         require_owner(caller)
         account = await self._store.of(caller.player.id)
         if account and not await self._store.may_reset(caller.token.id):
@@ -87,11 +87,12 @@ class Accounts:
             ) from None
         if not saved:
             raise WrongPassword("The account has just been changed from another device.")
+        await remember_address(self._store, caller.player.id, address)
         return SavedAccount(request.handle, codes)
 
     async def _require_password(self, caller: Caller, account: Account, request: AccountRequest) -> None:
         await self._guessing.current_password(caller.token.id)
-        # Without `current_password`, the right `password` will do: the request is a retry of the one that set it.
+        # If `password` is the current one already, accept the request as a retry.
         if not await self._passwords.verify(
             account.password_hash, request.current_password or request.password
         ):

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 from typing import Final
 
-from services.accounts.store import Account
+from services.accounts.store import Account, AccountStore
 from services.errors import RateLimited
 from services.limits import Limits
 from services.players.rate_limits import Counters
@@ -44,6 +44,12 @@ class Guessing:
             raise RateLimited(
                 f"There have been too many tries {where}. Wait {-(-seconds // 60)} min.", seconds
             )
+
+
+async def remember_address(store: AccountStore, player: str, address: str) -> None:
+    """For an address that has proved to be the player's in another way than by the password."""
+    if account := await store.of(player):
+        await store.set_known_addresses(player, with_address(account, address))
 
 
 def with_address(account: Account, address: str) -> list[bytes]:

@@ -45,17 +45,29 @@ class Leaving:
         """The outbox's handler."""
         for step in self._further_steps:
             await step(player)
+        unreadable = None
         for id in await self._games.store.unfinished_of(player):
-            with suppress(_NothingToLeave, NotFound, Unreadable):
-                game = await self._games.open(id)
-                while True:
-                    await self._games.play(game, lambda table: _next_step_out(table, player))
+            try:
+                await self._leave(id, player)
+            except Unreadable as error:
+                unreadable = error
+        # The outbox tries again, so the seat is given up once that game can be opened.
+        if unreadable:
+            raise unreadable
+
+    async def _leave(self, id: str, player: str) -> None:
+        with suppress(_NothingToLeave, NotFound):
+            game = await self._games.open(id)
+            while True:
+                await self._games.play(game, lambda table: _next_step_out(table, player))
 
 
 def _next_step_out(table: Table, player: str) -> Action:
     if table.over:
         raise _NothingToLeave
-    if table.members() == {player} and not table.settings.rated:
+    # Only its host could seat or abandon a waiting table.
+    hostless = table.status == "waiting" and table.setup.host == player
+    if hostless or (table.members() == {player} and not table.settings.rated):
         return Action(now(), None, "player", seating.Abandon())
     for seat in table.seats:
         if seat.human and seat.player == player:

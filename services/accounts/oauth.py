@@ -183,6 +183,10 @@ class OAuth:
         # A second use means that someone else may have had the code, so its token cannot be trusted either.
         if (used := await self._codes.find(hashed(request.code))) and used.traded_for:
             await self._tokens.revoke(code.player.id, used.traded_for)
+        elif usable and used:
+            raise OAuthError(
+                "invalid_grant", "The player has reached the limit of tokens, and must revoke one."
+            )
         raise OAuthError("invalid_grant", "The code has expired or been used. Ask the player again.")
 
     async def revoke(self, request: Revocation) -> None:

@@ -12,7 +12,7 @@ from domain.evolving import evolve, frozen
 from domain.shapes import Between, Name
 from services.accounts.accounts import TypedSecret
 from services.accounts.codes import code_hash, new_code
-from services.accounts.guessing import Guessing, with_address
+from services.accounts.guessing import Guessing, remember_address, with_address
 from services.accounts.passwords import Passwords
 from services.accounts.store import AccountStore, CodeStore, Session
 from services.errors import Unauthenticated
@@ -70,8 +70,10 @@ class Sessions:
                 player = await self._by_password(handle.strip(), password, session, address)
             case SignIn(str(handle), None, str(code), None):
                 player = await self._by_recovery_code(handle.strip(), code, session)
+                await remember_address(self._accounts, player.id, address)
             case SignIn(None, None, None, str(code)):
                 player = await self._by_link(code, session)
+                await remember_address(self._accounts, player.id, address)
             case _:
                 detail = "Send `handle` with either `password` or `recovery_code`, or send `link_code` alone."
                 raise InvalidRequest(Fault("", detail))
@@ -79,14 +81,17 @@ class Sessions:
 
     async def link(self, caller: Caller, origin: str) -> DeviceLink:
         require_owner(caller)
-        return await self._link(caller.player.id, caller.token.id, _LINK_LASTS, origin)
+        until = now() + _LINK_LASTS
+        return await self._link(
+            caller.player.id, caller.token.id, min(until, caller.token.expires_at or until), origin
+        )
 
     async def operators_link(self, player: str, origin: str) -> DeviceLink:
         """A link for a player who has lost everything else. Like a recovery code, it lets them set a new password."""
-        return await self._link(player, None, _OPERATORS_LINK_LASTS, origin)
+        return await self._link(player, None, now() + _OPERATORS_LINK_LASTS, origin)
 
-    async def _link(self, player: str, made_by: str | None, lasts: timedelta, origin: str) -> DeviceLink:
-        code, expires_at = new_code(), now() + lasts
+    async def _link(self, player: str, made_by: str | None, expires_at: datetime, origin: str) -> DeviceLink:
+        code = new_code()
         # A browser sends nothing after the #, so the code reaches no server's log.
         url = f"{origin}/#/link?code={code}"
         async with self._drawing.slot():
@@ -105,8 +110,9 @@ class Sessions:
 
     async def _by_recovery_code(self, handle: str, code: str, session: Session) -> Player:
         account = await self._accounts.with_handle(handle)
+        # First, so that a refusal does not use the code up.
+        require_not_banned(account is not None and account.banned)
         if account and await self._accounts.recover(account.player.id, code_hash(code), _resetting(session)):
-            require_not_banned(account.banned)
             return account.player
         raise Unauthenticated("That handle and recovery code do not match, or the code has been used.")
 

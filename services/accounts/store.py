@@ -82,6 +82,8 @@ class AccountStore(Protocol):
     async def recover(self, player: str, code_hash: bytes, session: Session) -> bool:
         """Uses up a recovery code. False if the account has no such code."""
 
+    async def set_known_addresses(self, player: str, addresses: Sequence[bytes]) -> None: ...
+
     async def delete(self, player: str) -> None:
         """Removes the player's personal data, and marks the outbox's `departures` work."""
 

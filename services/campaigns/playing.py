@@ -20,7 +20,7 @@ from services.campaigns.access import own_seat, require_actor, require_host
 from services.campaigns.advancing import Advancing
 from services.campaigns.queries import CampaignQueries
 from services.campaigns.repository import CampaignRepository, OpenCampaign
-from services.errors import Forbidden, RateLimited
+from services.errors import Blocked, Forbidden, RateLimited
 from services.fields import Key, PaceMs, Prompt
 from services.games.repository import GameRepository, OpenGame
 from services.games.seats import NewSeats, free_colour, free_name, seats_for
@@ -164,11 +164,16 @@ class Campaigns:
         command = load(request.command, COMMAND, opened.state.ruleset, "/command")
         prompt = opened.state.prompt if request.prompt is None else request.prompt
         invited = matches(request.invite, opened.metadata.keys.invite)
+        blocked = isinstance(command, Joining) and await self._players.has_blocked(
+            opened.state.host, caller.player.id
+        )
 
         def decide(campaign: Campaign) -> CampaignEntry:
             action = Action(now(), None, "player", command, caller.token.id)
             if isinstance(command, Joining):
                 seat = _seat_for_joining(campaign, caller, command, invited)
+                if blocked and not invited and all(each.kept_for != seat.player for each in campaign.seats):
+                    raise Blocked("The host does not take you in this campaign without its invite.")
                 return campaign_log.join(campaign, evolve(action, seat=seat.seat), seat)
             if isinstance(command, HostCommand):
                 require_host(campaign, caller)

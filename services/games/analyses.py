@@ -5,7 +5,8 @@ from typing import Final, Protocol
 from uuid import NAMESPACE_URL, uuid5
 
 from domain.evolving import frozen
-from services.errors import RateLimited
+from domain.ruleset import Refusal
+from services.errors import RateLimited, Unavailable
 from services.games.access import require_unsealed
 from services.games.records import Records
 from services.games.repository import GameRepository, OpenGame
@@ -13,13 +14,14 @@ from services.limits import Limits
 from services.log.outbox import Outbox
 from services.players.visitor import Visitor
 from services.sharing.encoded import Encoded, as_encoded
-from services.sharing.processes import Processes
+from services.sharing.processes import Processes, WorkFailed
 from services.times import now
 from turnbook import analysis
 from turnbook.records import jobs
 
 # Each is about a second's work. In between, the process's other owners get their turns.
 _PIECES_AT_A_TIME: Final = 4
+_MOST_FAILURES: Final = 3
 
 
 @frozen
@@ -37,6 +39,7 @@ class StoredAnalysis:
     pieces: int
     done: int
     result: bytes | None
+    failures: int
 
 
 class AnalysisStore(Protocol):
@@ -52,6 +55,8 @@ class AnalysisStore(Protocol):
 
     async def findings(self, game: str) -> list[bytes]: ...
     async def finish(self, game: str, result: bytes) -> None: ...
+    async def count_failure(self, game: str) -> None: ...
+    async def forget(self, game: str, analyst: str) -> None: ...
 
 
 class Analyses:
@@ -77,7 +82,14 @@ class Analyses:
         if stored := await self._store.find(game.id):
             if stored.result is not None:
                 return as_encoded(stored.result)
-            return AnalysisProgress(min(999, 1000 * stored.done // stored.pieces))
+            if stored.failures < _MOST_FAILURES:
+                return AnalysisProgress(min(999, 1000 * stored.done // stored.pieces))
+            if stored.analyst == _analyst_of(game):
+                raise Refusal(
+                    "no_analysis", "The analysis of this game failed. The server's log has the cause."
+                )
+            # A newer bot may succeed.
+            await self._store.forget(game.id, stored.analyst)
         pieces, most = len(analysis.pieces_of(game.history)), self._limits.max_analyses
         # The outbox's owners are ids, so an address is turned into one.
         owner = visitor.caller.player.id if visitor.caller else str(uuid5(NAMESPACE_URL, visitor.address))
@@ -88,11 +100,19 @@ class Analyses:
         self._outbox.wake()
         return AnalysisProgress(0)
 
-    async def go_on(self, id: str) -> datetime | None:
+    async def work_on(self, id: str) -> datetime | None:
         """The outbox's handler."""
         stored = await self._store.find(id)
-        if stored is None or stored.result is not None:
+        if stored is None or stored.result is not None or stored.failures >= _MOST_FAILURES:
             return None
+        try:
+            return await self._study_next_pieces(id, stored)
+        except (WorkFailed, Refusal) as error:
+            if not isinstance(error, Unavailable):
+                await self._store.count_failure(id)
+            raise
+
+    async def _study_next_pieces(self, id: str, stored: StoredAnalysis) -> datetime | None:
         game = await self._games.open(id)
         analyst = _analyst_of(game)
         if stored.analyst != analyst:

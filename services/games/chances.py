@@ -1,4 +1,4 @@
-"""Each seat's chance of winning, for those whom it cannot help to cheat."""
+"""Each seat's chance of winning, withheld where it would be advice."""
 
 from typing import Final
 

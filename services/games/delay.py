@@ -12,7 +12,7 @@ from services.times import now
 
 
 class DelayedGame(OpenGame):
-    """The game as it was `watch_delay_seconds` ago, or at its start. Before that, and once it is over, it is whole."""
+    """The game as it was `watch_delay_seconds` ago, or at its start. A waiting or ended game has no delay."""
 
     def __init__(self, game: OpenGame) -> None:
         super().__init__(game.id, game.metadata, game.history.empty_copy())
@@ -30,7 +30,7 @@ class DelayedGame(OpenGame):
         while (due := self._next_due()) is not None and due <= time:
             history.append(game.history.step(history.version + 1))
         self.metadata, self.diverged = game.metadata, game.diverged
-        # Not for every change of the metadata: the timing of a wake-up would show when a move was made.
+        # Wake streams only for what they show. Every move changes the revision, so waking on that would reveal it.
         if before != (history.version, self._watched_for()):
             self.changed.fire()
 

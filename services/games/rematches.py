@@ -1,14 +1,15 @@
 """Playing again: one new game for everyone who asks, with the same settings and the seats kept."""
 
-from uuid import uuid4
+import hmac
+from uuid import UUID
 
 from attrs import asdict
 
 from domain.ruleset import AnyRuleset, WrongMoment
 from domain.table.entry import Entry
 from domain.table.founding import GameCreated
-from domain.table.table import Seat
-from services.errors import Forbidden
+from domain.table.table import Seat, Table
+from services.errors import Forbidden, NotFound
 from services.games.access import require_actor, visit
 from services.games.creating import Creating, NewGame
 from services.games.playing import JoinRequest, Playing
@@ -31,19 +32,24 @@ class Rematches:
 
     @again_if_diverged
     async def ask(self, id: str, visitor: Visitor) -> OpenGame:
-        """Safe to repeat: the rematch's id is settled first, and each later step does nothing if it is done."""
+        """Safe to repeat: everyone works out the same id, and each step does nothing if it is done."""
         old, caller = await visit(self._games, id, visitor), visitor.caller
         _require_rematch(old, require_actor(old, visitor))
         assert caller is not None
         require_unlimited(caller)
-        if old.metadata.rematch is None:
-            await self._games.store.name_rematch(id, str(uuid4()))
-            await self._games.metadata_changed(old)
-        new_id = old.metadata.rematch
-        assert new_id is not None
-        if await self._games.made_before(new_id, None) is None:
+        named = old.metadata.rematch
+        new_id = named or _id_after(old, id)
+        while (made := await self._games.made_before(new_id, None)) and _never_played(made.table):
+            new_id = _id_after(old, new_id)
+        if made is None:
             await self._create(old, new_id, caller)
-        new = await visit(self._games, new_id, Visitor(caller))
+        if named != new_id:
+            await self._games.store.name_rematch(id, new_id, named)
+            await self._games.metadata_changed(old)
+        try:
+            new = await visit(self._games, new_id, Visitor(caller))
+        except NotFound:
+            raise WrongMoment("no_rematch", "The rematch is private, and has no seat for you.") from None
         for seat in new.table.seats:
             if new.table.status == "waiting" and seat.open and seat.kept_for == caller.player.id:
                 await self._playing.join(
@@ -79,6 +85,16 @@ class Rematches:
         if seat.player == me:
             return NewSeat("me", None, None, seat.name, seat.colour)
         return NewSeat("open", None, player, None, seat.colour)
+
+
+def _id_after(old: OpenGame, previous: str) -> str:
+    return str(
+        UUID(bytes=hmac.digest(old.metadata.key, f"rematch/{previous}".encode(), "sha256")[:16], version=4)
+    )
+
+
+def _never_played(table: Table) -> bool:
+    return table.status == "abandoned" and table.started is None
 
 
 def _require_rematch(game: OpenGame, player: str) -> None:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any, Protocol
 
-from domain.evolving import frozen
+from domain.evolving import evolve, frozen
 from domain.ruleset import Outcome
 from domain.table.entry import Action, Entry
 from domain.table.table import Table
@@ -46,6 +46,9 @@ class OpenGame(OpenLog[Table, Entry]):
     def table(self) -> Table:
         return self.history.table
 
+    def row_at(self, step: GameStep) -> LobbyRow:
+        return lobby_row(step, self.commitment, self.metadata.sealed, self.history.people())
+
 
 @frozen
 class OrderChange:
@@ -63,8 +66,8 @@ class GameStore(LogStore, Protocol):
     async def unfinished_of(self, player: str) -> list[str]:
         """The games that are waiting or being played, and that the player is a member of."""
 
-    async def name_rematch(self, game: str, rematch: str) -> None:
-        """Does nothing if the game has a rematch already."""
+    async def name_rematch(self, game: str, rematch: str, instead_of: str | None) -> None:
+        """Does nothing unless the game's rematch is still `instead_of`."""
 
     async def set_watch_key(self, game: str, watch_key: str) -> None: ...
 
@@ -138,7 +141,7 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
         """Opens a sealed game that has ended, to those who could see it otherwise, to the feed and to the ratings."""
         if game.metadata.sealed:
             work = [Work("notices", now()), *([Work("ratings", now())] if _is_rated(game.table) else [])]
-            await self.store.unseal(lobby_row(game.history.last, game.commitment), work)
+            await self.store.unseal(evolve(game.row_at(game.history.last), sealed=False), work)
             self._parts.outbox.wake()
             await self.metadata_changed(game)
 
@@ -161,7 +164,7 @@ class GameRepository(LogRepository[OpenGame, Table, Entry, GameStore]):
 
     def _follow_on(self, log: OpenGame, last: GameStep) -> tuple[LobbyRow, list[Work], str]:
         # The store adds what depends on metadata that our copy may lack: the bots' pace, and standing orders.
-        table, time, row = last.state, last.entry.time, lobby_row(last, log.commitment, log.metadata.sealed)
+        table, time, row = last.state, last.entry.time, log.row_at(last)
         work = []
         if any(table.seats[seat].bot for seat in table.waiting_on):
             work.append(Work("bots", time, only_bots(table)))

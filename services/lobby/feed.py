@@ -7,7 +7,7 @@ from typing import Annotated, Final, Literal, Protocol
 from domain.evolving import frozen
 from domain.shapes import Between, Matching
 from projections.game import LobbyGame
-from projections.lobby import LobbyRow, lobby_row
+from projections.lobby import LobbyRow
 from services.games.repository import OpenGame
 from services.log.bus import Bus
 from services.players.masking import Masking
@@ -77,10 +77,7 @@ class Feed:
         if game.table.settings.visibility != "public" or game.metadata.sealed:
             return
         if due := {event: version for event, version in _milestones(game) if event not in game.in_feed}:
-            rows = {
-                event: lobby_row(game.history.step(version), game.commitment)
-                for event, version in due.items()
-            }
+            rows = {event: game.row_at(game.history.step(version)) for event, version in due.items()}
             await self._store.add(game.id, rows)
             game.in_feed = (*game.in_feed, *due)
             self._bus.publish(_CHANNEL, 1)
@@ -108,7 +105,7 @@ class Feed:
         return await with_items(self._slices.job(), shell, "items", map(self._encoded, items))
 
     def _encoded(self, item: StoredItem) -> bytes:
-        game = self._masking.erase_among(item.row.summary.seats, item.row.summary)
+        game = self._masking.erase_among(item.row.people, item.row.summary)
         return self._masking.encode(FeedItem(item.type, LobbyGame(game)))
 
     async def _look_at_end(self) -> None:

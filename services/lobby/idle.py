@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from attrs import evolve
 
-from projections.lobby import LobbyRow, lobby_row
+from projections.lobby import LobbyRow
 from services.games.repository import GameRepository, OpenGame
 from services.lobby.store import LobbyStore
 from services.times import now
@@ -12,7 +12,7 @@ from services.times import now
 
 def row_now(game: OpenGame, idle: timedelta) -> LobbyRow:
     """The game's lobby row, allowing for the time since its last entry."""
-    row = lobby_row(game.history.last, game.commitment, game.metadata.sealed)
+    row = game.row_at(game.history.last)
     stale = row.summary.status == "waiting" and row.summary.updated_at + idle <= now()
     return evolve(row, unwanted=True) if stale else row
 

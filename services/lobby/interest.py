@@ -5,6 +5,8 @@ from typing import Final
 
 from domain.evolving import evolve
 from projections.interest import interest_of
+from services.games.repository import GameRepository
+from services.lobby.delayed_rows import with_delay
 from services.lobby.store import Listed, LobbyFilter, LobbyStore
 from services.sharing.slices import Slices
 
@@ -12,7 +14,7 @@ CANDIDATES: Final = 500
 
 
 async def by_interest(
-    store: LobbyStore, only: LobbyFilter, time: datetime, slices: Slices
+    store: LobbyStore, games: GameRepository, only: LobbyFilter, time: datetime, slices: Slices
 ) -> list[tuple[int, Listed]]:
     """The most watched and the newest games that pass the filter, with their interest at that time, best first."""
     job = slices.job()
@@ -21,8 +23,10 @@ async def by_interest(
     )
     if only.status is None and len(found) < CANDIDATES:
         found += await job.collect(await store.page(only, True, None, CANDIDATES - len(found)))
-    games = {each.row.summary.id: each for each in found}
-    ranked = sorted(
-        ((interest_of(each.row.summary, each.watchers, time), id) for id, each in games.items()), reverse=True
-    )
-    return [(interest, games[id]) for interest, id in ranked]
+    rows, ranked = {each.row.summary.id: each for each in found}, []
+    for id, listed in rows.items():
+        # By the delayed row, so that a game's place does not tell how it stands now.
+        if shown := await with_delay(games, listed):
+            ranked.append((interest_of(shown.row.summary, listed.watchers, time), id))
+        await job.pause()
+    return [(interest, rows[id]) for interest, id in sorted(ranked, reverse=True)]

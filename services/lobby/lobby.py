@@ -9,13 +9,12 @@ from domain.shapes import Between, Matching, RulesetId
 from domain.table.entry import Id
 from domain.table.table import Status, Tag
 from projections.game import GameSummary, Live, LobbyGame
-from projections.lobby import lobby_row
-from services.errors import NotFound, Unauthenticated, Unreadable
+from services.errors import Unauthenticated
 from services.games.access import confined_keys
-from services.games.delay import delayed
 from services.games.queries import GameQueries
 from services.games.records import Records
 from services.games.repository import GameRepository
+from services.lobby.delayed_rows import with_delay
 from services.lobby.interest import by_interest
 from services.lobby.store import Listed, LobbyFilter, LobbyPosition, LobbyStore
 from services.players.masking import Masking
@@ -192,7 +191,7 @@ class Lobby:
         ranked = [
             (each_interest, each.row.summary.id.replace("-", ""), each)
             for each_interest, each in await by_interest(
-                self._store, only, from_millis(int(millis)), self._slices
+                self._store, self._games, only, from_millis(int(millis)), self._slices
             )
         ]
         rest = [each for each in ranked if interest is None or each[:2] < (int(interest), id)]
@@ -200,23 +199,11 @@ class Lobby:
         return [each for _, _, each in rest[:limit]], last and f"{last[0]}_{millis}_{last[1]}"
 
     async def _with_delay(self, listed: Listed, caller: Caller | None) -> Listed | None:
-        """The row as it was, if the caller must get the game with a delay. None if that cannot be worked out."""
-        game = listed.row.summary
-        if not game.watch_delay_seconds or game.status != "playing":
-            return listed
-        if Visitor(caller).player_at(game.id) in listed.row.members:
-            return listed
-        try:
-            opened = await self._games.open(game.id, fresh=False)
-            copy = delayed(
-                await self._games.open(game.id) if opened.history.version < game.version else opened
-            )
-        except (NotFound, Unreadable):
-            return None
-        return evolve(listed, row=lobby_row(copy.history.last, copy.commitment))
+        member = Visitor(caller).player_at(listed.row.summary.id) in listed.row.members
+        return listed if member else await with_delay(self._games, listed)
 
     def _shown(self, listed: Listed, caller: Caller | None) -> LobbyGame:
-        summary = self._masking.erase_among(listed.row.summary.seats, listed.row.summary)
+        summary = self._masking.erase_among(listed.row.people, listed.row.summary)
         live = Live(
             self._queries.deadlines(listed.row.waits, summary.turn_seconds),
             listed.watchers,

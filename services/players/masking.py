@@ -55,11 +55,13 @@ class Masking:
         return view if (mask := self.of(history)) is self.mask else mask.apply(view)
 
     def erase_among(self, people: Iterable[Named], view: T) -> T:
-        """Like `erase`, for a list's row, which knows only who sits in the log now."""
-        return view if (mask := self._among(people)) is self.mask else mask.apply(view)
+        """Like `erase`, for a list's row, which is shown without opening its log."""
+        return mask.apply(view) if self.deleted and (mask := self._among(people)) is not self.mask else view
 
     def _among(self, people: Iterable[Named]) -> Mask:
-        names = [each.name for each in people if each.player in self.deleted]
+        # A name belongs to its first holder, so that nobody can blank another's by taking it and leaving.
+        holders = {each.name: each.player for each in reversed(list(people)) if each.player}
+        names = [name for name, player in holders.items() if player in self.deleted]
         return _widened(self.mask, frozenset(names)) if names else self.mask
 
 

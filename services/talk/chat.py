@@ -70,9 +70,11 @@ class Chat:
 
     async def delete(self, id: str, visitor: Visitor, line: int) -> None:
         game = await visit(self._games, id, visitor)
-        if not await self._store.delete(id, line, require_actor(game, visitor)):
+        if (deleted := await self._store.is_deleted(id, line, require_actor(game, visitor))) is None:
             raise NotFound("You have written no such line in this game.")
-        await self._games.metadata_changed(game)
+        if not deleted:
+            await self._store.delete(id, line)
+            await self._games.metadata_changed(game)
 
     async def read(self, game: OpenGame, visitor: Visitor, after: int, limit: int) -> ChatPage:
         player, reader = visitor.player_at(game.id), visitor.caller.player.id if visitor.caller else None

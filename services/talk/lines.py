@@ -79,8 +79,10 @@ class ChatStore(Protocol):
     async def add(self, game: str, line: ChatLine, key: IdempotencyKey | None, most: int) -> ChatLine | None:
         """Gives the line its id, or gives the one that the key wrote before. None if the room has `most` lines."""
 
-    async def delete(self, game: str, line: int, player: str) -> bool:
-        """False if the player wrote no such line."""
+    async def is_deleted(self, game: str, line: int, player: str) -> bool | None:
+        """None if the player wrote no such line."""
+
+    async def delete(self, game: str, line: int) -> None: ...
 
     async def after(self, game: str, rooms: Collection[Room], line: int, version: int, limit: int) -> Lines:
         """The lines after that one, from that version on, that are not removed."""

@@ -55,7 +55,8 @@ class Channel:
             self.changed.fire()
 
     async def _best(self) -> OpenGame | None:
-        for _, listed in (await by_interest(self._lobby, self._only, now(), self._slices))[:_MOST_TRIED]:
+        ranked = await by_interest(self._lobby, self._games, self._only, now(), self._slices)
+        for _, listed in ranked[:_MOST_TRIED]:
             if (game := await self._watchable(listed.row.summary.id)) and not game.table.over:
                 return game
         return None

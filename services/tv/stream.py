@@ -46,7 +46,7 @@ class Tv:
         self._channels: dict[str | None, Channel] = {}
 
     async def frames(self, address: str, ruleset: str | None, detail: Detail) -> AsyncGenerator[Batch]:
-        # Whatever token the request had, so that a player who tunes in to their own game is a spectator too.
+        # Ignore the request's token, so that a player's own secrets never appear on the TV.
         spectator, ended = Visitor(address=address), None
         with self._tuned_to(ruleset) as channel:
             while True:
@@ -75,7 +75,7 @@ class Tv:
 
     async def _showing(self, game: OpenGame, spectator: Visitor, detail: Detail) -> AsyncGenerator[Batch]:
         view = self._queries.now(game, ANYONE)
-        version, rated_at = game.history.version, None
+        version, chances_at = game.history.version, None
         batches = self._streams.open(game, spectator, None, version, "after", detail)
         assert batches is not None
         async with aclosing(batches):
@@ -86,10 +86,10 @@ class Tv:
                 # Clients stop at `end`, and the TV goes on.
                 ends = batch.frames and batch.frames[-1].event == "end"
                 yield Batch(batch.frames[:-1], batch.version) if ends else batch
-                if batch.frames and batch.version != rated_at:
-                    rated_at = batch.version
+                if batch.frames and batch.version != chances_at:
+                    chances_at = batch.version
                     with suppress(Refusal):
-                        yield Batch([Frame("chances", str(rated_at), encode(chances_in(game, rated_at)))])
+                        yield Batch([Frame("chances", str(chances_at), encode(chances_in(game, chances_at)))])
 
     @contextmanager
     def _tuned_to(self, ruleset: str | None) -> Iterator[Channel]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from datetime import datetime
 
-from projections.lobby import LobbyRow, lobby_row
+from projections.lobby import LobbyRow
 from services.games.queries import Deadlines
 from services.games.receipts import Receipts
 from services.games.repository import GameRepository, OpenGame
@@ -39,19 +39,20 @@ class Announcer:
 
     async def announce(self, game: OpenGame) -> datetime | None:
         """Queues the notices that are new since the last call. Returns when to call again, even with no new entry."""
-        row = lobby_row(game.history.last, game.commitment, game.metadata.sealed)
+        row = game.row_at(game.history.last)
         webhooks = [each for each in await self._store.of(row.members) if not each.disabled]
         if not webhooks:
+            await self._store.clear_announced(game.id)
             return None
         announced, time = await self._store.announced(game.id), now()
         told = min(announced or 0, row.summary.version)
-        before = lobby_row(game.history.step(told), game.commitment) if told else None
+        before = game.row_at(game.history.step(told)) if told else None
         for webhook in webhooks:
             if messages := [_message(webhook, each) for each in self._news(webhook, row, before, time)]:
                 await self._deliveries.add(webhook, messages)
                 self._outbox.wake()
         await self._store.set_announced(game.id, row.summary.version)
-        # Until now, appends marked no work, so one may have landed unseen since the game was opened.
+        # Moves mark this work only once `announced` is set. Run again, in case one was committed just before that.
         if announced is None and not row.ended_at:
             return time
         warned = [each.player for each in webhooks if "deadline_near" in each.events]
@@ -61,12 +62,12 @@ class Announcer:
         self, webhook: StoredWebhook, row: LobbyRow, before: LobbyRow | None, time: datetime
     ) -> Iterator[Notice]:
         player, known = webhook.player, set[str]()
-        # A webhook that is newer than the last call has been told nothing.
-        if before and before.summary.updated_at > webhook.created_at:
+        # A webhook that became active after the last announced entry has had none of its notices, so skip none.
+        if before and before.summary.updated_at > webhook.active_since:
             waited = open_notices(before, player, self._deadlines, from_millis(0))
             known = {each.key for each in (*past_notices(before, player), *waited)}
         past = [*past_notices(row, player), *([finished_notice(row, self._receipts)] if row.ended_at else [])]
-        recent = (each for each in past if each.time >= webhook.created_at)
+        recent = (each for each in past if each.time >= webhook.active_since)
         for notice in (*recent, *open_notices(row, player, self._deadlines, time)):
             if notice.event in webhook.events and notice.key not in known:
                 yield notice

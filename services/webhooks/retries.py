@@ -30,16 +30,18 @@ def after_response(webhook: StoredWebhook, message: Message, response: Response,
         return attempt
     seconds = _USUAL_WAIT_SECONDS if response.retry_after is None else response.retry_after
     resume = time + timedelta(seconds=min(seconds, _LONGEST_PAUSE_SECONDS))
-    # The first few times, the receiver's word is enough. After that our own pauses count too.
+    # For three attempts, wait as long as the receiver says. After that, wait at least our own backoff.
     retry_at = attempt.retry_at and (resume if message.attempts <= 3 else max(resume, attempt.retry_at))
     return evolve(attempt, retry_at=retry_at, pause_until=resume)
 
 
 def after_failure(webhook: StoredWebhook, message: Message, error: str, time: datetime) -> Attempt:
     """`message.attempts` includes this one."""
-    if webhook.failing_since and time - webhook.failing_since >= _PATIENCE:
+    exhausted = time - (message.queued_at or time) >= _PATIENCE
+    # `failing_since` alone is not enough: two stray failures can be days apart, with nothing sent in between.
+    if exhausted and webhook.failing_since and time - webhook.failing_since >= _PATIENCE:
         return Attempt("failed", error=error, disable="Nothing has got through for three days.")
-    if message.type == "test" or time - message.created_at >= _PATIENCE:
+    if message.type == "test" or exhausted:
         return Attempt("failed", error=error)
     seconds = min(_FIRST_PAUSE_SECONDS * 3 ** min(message.attempts - 1, 20), _LONGEST_PAUSE_SECONDS)
     # With jitter, a receiver that comes back is not met by all its deliveries at once.

@@ -25,6 +25,7 @@ class StoredWebhook:
     request: bytes | None
     """The digest of the request that made it, if that had an idempotency key."""
     created_at: datetime
+    active_since: datetime
     failing_since: datetime | None = None
     disabled: str | None = None
 
@@ -42,6 +43,8 @@ class Message:
     data: bytes
     created_at: datetime
     attempts: int = 0
+    queued_at: datetime | None = None
+    """None until it is in the queue."""
 
 
 @frozen
@@ -81,6 +84,9 @@ class WebhookStore(Protocol):
     async def remove(self, player: str, id: str) -> bool: ...
     async def announced(self, game: str) -> int | None: ...
     async def set_announced(self, game: str, version: int) -> None: ...
+
+    async def clear_announced(self, game: str) -> None:
+        """From now on, the game's moves mark no `notices` work."""
 
 
 class DeliveryStore(Protocol):

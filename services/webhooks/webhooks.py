@@ -115,6 +115,7 @@ class Webhooks:
             origin=origin,
             request=scoped.request if scoped else None,
             created_at=now(),
+            active_since=now(),
         )
         if (stored := await self._store.add(new, self._limits.max_webhooks)) is None:
             raise TooLarge(

@@ -31,7 +31,7 @@ _PROPOSALS: Final = {"pause": "pause", "abandon": "abandon", "replace": "hand an
 @frozen
 class Words:
     title: str
-    """Ours alone, in ASCII."""
+    """Fixed ASCII text with no player's words, so it is safe in a header."""
     sentence: str
     """It holds players' names as they wrote them."""
     link: str
@@ -47,7 +47,7 @@ class Wording:
         origin, title = self._public_url or webhook.origin, _TITLES[message.type]
         if row is None:
             return Words(title, "This webhook works. Turnbook will send your notices here.", f"{origin}/")
-        game = self._masking.mask.apply(self._masking.erase_among(row.summary.seats, row.summary))
+        game = self._masking.mask.apply(self._masking.erase_among(row.people, row.summary))
         played = self._rulesets[game.ruleset].name if game.ruleset in self._rulesets else game.ruleset
         others = [seat.label for seat in game.seats if not seat.open and seat.player != webhook.player]
         named = f"{game.title} ({played})" if game.title else played

@@ -247,3 +247,25 @@ def test_the_rating_history_ends_in_the_rating_and_keeps_unlisted_games_secret(a
     rest = anyone.get(where, cursor=first["next"])
     assert [each["game"] for each in first["items"] + rest["items"]] == [games[2], None, games[0]]
     assert anyone.get(where, ruleset="power-grid") == {"items": [], "next": None}
+
+
+@pytest.mark.long
+def test_strangers_cannot_lock_out_the_address_that_made_the_account(proxied):
+    handle = account_for(Person.sign_up(proxied))["handle"]
+    tries = [try_from(proxied, f"10.9.0.{each // 2}", handle=handle, password="wrong") for each in range(51)]
+    assert [each.status_code for each in tries[-2:]] == [401, 429]
+    assert Person(proxied).send("/v1/sessions", handle=handle, password=PASSWORD).status_code == 201
+
+
+def test_a_ban_uses_up_no_recovery_code(server, ana, anyone):
+    account = account_for(ana)
+    proof = {"handle": account["handle"], "recovery_code": account["recovery_codes"][0]}
+    for banned, status in ((True, 403), (False, 201)):
+        query(server.settings["database_url"], f"UPDATE players SET banned = {banned} WHERE id = '{ana.id}'")
+        assert anyone.send("/v1/sessions", **proof).status_code == status
+
+
+def test_a_link_ends_no_later_than_the_token_that_made_it(server, ana):
+    soon = f"{datetime.now(UTC) + timedelta(minutes=2):%Y-%m-%dT%H:%M:%S}.000Z"
+    token = ana.post("/v1/tokens", scope="owner", expires_at=soon)
+    assert Person(server, token["token"]).post("/v1/device-links")["expires_at"] == token["expires_at"]

@@ -4,7 +4,7 @@ import json
 
 from tests.support.accounts import PASSWORD, account_for, code_from
 from tests.support.http import BOT, ME, OPEN, Person, ok, path, refusal, table_of
-from tests.support.operating import everything_in
+from tests.support.operating import everything_in, run, succeeded
 from tests.support.server import until
 
 NAME = "Wilhelmina"
@@ -89,3 +89,43 @@ def test_they_leave_the_leaderboard(ana, ben):
     ben.await_game(game, lambda now: now["status"] == "finished")
     ranked = {each["player"] for each in ben.get("/v1/rulesets/power-grid/leaderboard", limit=200)["items"]}
     assert ranked & {ana.id, ben.id} == {ben.id}
+
+
+def test_a_deleted_hosts_waiting_table_is_abandoned_and_its_row_hides_their_name(server, ben):
+    zed = Person.sign_up(server, "Zed")
+    game = zed.create(ME, OPEN, OPEN, title="Zed's table")
+    ben.post(path(game, "join"))
+    zed.post(path(game, "resign"))
+    delete(zed)
+    ben.await_game(game, lambda now: now["status"] == "abandoned")
+    assert [row["title"] for row in ben.get("/v1/games", player="me")["items"]] == ["***'s table"]
+
+
+def test_an_imports_row_hides_their_name(server, ben):
+    zed = Person.sign_up(server, "Zed")
+    game = table_of(ben, zed)
+    zed.post(path(game, "resign"))
+    ben.post(path(game, "claim"))
+    ben.load(ben.get(path(game, "record")))
+    delete(zed)
+    rows = ben.get("/v1/games", player="me")["items"]
+    assert [[seat["name"] for seat in row["seats"]] for row in rows] == [["Ben", "***"]] * 2
+
+
+def test_nobody_blanks_a_name_by_taking_it_and_leaving(server, ben):
+    game, stranger = ben.create(ME, OPEN, OPEN), Person.sign_up(server, "Ben")
+    stranger.post(path(game, "join"), name="Ben")
+    stranger.post(path(game, "resign"))
+    delete(stranger)
+    assert (
+        ben.read(game)["seats"][0]["name"]
+        == ben.get("/v1/games", player="me")["items"][0]["seats"][0]["name"]
+        == "Ben"
+    )
+
+
+def test_the_operator_can_delete_a_banned_player(server, ana, anyone):
+    handle = account_for(ana)["handle"]
+    succeeded(run("ban", ana.id, "--delete", **server.settings))
+    assert refusal(anyone.http.get(f"/v1/players/{ana.id}")) == (404, "not_found")
+    assert handle.lower() not in everything_in(server.settings["database_url"]).lower()

@@ -177,3 +177,41 @@ def test_a_rematch_keeps_bots_and_invites_those_who_have_not_asked(ana, ben):
     assert holders == [(ben.id, None, None), (None, "steady", None), (None, None, ana.id)]
     with ana.stream("/v1/players/me/stream") as frames:
         assert next(data for event, _, data in frames if event == "invited")["game"] == again["id"]
+
+
+def test_a_refused_rematch_names_no_game_and_an_abandoned_one_is_replaced(ana, ben):
+    game = table_of(ana, ben)
+    end(game, ana, ben)
+    ben.http.put(f"/v1/blocks/{ana.id}")
+    assert refusal(ana.send(path(game, "rematch"))) == (403, "blocked")
+    assert "rematch" not in ben.read(game)["live"]
+    ben.http.delete(f"/v1/blocks/{ana.id}")
+    first = ana.post(path(game, "rematch"))
+    ana.post(path(first, "abandon"))
+    second = ben.post(path(game, "rematch"))
+    assert ana.read(game)["live"]["rematch"] == second["id"] != first["id"]
+    assert ana.post(path(game, "rematch"))["status"] == "playing"
+
+
+def test_a_host_with_no_seat_is_told_why_a_private_rematch_is_closed(ana, ben, cho):
+    game = cho.create(OPEN, OPEN, visibility="private")
+    for player in (ana, ben):
+        player.post(path(game, "join"), invite=game["invite"])
+    end(game, ana, ben)
+    ana.post(path(game, "rematch"))
+    assert refusal(cho.send(path(game, "rematch"))) == (409, "no_rematch")
+
+
+def test_blocking_keeps_a_player_out_of_a_campaign_unless_they_have_its_invite(ana, ben):
+    ana.http.put(f"/v1/blocks/{ben.id}")
+    campaign = ana.post("/v1/campaigns", ruleset="solar-175", seats=[ME, OPEN])
+    commands, join = f"/v1/campaigns/{campaign['id']}/commands", {"type": "join"}
+    assert refusal(ben.send(commands, command=join)) == (403, "blocked")
+    ben.post(commands, command=join, invite=campaign["invite"])
+
+
+def test_deleting_a_line_again_changes_nothing(ana):
+    game = ana.create()
+    line = say(ana, game, "Oops")["id"]
+    assert {ana.http.delete(path(game, "chat", str(line))).status_code for _ in range(5)} == {204}
+    assert say(ana, game, "Next")["id"] == line + 2

@@ -158,3 +158,31 @@ def test_two_processes_keep_one_table_of_bots_playing(own_server):
 def test_a_table_that_cannot_be_played_is_refused_at_the_start(server, table):
     settings = {name: server.settings[name] for name in ("database_url", "redis_url")}
     assert "TURNBOOK_TV_TABLE" in refused(run("serve", tv_table=table, port=0, **settings))
+
+
+def test_a_delayed_game_is_ranked_by_what_spectators_get(server, ana, anyone):
+    def ranked(**asked):
+        return anyone.get("/v1/games", sort="interest", host=ana.id, **asked)
+
+    bots = [{"kind": "bot", "bot": "steady"}] * 2
+    idle = ana.create(ME, *bots, watch_delay_seconds=1, pace_ms=60_000)
+    ana.post(path(idle, "proposals"), type="pause")
+    hidden = ana.create(ME, *bots, watch_delay_seconds=3600, pace_ms=60_000)
+    moving = ana.create(*bots, pace_ms=60_000)
+    until(lambda: [row["id"] for row in ranked()["items"]] == [hidden["id"], moving["id"], idle["id"]])
+    before = ranked(limit=1)["next"].split("_")[0]
+    ana.post(path(hidden, "resign"))
+    assert ranked(limit=1)["next"].split("_")[0] == before
+
+
+def test_an_analysis_that_keeps_failing_ends_in_a_refusal_until_the_bot_is_newer(own_server):
+    with own_server() as server:
+        ana, url = Person.sign_up(server), server.settings["database_url"]
+        game = conceded(ana, Person.sign_up(server, "Ben"), 0)
+        analysis = analysis_of(ana, game)
+        query(url, "UPDATE analyses SET result = NULL, findings = 'damaged', failures = 2")
+        query(url, f"SELECT mark_work('{game['id']}', 'analyses', '{ana.id}', now(), true)")
+        until(lambda: ana.http.get(path(game, "analysis")).status_code != 202)
+        assert refusal(ana.http.get(path(game, "analysis"))) == (422, "no_analysis")
+        query(url, "UPDATE analyses SET analyst = 'mastermind 0'")
+        assert analysis_of(ana, game) == analysis

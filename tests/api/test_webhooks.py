@@ -8,8 +8,9 @@ from contextlib import ExitStack
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
+from tests.support.accounts import PASSWORD, account_for
 from tests.support.http import ME, OPEN, OPEN_3, Person, arranged, ok, path, refusal, table_of
-from tests.support.operating import query
+from tests.support.operating import query, run, succeeded
 from tests.support.receivers import Discord, Ntfy, Receiver, Slack
 from tests.support.server import Server, until
 
@@ -245,3 +246,52 @@ def test_webhooks_are_their_owners_and_are_limited(ana, ben, receiver):
 def test_a_server_that_allows_no_network_refuses_loopback_at_once(server, receiver):
     answer = Person.sign_up(server).send("/v1/webhooks", url=receiver.url)
     assert refusal(answer) == (422, "invalid_webhook_url")
+
+
+@pytest.mark.parametrize("cause", ["gone", "banned"])
+def test_a_webhook_that_is_on_again_hears_of_games_that_began_meanwhile(site, ana, ben, cause):
+    def is_active():
+        return ana.get("/v1/webhooks")["items"][0]["active"]
+
+    with Receiver(lambda _: 410) as receiver, Receiver() as bens:
+        ben.post("/v1/webhooks", url=bens.url)
+        test = f"/v1/webhooks/{ana.post('/v1/webhooks', url=receiver.url, events=['turn'])['id']}/test"
+        game = ana.create(ME, OPEN, OPEN, **IN_ORDER)
+        if cause == "gone":
+            ana.post(test)
+            until(lambda: not is_active())
+        else:
+            succeeded(run("ban", ana.id, **site.settings))
+        for _ in range(2):
+            ben.post(path(game, "join"), invite=game["invite"])
+        until(lambda: "started" in bens.types())
+        receiver.answer = lambda _: 204
+        if cause == "gone":
+            ana.post(test)
+        else:
+            succeeded(run("ban", ana.id, "--lift", **site.settings))
+        until(lambda: "turn" in receiver.types())
+
+
+def test_moves_stop_marking_work_once_the_last_webhook_is_gone(site, ana):
+    with Receiver() as receiver:
+        webhook, game = ana.post("/v1/webhooks", url=receiver.url), ana.create()
+        asked = f"SELECT announced IS NOT NULL FROM games WHERE id = '{game['id']}'"
+        until(lambda: query(site.settings["database_url"], asked) == [(True,)])
+        assert ana.http.delete(f"/v1/webhooks/{webhook['id']}").status_code == 204
+        ana.move(game)
+        until(lambda: query(site.settings["database_url"], asked) == [(False,)])
+
+
+@pytest.mark.parametrize("url", ["http://a[b.invalid/x", "http://a]b.invalid/x", "http://[x].invalid/"])
+def test_an_address_with_a_stray_bracket_is_refused(ana, url):
+    assert refusal(ana.send("/v1/webhooks", url=url)) == (422, "invalid_webhook_url")
+    assert ana.get("/v1/webhooks")["items"] == []
+
+
+def test_signing_out_the_others_removes_the_webhooks(ana):
+    with Receiver() as receiver:
+        handle = account_for(ana)["handle"]
+        ana.post("/v1/webhooks", url=receiver.url)
+        account_for(ana, handle=handle, current_password=PASSWORD, sign_out_others=True)
+        assert ana.get("/v1/webhooks")["items"] == []

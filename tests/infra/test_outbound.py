@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 
 import pytest
+from attrs import evolve
 
 from infra.outbound import sender
 from infra.outbound.addresses import checked_addresses, may_reach
@@ -100,11 +101,11 @@ START = datetime(2030, 1, 1, tzinfo=UTC)
 
 
 def webhook(format="json", failing_since=None):
-    return StoredWebhook("id", "player", "url", format, [], "secret", "", None, START, failing_since)
+    return StoredWebhook("id", "player", "url", format, [], "secret", "", None, START, START, failing_since)
 
 
 def message(attempts):
-    return Message("id", "msg", "finished", "game", "key", b"{}", START, attempts)
+    return Message("id", "msg", "finished", "game", "key", b"{}", START, attempts, START)
 
 
 def test_pauses_grow_to_a_day_and_end_after_three():
@@ -123,3 +124,9 @@ def test_pauses_grow_to_a_day_and_end_after_three():
 )
 def test_a_404_means_gone_only_where_the_service_says_so(format, gone):
     assert bool(after_response(webhook(format), message(1), Response(404, None), START).disable) == gone
+
+
+def test_stray_failures_days_apart_switch_nothing_off_and_an_old_turn_is_retried():
+    later = START + timedelta(days=4)
+    attempt = after_failure(webhook(failing_since=START), evolve(message(1), queued_at=later), "error", later)
+    assert (attempt.status, attempt.disable) == ("pending", None)

@@ -134,7 +134,7 @@ async def check_writes(url):
             game, imported, campaign = (game_id(3 * number + each) for each in range(3))
             assert await play(game, 0, work=[bots])
             assert not await play(game, 0)
-            assert await play(imported, 0, entries=1 if number else 5000)
+            assert await play(imported, 0)
             await on_one_worker("set_pace", games.set_pace(game, 1500, VETERAN, bots))
             order = OrderChange(0, {"up_to": 5}, VETERAN, IdempotencyKey(b"key", b"request"))
             for earlier in (None, b"request"):
@@ -150,7 +150,12 @@ async def check_writes(url):
                 assert await on_one_worker(
                     "append_campaign", campaigns.append(to_campaign(campaign, version))
                 )
-        assert len((await games.read(game_id(1), 0))[1]) == 5000
+        # A long import is sent in pages, in one transaction on one worker.
+        sent.clear()
+        assert await games.append(append_to(long := game_id(3 * PAST_PREPARING), 0, entries=5000))
+        assert len({ranges[shard] for _, shard in re.findall(SHARD_NAME, " ".join(sent))}) == 1
+        assert not any("PREPARE TRANSACTION" in each for each in sent)
+        assert len((await games.read(long, 0))[1]) == 5000
     assert (len(used), tables) == (SHARDS, set(SHARDED))
 
 

@@ -163,3 +163,32 @@ def test_an_address_that_is_not_allowed_gets_no_button(visit, ana):
     browser.go(f"oauth/authorize?{urlencode(asked)}")
     expect(browser.page.get_by_text("That app's address cannot be used")).to_be_visible()
     expect(browser.button("Allow")).to_have_count(0)
+
+
+@pytest.mark.long
+def test_a_page_never_acts_for_a_player_whom_another_tab_signed_in(visit, ana, ben):
+    browser = visit("#/account", person=ana)
+    browser.click("Delete my player")
+    # A tab hears of another tab's changes, but not of its own, nor while it is frozen.
+    other = {"id": ben.id, "name": "Ben", "token": ben.token}
+    browser.page.evaluate("other => localStorage['turnbook.player'] = JSON.stringify(other)", other)
+    browser.click("Delete for good")
+    expect(browser.page.get_by_role("heading", level=1)).to_contain_text("Ben")
+    assert [each.get("/v1/players/me")["name"] for each in (ana, ben)] == ["Ana", "Ben"]
+
+    tab = browser.context.new_page()
+    tab.goto(ana.post("/v1/device-links")["url"])
+    tab.get_by_role("button", name="Sign in here").click()
+    expect(browser.page.get_by_role("heading", level=1)).to_contain_text("Ana")
+
+
+@pytest.mark.long
+def test_signing_out_ends_every_token_of_that_player_in_the_browser(visit, ana):
+    account_for(ana)
+    browser = visit(ana.post("/v1/device-links")["url"], person=ana)
+    browser.expect_error("status of 401")
+    browser.click("Sign in here")
+    browser.page.wait_for_url("**/#/")
+    browser.go("#/account").click("Sign out")
+    expect(browser.page.get_by_role("link", name="Sign in")).to_be_visible()
+    assert ana.http.get("/v1/players/me").status_code == 401

@@ -114,3 +114,20 @@ def test_a_webhook_is_set_up_and_tested(visit, own_server, axe):
         browser.check_access()
         browser.check_width()
         browser.page.close()
+
+
+@pytest.mark.long
+def test_a_line_that_was_deleted_while_the_tab_was_hidden_goes_when_it_is_shown(visit, ana, ben):
+    game = table_of(ana, ben)
+    first, _ = (ben.post(path(game, "chat"), text=text) for text in ("Oops", "Hello"))
+    player = visit(grid.route(game), person=ana)
+    player.click("Chat")
+    expect_lines(player, "Ben: Oops", "Ben: Hello")
+    hide = """hidden => {
+        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    player.page.evaluate(hide, True)
+    ben.http.delete(path(game, "chat", str(first["id"])))
+    player.page.evaluate(hide, False)
+    expect_lines(player, "Ben: Hello")

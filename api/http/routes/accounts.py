@@ -23,7 +23,7 @@ async def save_account(call: Call, body: AccountRequest) -> SavedAccount:
 
     Needs an owner token. Your games and ratings stay yours.
     """
-    return await call.turnbook.accounts.save(call.caller, body)
+    return await call.turnbook.accounts.save(call.caller, body, call.request.address)
 
 
 @route("POST", "/v1/sessions", policies.NO_TOKEN, statuses=(201,))

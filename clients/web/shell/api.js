@@ -1,7 +1,7 @@
 // Requests to the public API, with this browser's player.
 
 import { draftOf } from "./drafts.js";
-import { markRefused, me, savePlayer } from "./player.js";
+import { changedElsewhere, markRefused, me, savePlayer } from "./player.js";
 import { redraw } from "./screen.js";
 import { refusalOf } from "./wording.js";
 
@@ -16,7 +16,7 @@ export class Problem extends Error {
 }
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
-/** @typedef {{ query?: Query, body?: unknown, signal?: AbortSignal, tries?: number, key?: string, anonymous?: boolean }} Options */
+/** @typedef {{ query?: Query, body?: unknown, signal?: AbortSignal, tries?: number, key?: string, as?: import("./player.js").Player | null }} Options */
 
 const TRIES = 4;
 let skew = 0;
@@ -47,13 +47,13 @@ const isTemporary = (error) =>
  * Every try of a change has the same Idempotency-Key, so the server does not apply it twice.
  * @param {string} method @param {string} path @param {Options} [options] @returns {Promise<Response>}
  */
-export async function request(
-  method,
-  path,
-  { query, body, signal, tries = TRIES, key = newKey(), anonymous } = {},
-) {
+export async function request(method, path, { query, body, signal, tries = TRIES, key = newKey(), as } = {}) {
   for (let attempt = 1; ; attempt++) {
-    const [player, headers] = [anonymous ? null : me(), new Headers()];
+    if (method !== "GET" && as === undefined && changedElsewhere()) {
+      dispatchEvent(new HashChangeEvent("hashchange"));
+      throw new Problem(409, "other_player", "Another tab has changed the player, so nothing was sent.");
+    }
+    const [player, headers] = [as === undefined ? me() : as, new Headers()];
     if (player) headers.set("Authorization", `Bearer ${player.token}`);
     if (body !== undefined) headers.set("Content-Type", "application/json");
     if (method !== "GET") headers.set("Idempotency-Key", key);
@@ -67,7 +67,7 @@ export async function request(
     if (!Number.isNaN(ahead)) skew = Math.abs(ahead) > 3000 ? ahead : 0;
     if (response?.ok) {
       // An earlier player that the server knows goes to the front, so that the next visit starts with it.
-      if (player && player.token === me()?.token) savePlayer(player);
+      if (player && player.token === me()?.token && !changedElsewhere()) savePlayer(player);
       return response;
     }
     const problem = await problemOf(response);
@@ -75,7 +75,7 @@ export async function request(
       markRefused(player);
       redraw();
       // A read goes on as an earlier player, or with no token.
-      if (method === "GET") continue;
+      if (method === "GET" && as === undefined) continue;
     }
     const seconds = Number(response?.headers.get("Retry-After")) || 0.3 * 2 ** attempt;
     if (!isTemporary(problem) || attempt >= tries || seconds > 5) throw problem;

@@ -50,14 +50,19 @@ export class Chat {
     this.#read = Math.max(this.#read, this.lines.at(-1)?.id ?? 0);
   }
 
-  /** Fetches the lines that are new, or with `again` all of them. */
+  /** Fetches the lines that are new, or with `again` all of them, which also drops those that were removed. */
   async load({ again = false, wait = 0 } = {}) {
+    const gone = new Set(again ? this.lines.map(({ id }) => id) : []);
     for (let after = again ? 0 : this.#fetched; after !== null; wait = 0) {
       const page = await get(this.path, { watch: this.watch, after, wait: wait || null }, this.signal);
-      for (const line of page.items) this.hear("chat", line);
+      for (const line of page.items) {
+        gone.delete(line.id);
+        this.hear("chat", line);
+      }
       this.#fetched = Math.max(this.#fetched, page.items.at(-1)?.id ?? 0);
       after = page.next;
     }
+    for (const id of gone) this.hear("chat_removed", { id });
   }
 
   /** Takes a frame of the game's stream. @param {string} event @param {any} data */
@@ -73,9 +78,11 @@ export class Chat {
     for (let again = true; !this.signal.aborted; ) {
       try {
         if (!document.hidden) {
+          const before = this.#fetched;
           await this.load({ again, wait: again ? 0 : WAIT_SECONDS });
           if (!again) await afterEach();
-          again = false;
+          // A long poll tells only of new lines, so look for removals whenever it has brought none.
+          again = !again && this.#fetched === before;
           continue;
         }
       } catch {

@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { moduleOf } from "./modules.js";
 import { PAGES } from "./pages/index.js";
 import { tvPage } from "./pages/tv.js";
+import { changedElsewhere, notePlayerShown } from "./player.js";
 import { applyStyle } from "./prefs.js";
 import { afterDraw, closeDialogs, show } from "./screen.js";
 import { setRoutes, sitePage } from "./site.js";
@@ -33,6 +34,7 @@ async function route() {
   // The bare TV may be in another site's frame, so no address can turn it into a page with a button.
   const [path, search] = isBare ? ["", location.search] : location.hash.slice(1).split("?");
   const parts = path.split("/").filter(Boolean);
+  notePlayerShown();
   closeDialogs();
   showTitle("Turnbook");
   show(() => h("main.loading", { "aria-busy": true }, h("p", "Loading…")));
@@ -68,4 +70,5 @@ if (!isBare) startAlerts();
 applyStyle();
 setRoutes(PAGES);
 addEventListener("hashchange", route);
+addEventListener("storage", () => changedElsewhere() && route());
 route();

@@ -11,6 +11,19 @@ const refused = new Set();
 /** Every saved player, the one last used first. @returns {Player[]} */
 const saved = () => [recall("player", /** @type {Player | []} */ ([])), recall("earlier-players", [])].flat();
 
+/** The player for whom this tab's page was opened. */
+let shownFor = saved()[0]?.id;
+
+/** Whether another tab has signed in or out since then. */
+export const changedElsewhere = () => shownFor !== undefined && shownFor !== saved()[0]?.id;
+
+export function notePlayerShown() {
+  shownFor = saved()[0]?.id;
+}
+
+/** One player can be saved with several tokens. @param {string} player */
+export const tokensOf = (player) => saved().filter(({ id }) => id === player);
+
 /** The player in use: the first saved one that the server has not refused. */
 export const me = () => saved().find(({ token }) => !refused.has(token)) ?? null;
 
@@ -33,6 +46,7 @@ export const otherPlayers = () =>
 function store([first, ...earlier]) {
   remember("player", first ?? null);
   remember("earlier-players", earlier);
+  notePlayerShown();
 }
 
 /** @param {Partial<Player>} changes */

@@ -18,6 +18,8 @@ CREATE TABLE webhooks (
     origin text NOT NULL,
     request bytea,
     created_at timestamptz NOT NULL,
+    -- When it was made, or last switched on again.
+    active_since timestamptz NOT NULL,
     -- Nothing is sent before this, to keep within the receiver's rate limit.
     paused_until timestamptz NOT NULL,
     failing_since timestamptz,

@@ -6,6 +6,7 @@ CREATE TABLE analyses (
     done integer NOT NULL DEFAULT 0,
     -- A line of JSON for each piece that is done, until they are put together as the result.
     findings bytea NOT NULL DEFAULT '',
-    result bytea
+    result bytea,
+    failures integer NOT NULL DEFAULT 0
 );
 CREATE INDEX outbox_analyses ON outbox (owner) WHERE topic = 'analyses';

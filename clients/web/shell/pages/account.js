@@ -5,7 +5,7 @@ import { call, get } from "../api.js";
 import { h } from "../dom.js";
 import { card, field, password, VERBATIM } from "../forms.js";
 import { playerLink } from "../links.js";
-import { forgetPlayer, me, otherPlayers, savePlayer, updatePlayer } from "../player.js";
+import { forgetPlayer, me, otherPlayers, savePlayer, tokensOf, updatePlayer } from "../player.js";
 import { remember } from "../prefs.js";
 import { download } from "../records.js";
 import { confirm, dialog, toast } from "../screen.js";
@@ -91,8 +91,12 @@ export async function accountPage({ signal }) {
     const warning =
       "You are a guest. Unless another device of yours is signed in, you lose your games and ratings for good.";
     if (!account.handle && !(await confirm("Sign out?", warning, "Sign out"))) return;
-    await call("DELETE", "/v1/tokens/current", { tries: 1 });
-    forgetPlayer(({ token }) => token === player?.token);
+    for (const saved of tokensOf(profile.id)) {
+      await call("DELETE", "/v1/tokens/current", { tries: 1, as: saved }).catch((error) => {
+        if (error.status !== 401) throw error;
+      });
+      forgetPlayer(({ token }) => token === saved.token);
+    }
     location.hash = "#/";
   }
 
@@ -132,7 +136,7 @@ export async function accountPage({ signal }) {
       h("p.muted", "At least 15 characters. A few words will do."),
       account.handle &&
         checkbox(
-          "Sign out my other devices, apps and bots",
+          "Sign out my other devices, apps and bots, and remove my webhooks",
           form.signOutOthers,
           setter(form, "signOutOthers"),
         ),

@@ -29,7 +29,7 @@ export const POWERS = {
 export async function consentPage({ query, signal }) {
   const asked = Object.fromEntries(PARAMETERS.map((name) => [name, query.get(name) || null]));
   /** @type {{ client_id: string, destination: string, scope: string | null, error: string | null, refuse_url: string }} */
-  const consent = await call("GET", "/v1/authorizations", { query: asked, signal, anonymous: true });
+  const consent = await call("GET", "/v1/authorizations", { query: asked, signal, as: null });
   const player = me() && (await call("GET", "/v1/players/me", { signal }).catch(() => null));
   document.title = "Allow an app · Turnbook";
 

@@ -144,7 +144,7 @@ export async function gamePage({ params, query, signal }) {
   session.onChange([]);
   showOverDialogs(() => clockOverDialogs(session), signal);
   const ticking = setInterval(() => session.game.live?.deadlines.length && [updateTitle(), redraw()], 500);
-  // A hidden tab has no stream of its own, and neither has a game that is over, whose rematch is an invitation.
+  // Hidden tabs and finished games have no stream, so reload on a notice. `invited` may be the rematch.
   onNotice(({ event, data }) => {
     const concerns = isOver(session.game) ? event === "invited" : data.game === first.id && document.hidden;
     if (concerns) session.sync().catch(() => {});

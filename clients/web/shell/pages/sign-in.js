@@ -38,7 +38,7 @@ function deviceName() {
 /** @param {object} proof @param {string} next The page to go on to. */
 async function signIn(proof, next) {
   // A code works once, so a second try could only hide what the first one did.
-  const options = { body: { ...proof, device: deviceName() }, anonymous: true, tries: 1 };
+  const options = { body: { ...proof, device: deviceName() }, as: null, tries: 1 };
   const player = await call("POST", "/v1/sessions", options);
   savePlayer(player);
   remember("name", player.name);

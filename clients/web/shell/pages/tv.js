@@ -36,7 +36,7 @@ const MOST_ANIMATED = 40;
 async function tuneIn(game, signal) {
   // With no token, so that a player who tunes in to their own game shows no secret on a broadcast.
   const read = (/** @type {string} */ rest, query = {}) =>
-    call("GET", gamePath(game.id) + rest, { query, signal, anonymous: true });
+    call("GET", gamePath(game.id) + rest, { query, signal, as: null });
   const [module, ruleset, content] = await Promise.all([
     moduleOf(game.ruleset),
     rulesetOf(game.ruleset),
@@ -52,6 +52,12 @@ async function tuneIn(game, signal) {
   entries.length = Math.min(entries.length, game.version);
   const frame = new Frame(`TV: ${game.title ?? ruleset.name}`, module);
   return { game, module, table: module.table(), frame, content, entries, unplayed: [], chances: null };
+}
+
+/** After a game is hidden, the next is announced in a moment. Any other failure makes the stream reconnect. @param {any} error */
+function skipIfHidden(error) {
+  if (error.status !== 404) throw error;
+  return null;
 }
 
 /** @param {Showing} showing */
@@ -112,8 +118,7 @@ export const tvPage =
     const follower = {
       query: () => ({ ruleset: query.get("ruleset") }),
       onFrame: async (/** @type {string} */ event, /** @type {any} */ data) => {
-        // A game that has just been hidden cannot be read, and the next one is announced in a moment.
-        if (event === "featured") showing = await tuneIn(data, signal).catch(() => null);
+        if (event === "featured") showing = await tuneIn(data, signal).catch(skipIfHidden);
         else if (showing) hear(showing, event, data);
         redrawSoon();
       },

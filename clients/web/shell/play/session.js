@@ -132,9 +132,14 @@ export class Session {
   }
 
   async #follow() {
+    let connections = 0;
     /** @type {Follower} */
     const follower = {
-      query: () => ({ ...this.#query, after: this.entries.length, chat: true }),
+      query: () => {
+        // A resumed stream does not say which lines were removed meanwhile. If this fails, so does the stream.
+        if (connections++ && this.chat.lines.length) this.chat.load({ again: true }).catch(() => {});
+        return { ...this.#query, after: this.entries.length, chat: true };
+      },
       onFrame: async (event, data) => {
         if (event === "entry") this.#add(data);
         if (event === "game") await this.#enqueue(data);
