@@ -6,6 +6,8 @@ from time import monotonic
 from typing import Final
 
 from domain.evolving import evolve
+from projections.audience import ANYONE
+from projections.game import state_of
 from services.errors import NotFound, Unreadable
 from services.games.access import may_see
 from services.games.delay import delayed
@@ -16,6 +18,7 @@ from services.players.visitor import Visitor
 from services.sharing.slices import Slices
 from services.tasks import Signal, forever
 from services.times import now
+from turnbook.codec import encode
 
 _CHECK_SECONDS: Final = 1
 # How long a result stays on the screen.
@@ -66,4 +69,13 @@ class Channel:
             game = await self._games.open(id)
         except (NotFound, Unreadable):
             return None
-        return game if may_see(game, Visitor()) else None
+        return game if may_see(game, Visitor()) and _has_a_view(game) else None
+
+
+def _has_a_view(game: OpenGame) -> bool:
+    """A plug-in whose rules raise must not take the TV off the air."""
+    try:
+        encode(state_of(game.table, delayed(game).table, ANYONE))
+    except Exception:
+        return False
+    return True

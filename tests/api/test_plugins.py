@@ -124,6 +124,8 @@ def test_rules_that_raise_fail_only_their_own_requests(running):
         assert sound["id"] in [each["id"] for each in ana.get("/v1/games", **asked)["items"]]
     with ana.stream("/v1/players/me/stream") as frames:
         assert next(data for _, _, data in frames if data.get("game") == sound["id"])
+    with ana.stream("/v1/tv/stream") as frames:
+        assert next(data for event, _, data in frames if event == "game")["ruleset"] != "raising"
 
 
 def test_without_its_ruleset_a_game_is_unavailable_and_says_why(with_nim, without):
