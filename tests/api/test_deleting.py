@@ -128,4 +128,4 @@ def test_the_operator_can_delete_a_banned_player(server, ana, anyone):
     handle = account_for(ana)["handle"]
     succeeded(run("ban", ana.id, "--delete", **server.settings))
     assert refusal(anyone.http.get(f"/v1/players/{ana.id}")) == (404, "not_found")
-    assert handle.lower() not in everything_in(server.settings["database_url"]).lower()
+    assert handle.lower() not in str(everything_in(server.settings["database_url"])).lower()

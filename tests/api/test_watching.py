@@ -179,10 +179,11 @@ def test_an_analysis_that_keeps_failing_ends_in_a_refusal_until_the_bot_is_newer
     with own_server() as server:
         ana, url = Person.sign_up(server), server.settings["database_url"]
         game = conceded(ana, Person.sign_up(server, "Ben"), 0)
-        analysis = analysis_of(ana, game)
+        analysis, _ = analysis_of(ana, game)
         query(url, "UPDATE analyses SET result = NULL, findings = 'damaged', failures = 2")
         query(url, f"SELECT mark_work('{game['id']}', 'analyses', '{ana.id}', now(), true)")
         until(lambda: ana.http.get(path(game, "analysis")).status_code != 202)
         assert refusal(ana.http.get(path(game, "analysis"))) == (422, "no_analysis")
         query(url, "UPDATE analyses SET analyst = 'mastermind 0'")
-        assert analysis_of(ana, game) == analysis
+        assert analysis_of(ana, game)[0] == analysis
+        assert "WorkFailed" in server.take_errors()[0]

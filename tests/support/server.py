@@ -60,6 +60,7 @@ class Server:
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name, "log")
         self.process = None
+        self._errors_taken = 0
 
     def __enter__(self):
         return self.start()
@@ -76,7 +77,13 @@ class Server:
 
     @property
     def errors(self):
-        return [line for line in self.log.splitlines() if '"level": "error"' in line]
+        return [line for line in self.log.splitlines() if '"level": "error"' in line][self._errors_taken :]
+
+    def take_errors(self):
+        """Returns the errors logged so far, which then no longer fail the test."""
+        taken = self.errors
+        self._errors_taken += len(taken)
+        return taken
 
     def start(self):
         with self._log.open("a") as log:
