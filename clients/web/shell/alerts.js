@@ -5,6 +5,7 @@ import { gamePath, get } from "./api.js";
 import { gameLink } from "./links.js";
 import { me } from "./player.js";
 import { recall, remember } from "./prefs.js";
+import { keepReceipt } from "./receipts.js";
 import { rulesetOf } from "./rulesets.js";
 import { follow } from "./stream.js";
 
@@ -102,6 +103,7 @@ function lead(token, signal) {
     query: () => ({}),
     onFrame: (/** @type {string} */ event, /** @type {any} */ data) => {
       const notice = { event, data, fresh: event in HEADINGS && isNew({ event, data }) };
+      if (event === "finished") keepReceipt(data.game, data.receipt);
       if (navigator.locks) otherTabs.postMessage(notice);
       hear(notice);
       // A phone's browser refuses a notification that does not come from a service worker.

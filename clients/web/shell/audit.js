@@ -4,6 +4,7 @@
 import { gamePath, get } from "./api.js";
 import { h } from "./dom.js";
 import { mayHaveRecord } from "./game-info.js";
+import { keepOwnReceipt, receiptsOf } from "./receipts.js";
 import { dialog, redraw } from "./screen.js";
 import { counted } from "./widgets.js";
 
@@ -28,18 +29,20 @@ const showAudit = (audit, game) =>
           ),
         ),
       h("p", "To check it without trusting the server, save the game and run:"),
-      h("pre", `turnbook audit FILE --receipt ${game.version}:${game.hash}`),
+      h("pre", `turnbook audit FILE --receipt ${receiptsOf(game.id)[0] ?? `${game.version}:${game.hash}`}`),
     ),
   );
 
 /** Starts the audit, and returns the function that draws its verdict. @param {Game} game @param {string | null} watch @param {AbortSignal} signal */
 export function startAudit(game, watch, signal) {
+  keepOwnReceipt(game);
+  if (game.live?.sealed) return () => h("span.tag", "Audited once the round ends");
   if (!mayHaveRecord(game)) {
     const why = game.status === "abandoned" ? "Abandoned, so not audited" : "Audited once it is finished";
     return () => h("span.tag", why);
   }
   let verdict = h("span.tag", "Auditing…");
-  get(`${gamePath(game.id)}/audit`, { watch }, signal)
+  get(`${gamePath(game.id)}/audit`, { watch, receipt: receiptsOf(game.id)[0] }, signal)
     .then(
       (/** @type {Audit} */ audit) =>
         h(

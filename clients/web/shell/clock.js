@@ -118,7 +118,7 @@ export const duration = (seconds) =>
     return count ? counted(count, unit) : [];
   }).join(" ");
 
-/** @param {Game} game */
+/** @param {Pick<Game, "turn_seconds" | "bank_seconds" | "night" | "on_timeout">} game */
 export function clockInWords({ turn_seconds, bank_seconds, night, on_timeout }) {
   if (!turn_seconds) return "There is no clock.";
   const move = on_timeout === "bot" ? "a bot moves for you" : "the plainest move is made for you";

@@ -27,7 +27,7 @@ export function actingHost({ host, seats }) {
 export function mayHaveRecord(game) {
   const people = game.seats.filter((seat) => !seat.bot || seat.can_return).map((seat) => seat.player);
   const alone = (people.length ? people : [game.host]).every((player) => player === me()?.id);
-  return game.status === "finished" || (!game.rated && alone);
+  return game.status === "finished" ? !game.live?.sealed : !game.rated && !game.tournament && alone;
 }
 
 export const UNDO_COMMANDS = ["undo", "ask_undo", "answer_undo"];

@@ -89,7 +89,7 @@ function defaultOf({ type, description = "" }) {
   return text === undefined || type === "string" ? text : JSON.parse(text);
 }
 
-/** A form for the options whose schema is a boolean, an enum or an integer. @param {SetupContext} given @returns {Setup} */
+/** A form for the options whose schema is a boolean, an enum or an integer. @param {Pick<SetupContext, "ruleset" | "keep">} given @returns {Setup} */
 export function plainSetup({ ruleset, keep }) {
   const { options: schema } = ruleset;
   const { properties = {} } = schema.$ref ? schema.$defs[schema.$ref.split("/").at(-1)] : schema;

@@ -28,6 +28,8 @@ export function download(blob, name) {
  * @param {number | null} [holder] The seat that holds a shared screen.
  */
 export async function saveGame(game, watch, module, holder = null) {
+  if (game.live?.sealed)
+    throw new Error("Other tables have the same deal, so this game can be saved once the round ends.");
   if (!mayHaveRecord(game)) {
     throw new Error(
       game.status === "abandoned"

@@ -70,7 +70,8 @@
  * @property {number} watch_delay_seconds
  * @property {number} progress
  * @property {number[]} standings
- * @property {{ deadlines: { seat: number, at: string }[], watchers: number, pace_ms: number, standing_order?: any, rematch?: string }} [live]
+ * @property {{ deadlines: { seat: number, at: string }[], watchers: number, pace_ms: number, standing_order?: any, rematch?: string, sealed?: boolean, receipt?: string }} [live]
+ * @property {{ id: string, round: number, table: number, duplicate: boolean }} [tournament]
  * @property {string} [invite]
  * @property {string} [watch_key]
  * @property {any} state

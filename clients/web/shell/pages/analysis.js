@@ -71,7 +71,7 @@ export class Analysis {
 
   /** The button that starts it, or those that jump to its turning points. @param {number} step @param {(step: number) => void} go */
   buttons(step, go) {
-    if (this.game.status !== "finished") return null;
+    if (this.game.status !== "finished" || this.game.live?.sealed) return null;
     if (this.#progress !== null)
       return h("span.tag", { role: "status" }, `Analysing… ${Math.floor(this.#progress / 10)}%`);
     if (!this.#result) return h("button.quiet", { onclick: () => this.start() }, "Analyse");

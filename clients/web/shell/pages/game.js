@@ -23,6 +23,7 @@ import { rulesetOf } from "../rulesets.js";
 import { afterDraw, dialog, expectMoves, redraw, run, showOverDialogs } from "../screen.js";
 import { showRules } from "../site.js";
 import { checkbox, choice, counted, linkField, seatName, select } from "../widgets.js";
+import { tournamentLink } from "./tournament-info.js";
 import { waitingRoom } from "./waiting.js";
 
 // More events than this at once mean that the page is catching up, so they are not animated.
@@ -77,6 +78,10 @@ export async function gamePage({ params, query, signal }) {
   const room = waitingRoom(session, ruleset, query.get("invite"), () => abandon(session));
   const chances = new LiveChances(watch, signal);
   const replayLink = gameLink(first.id, { watch }, "/replay");
+  const tournament = first.tournament && {
+    name: "Back to the tournament",
+    href: tournamentLink(first.tournament.id, { watch }),
+  };
   let [status, focused] = [session.game.status, ""];
 
   function showPrimer() {
@@ -95,7 +100,8 @@ export async function gamePage({ params, query, signal }) {
   async function showResults() {
     const stats = module.charts && (await get(`${session.path}/stats`, { watch }, signal));
     const context = current();
-    const next = module.sequel?.(context) ?? { name: "Play again", href: rematchLink(context.game, watch) };
+    const next = tournament ??
+      module.sequel?.(context) ?? { name: "Play again", href: rematchLink(context.game, watch) };
     dialog(
       verdict(context),
       () =>
@@ -186,6 +192,7 @@ export async function gamePage({ params, query, signal }) {
     const actions = isOver(game) && [
       game.outcome && h("button.primary", { onclick: showResults }, "Results"),
       rematchButton(game),
+      tournament && h("a.button", { href: tournament.href }, tournament.name),
       h("a.button", { href: replayLink }, "Replay"),
     ];
     return frame.view(context, slots, {
@@ -199,6 +206,7 @@ export async function gamePage({ params, query, signal }) {
         { name: "Share", act: () => share(session) },
         { name: "Notifications", act: go("#/notifications") },
         { name: "Replay", act: go(replayLink) },
+        Boolean(tournament) && { name: "Tournament", act: go(tournament?.href ?? "") },
         ...waysOut(session, seat),
       ],
       settings: () => [

@@ -11,6 +11,9 @@ import { notificationsPage } from "./notifications.js";
 import { profilePage } from "./profile.js";
 import { replayPage } from "./replay.js";
 import { linkPage, signInPage } from "./sign-in.js";
+import { tournamentPage } from "./tournament.js";
+import { tournamentsPage } from "./tournament-list.js";
+import { newTournamentPage } from "./tournament-new.js";
 import { tvPage } from "./tv.js";
 
 /** @type {import("../types.js").Route[]} */
@@ -19,6 +22,9 @@ export const PAGES = [
   { path: "new/:ruleset", page: newGamePage },
   { path: "games/:id", page: gamePage },
   { path: "games/:id/replay", page: replayPage },
+  { path: "tournaments", page: tournamentsPage, link: "Tournaments" },
+  { path: "tournaments/new", page: newTournamentPage },
+  { path: "tournaments/:id", page: tournamentPage },
   { path: "tv", page: tvPage(false), link: "TV" },
   { path: "players/:id", page: profilePage },
   {

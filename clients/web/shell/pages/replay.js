@@ -53,7 +53,9 @@ export async function replayPage({ params, query, signal }) {
   }
   // A finished game has no secrets left. In a running one, people who share a screen must not see each other's.
   const viewpoint =
-    game.status === "finished" ? { reveal: true } : { seat: sharesScreen(game) ? "none" : null };
+    game.status === "finished" && !game.live?.sealed
+      ? { reveal: true }
+      : { seat: sharesScreen(game) ? "none" : null };
   const chat = new Chat(game.id, watch, signal);
   const [module, ruleset, content, entries, stats] = await Promise.all([
     moduleOf(game.ruleset),

@@ -6,6 +6,7 @@
 import { entriesOf, gamePath, get, Problem, post } from "../api.js";
 import { Chat } from "../chat.js";
 import { inOwnColours, isMove, isOver, sharesScreen, UNDO_COMMANDS } from "../game-info.js";
+import { keepOwnReceipt } from "../receipts.js";
 import { redrawSoon } from "../screen.js";
 import { follow } from "../stream.js";
 import { nextHolder } from "./shared-screen.js";
@@ -107,6 +108,7 @@ export class Session {
   /** @param {Game} game */
   async #show(game) {
     if (game.version < this.game.version) return;
+    keepOwnReceipt(game);
     if (!this.content || this.#contentIsFinal !== Boolean(game.state)) {
       // Chance may settle parts of the content when the game starts.
       this.content = await get(`${this.path}/content`, { watch: this.watch }, this.signal);

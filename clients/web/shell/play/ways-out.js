@@ -66,12 +66,15 @@ export function waysOut(session, seat) {
   const { game } = session;
   if (game.status !== "playing") return [];
   const mine = mySeats(game);
-  const mayPropose = mine.length > 0 && (hasRivals(game) || !game.rated);
+  const mayPropose = mine.length > 0 && (hasRivals(game) || !(game.rated || game.tournament));
   const hostSeated = game.seats.some((each) => each.player === game.host);
-  const hostMayAbandon = game.host === me()?.id && !(hostSeated && (game.rated || hasRivals(game)));
+  const hostMayAbandon =
+    game.host === me()?.id && !(hostSeated && (game.rated || game.tournament || hasRivals(game)));
   const awaited = game.waiting_on.filter((each) => !mine.includes(each) && !game.seats[each].bot);
   return [
-    mayPropose && !game.paused && { name: "Pause", act: () => session.act("proposals", { type: "pause" }) },
+    mayPropose &&
+      !game.paused &&
+      !game.tournament && { name: "Pause", act: () => session.act("proposals", { type: "pause" }) },
     ...(mine.length && !game.turn_seconds ? awaited : []).map((each) => ({
       name: `Replace ${labelOf(game.seats[each])}`,
       act: () => replace(session, each),
