@@ -78,6 +78,10 @@ def token_file(url: str) -> Path:
     )
 
 
+def receipt_folder(url: str) -> Path:
+    return token_file(url).with_suffix(".receipts")
+
+
 def remembered(url: str) -> str | None:
     """The token that `turnbook play` saved for this server, if any."""
     try:
@@ -119,10 +123,10 @@ def explain(error: Exception) -> str:
 
 
 @contextmanager
-def connected(url: str, token: str | None) -> Iterator[Client]:
+def connected(url: str, token: str | None, receipt_dir: Path | None = None) -> Iterator[Client]:
     """A client of a server that passed a health check. Any error from it ends the command with a plain message."""
     try:
-        client = Client(url, token, retry_seconds=2)
+        client = Client(url, token, retry_seconds=2, receipt_dir=receipt_dir)
     except ValueError as error:
         raise click.ClickException(as_text(str(error))) from None
     with client:

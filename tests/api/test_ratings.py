@@ -104,7 +104,7 @@ def test_ratings_follow_the_games_in_order_and_a_rebuild_under_load_gives_the_sa
             if ana.read(running)["status"] == "playing"
             else ana.read(running)
         )
-        del running["state"], running["you"]
+        del running["state"], running["you"], running["live"]["receipt"]
         assert (ana.get("/v1/games")["items"], ana.get(BOARD)["items"]) == ([running, *lobby], board)
 
 

@@ -115,10 +115,12 @@ def test_a_newcomer_plays_saves_leaves_and_comes_back(run, tmp_path, anyone):
     assert "Auction of plant 3" in run("play", "--load", "a.json", lines=["quit"])
 
 
-def test_a_game_is_played_to_its_end(run, ana, finished):
+def test_a_game_is_played_to_its_end(run, ana, finished, tmp_path):
     game = ana.post(path(finished, "fork"), seats=[ME, BOT, BOT], at=finished["version"] - 12)
     output = run("play", game["id"], token=ana.token, lines=["auto"] * 200)
     assert re.search(r"The game is over\.\n  1\. .*, won", output)
+    (receipt,) = tmp_path.glob("turnbook/*.receipts/*.jws")
+    assert receipt.read_text() == ana.get(f"/v1/games/{receipt.name.split('.')[0]}/receipt")["receipt"]
 
 
 def test_at_a_terminal_the_others_moves_show_while_one_types(start, server, ana, ben):

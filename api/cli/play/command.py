@@ -99,7 +99,8 @@ def play(
         sys.stdin.reconfigure(errors="replace")
     link = _remote.link_to(game, url)
     given = _remote.token_for(link, url, token)
-    with _remote.connected(link.url, given or _remote.remembered(link.url)) as client:
+    known = given or _remote.remembered(link.url)
+    with _remote.connected(link.url, known, _remote.receipt_folder(link.url)) as client:
         if not given:
             _sign_in(client, name, signup_key)
         if link.game and decline:

@@ -33,7 +33,9 @@ def components() -> dict[str, Any]:
 
 def of_answer(operation: Operation, status: int) -> dict[str, Any]:
     names = list(operation.headers)
-    if operation.revalidated:
+    if status == 202:
+        names.append("Retry-After")
+    elif operation.revalidated:
         names += ["ETag", "Vary"] if status == 304 else ["ETag", "Vary", "Content-Encoding"]
     if operation.minimal:
         names.append("Preference-Applied")
