@@ -24,6 +24,9 @@ _LOBBY = {
     "created_at": "created_at - n * interval '1 minute'",
     "ended_at": "ended_at - n * interval '1 minute'",
 }
+# A copy's items go before the real ones in the feed, three places for each game.
+_FEED = {"position": "3 * n + array_position(ARRAY['created', 'started', 'finished'], type)"}
+_CHANGED = {"lobby": _LOBBY, "feed": _FEED}
 _PLAYER = "md5('player ' || n)::uuid"
 _TOKEN = {"hash": "sha256(int4send(n))", "id": "md5('token ' || n)::uuid", "player": _PLAYER}
 # From the catalogue, so that a column or a table that a migration adds is copied too.
@@ -83,5 +86,5 @@ def fill(database_url, templates, veteran, first, stop):
             f"(SELECT slot, kept.* FROM unnest(%(templates)s::uuid[]) WITH ORDINALITY AS slots (wanted, slot), "
             f"LATERAL ({rows}) AS kept OFFSET 0) AS template ON slot = n %% {len(templates)} + 1"
         )
-        copy(table, {key: _GAME, **(_LOBBY if table == "lobby" else {})}, source, range(first, stop))
+        copy(table, {key: _GAME, **_CHANGED.get(table, {})}, source, range(first, stop))
     query(database_url, "VACUUM ANALYZE")
