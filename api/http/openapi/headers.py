@@ -33,7 +33,7 @@ def components() -> dict[str, Any]:
 
 def of_answer(operation: Operation, status: int) -> dict[str, Any]:
     names = list(operation.headers)
-    if status == 202:
+    if status == 202 and operation.accepted:
         names.append("Retry-After")
     elif operation.revalidated:
         names += ["ETag", "Vary"] if status == 304 else ["ETag", "Vary", "Content-Encoding"]
