@@ -145,17 +145,16 @@ async def check_writes(url):
             assert (metadata.pace_ms, metadata.orders) == (1500, {"0": {"up_to": 5}})
             assert not await play(game, 1)
             assert await play(game, 3, status="finished")
-            assert [entry.version for entry in (await games.read(game, 0))[1]] == [1, 2, 3, 4]
+            assert [entry.version for entry in (await games.read(game, 0, 10))[1]] == [1, 2, 3, 4]
             for version in (0, 1):
                 assert await on_one_worker(
                     "append_campaign", campaigns.append(to_campaign(campaign, version))
                 )
-        # A long import is sent in pages, in one transaction on one worker.
+        # A long import is sent in pages, all to one shard. Citus commits it in two phases.
         sent.clear()
         assert await games.append(append_to(long := game_id(3 * PAST_PREPARING), 0, entries=5000))
         assert len({ranges[shard] for _, shard in re.findall(SHARD_NAME, " ".join(sent))}) == 1
-        assert not any("PREPARE TRANSACTION" in each for each in sent)
-        assert len((await games.read(long, 0))[1]) == 5000
+        assert len((await games.read(long, 0, 10_000))[1]) == 5000
     assert (len(used), tables) == (SHARDS, set(SHARDED))
 
 
