@@ -155,7 +155,8 @@ async def check_writes(url):
         assert await games.append(append_to(long := game_id(3 * PAST_PREPARING), 0, entries=5000))
         assert len({ranges[shard] for _, shard in re.findall(SHARD_NAME, " ".join(sent))}) == 1
         assert len((await games.read(long, 0, 10_000))[1]) == 5000
-    assert (len(used), tables) == (SHARDS, set(SHARDED))
+    # No write to a game's or a campaign's log touches these.
+    assert (len(used), tables) == (SHARDS, set(SHARDED) - {"analyses", "chat", "tournaments"})
 
 
 def test_without_citus_the_command_says_so_and_changes_nothing(stores):
