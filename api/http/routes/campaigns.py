@@ -1,13 +1,12 @@
-from typing import Annotated, Literal
+from typing import Literal
 
 from api.http import policies
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import Nothing, created
 from api.http.routes.history import AuditQuery, as_file
-from api.http.routes.queries import Version, WatchQuery
+from api.http.routes.queries import LogPageQuery, Version, WatchQuery
 from domain.campaign.events import CampaignProposalMade
 from domain.evolving import frozen
-from domain.shapes import Between
 from projections.campaign import CampaignView
 from projections.game import Game
 from services.campaigns.playing import CampaignCommandRequest, CampaignPlayed, NewCampaign, NewCampaignGame
@@ -28,12 +27,6 @@ class CampaignViewQuery(WatchQuery):
     """Which of your seats' offers to see; `none` for a spectator's view."""
     at: Version | None = None
     """The campaign as it was at that version."""
-
-
-@frozen
-class CampaignEntriesQuery(WatchQuery):
-    after: Version = 0
-    limit: Annotated[int, Between(1, 1000)] = 1000
 
 
 async def _visit(call: Call) -> OpenCampaign:
@@ -76,7 +69,7 @@ async def get_campaign(call: Call, query: CampaignViewQuery) -> CampaignView:
 
 
 @route("GET", "/v1/campaigns/{id}/entries", policies.CAMPAIGN_VIEWER, reply=CampaignEntryPage)
-async def list_campaign_entries(call: Call, query: CampaignEntriesQuery) -> Encoded:
+async def list_campaign_entries(call: Call, query: LogPageQuery) -> Encoded:
     """A campaign's log, narrated."""
     return await call.turnbook.campaign_queries.entries(await _visit(call), query.after, query.limit)
 

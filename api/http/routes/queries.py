@@ -31,3 +31,9 @@ class ViewQuery(WatchQuery):
 class SeatQuery:
     seat: int | None = None
     """By default the first of your seats that is waited for."""
+
+
+@frozen
+class LogPageQuery(WatchQuery):
+    after: Version = 0
+    limit: Annotated[int, Between(1, 1000)] = 1000

@@ -1,12 +1,9 @@
-from typing import Annotated
-
 from api.http import policies
 from api.http.downloads import Download
 from api.http.operations import Call, Reply, Routes
 from api.http.routes.games import Nothing
-from api.http.routes.queries import Version, WatchQuery
+from api.http.routes.queries import LogPageQuery, Version, WatchQuery
 from domain.evolving import frozen
-from domain.shapes import Between
 from projections.tournament import TournamentView
 from services.sharing.encoded import Encoded
 from services.tournaments.creating import NewTournament
@@ -23,12 +20,6 @@ route = Routes("Tournaments")
 class TournamentViewQuery(WatchQuery):
     at: Version | None = None
     """The tournament as it was at that version."""
-
-
-@frozen
-class TournamentEntriesQuery(WatchQuery):
-    after: Version = 0
-    limit: Annotated[int, Between(1, 1000)] = 1000
 
 
 async def _visit(call: Call) -> OpenTournament:
@@ -64,7 +55,7 @@ async def get_tournament(call: Call, query: TournamentViewQuery) -> TournamentVi
 
 
 @route("GET", "/v1/tournaments/{id}/entries", policies.TOURNAMENT_VIEWER, reply=TournamentEntryPage)
-async def list_tournament_entries(call: Call, query: TournamentEntriesQuery) -> Encoded:
+async def list_tournament_entries(call: Call, query: LogPageQuery) -> Encoded:
     """A tournament's log, narrated."""
     return await call.turnbook.tournament_queries.entries(await _visit(call), query.after, query.limit)
 

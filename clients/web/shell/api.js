@@ -2,7 +2,7 @@
 
 import { draftOf } from "./drafts.js";
 import { changedElsewhere, markRefused, me, savePlayer } from "./player.js";
-import { redraw } from "./screen.js";
+import { redraw, reopen } from "./screen.js";
 import { refusalOf } from "./wording.js";
 
 /** A failed request, with a message for the player. Status 0 means that no response came. */
@@ -33,7 +33,7 @@ export function withQuery(path, query = {}) {
 }
 
 /** @param {number} ms @returns {Promise<void>} */
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 // randomUUID is missing on plain HTTP, which is how a home network reaches the server.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -50,7 +50,7 @@ const isTemporary = (error) =>
 export async function request(method, path, { query, body, signal, tries = TRIES, key = newKey(), as } = {}) {
   for (let attempt = 1; ; attempt++) {
     if (method !== "GET" && as === undefined && changedElsewhere()) {
-      dispatchEvent(new HashChangeEvent("hashchange"));
+      reopen();
       throw new Problem(409, "other_player", "Another tab has changed the player, so nothing was sent.");
     }
     const [player, headers] = [as === undefined ? me() : as, new Headers()];

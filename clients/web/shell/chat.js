@@ -1,6 +1,6 @@
 // A game's chat: its lines, and the forms that write, delete and block.
 
-import { call, create, gamePath, get } from "./api.js";
+import { call, create, gamePath, get, sleep } from "./api.js";
 import { h } from "./dom.js";
 import { draftOf } from "./drafts.js";
 import { playerLink } from "./links.js";
@@ -88,7 +88,7 @@ export class Chat {
       } catch {
         // Tried again after the pause.
       }
-      await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+      await sleep(PAUSE_MS);
     }
   }
 

@@ -169,3 +169,8 @@ export function confirm(title, text, yes) {
     ),
   ]);
 }
+
+/** Opens the page at the present address anew. */
+export function reopen() {
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}

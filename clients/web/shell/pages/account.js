@@ -8,12 +8,10 @@ import { playerLink } from "../links.js";
 import { forgetPlayer, me, otherPlayers, savePlayer, tokensOf, updatePlayer } from "../player.js";
 import { remember } from "../prefs.js";
 import { download } from "../records.js";
-import { confirm, dialog, toast } from "../screen.js";
+import { confirm, dialog, reopen, toast } from "../screen.js";
 import { sitePage } from "../site.js";
 import { checkbox, counted, nameField, setter } from "../widgets.js";
 import { Devices } from "./devices.js";
-
-const reopen = () => dispatchEvent(new HashChangeEvent("hashchange"));
 
 /** @param {{ handle: string, recovery_codes: string[] }} account */
 function showRecoveryCodes({ handle, recovery_codes }) {

@@ -2,7 +2,7 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { Command, Context, Entry, Game, Table } from "../types.js" */
-import { gamePath, get, post } from "../api.js";
+import { gamePath, get, post, sleep } from "../api.js";
 import { chancesBar, chancesCurve } from "../chances.js";
 import { h } from "../dom.js";
 import { plainly } from "../play/hint.js";
@@ -46,7 +46,7 @@ export class Analysis {
         if (answer.points) this.#result = answer;
         else {
           this.#progress = answer.progress;
-          await new Promise((resume) => setTimeout(resume, POLL_MS));
+          await sleep(POLL_MS);
         }
       }
     } finally {

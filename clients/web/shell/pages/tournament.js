@@ -14,7 +14,7 @@ import { remember } from "../prefs.js";
 import { receiptsOf } from "../receipts.js";
 import { download } from "../records.js";
 import { rulesetOf } from "../rulesets.js";
-import { confirm, redrawSoon } from "../screen.js";
+import { confirm, redrawSoon, reopen } from "../screen.js";
 import { asPlayer } from "../sign-up.js";
 import { showRules, sitePage } from "../site.js";
 import { follow } from "../stream.js";
@@ -107,7 +107,7 @@ export async function tournamentPage({ params, query, signal }) {
     remember("name", name);
     // Reopen the page as an entrant. Drop the keys from the address, so that they are not shared by mistake.
     history.replaceState(null, "", tournamentLink(tournament.id));
-    dispatchEvent(new HashChangeEvent("hashchange"));
+    reopen();
   }
 
   async function withdraw() {

@@ -11,7 +11,7 @@ import { gameLink } from "../links.js";
 import { changeKeys } from "../play/ways-out.js";
 import { me, usualName } from "../player.js";
 import { remember } from "../prefs.js";
-import { confirm, dialog } from "../screen.js";
+import { confirm, dialog, reopen } from "../screen.js";
 import { labelFor, UNDO, VISIBILITY } from "../settings.js";
 import { asPlayer } from "../sign-up.js";
 import { showRules, sitePage } from "../site.js";
@@ -44,7 +44,7 @@ export function waitingRoom(session, ruleset, invite, abandon) {
     remember("name", name);
     // Reopen the page as a player. Drop the invite from the address, so that it is not shared by mistake.
     history.replaceState(null, "", gameLink(session.game.id));
-    dispatchEvent(new HashChangeEvent("hashchange"));
+    reopen();
   }
 
   /** @param {"resign" | "decline"} route @param {number} seat */
