@@ -61,7 +61,7 @@ def test_due_work_that_nobody_can_take_up_shows_with_its_age(own_server):
         own_server() as server,
         psycopg.connect(server.settings["database_url"], autocommit=True) as database,
     ):
-        Person.sign_up(server).create(ME, BOT, BOT, pace_ms=10_000)
+        Person.sign_up(server).create(BOT, BOT, BOT, pace_ms=10_000)
         assert metric(server, "turnbook_due_games", lane="bots") == 0
         database.execute(
             "CREATE FUNCTION nothing() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'"
