@@ -10,7 +10,7 @@ import psycopg
 from prometheus_client.parser import text_string_to_metric_families
 
 from infra.postgres.scripts import allow_citus
-from tests.support.http import BOT, ME, Person, path
+from tests.support.http import BOT, Person, path
 from tests.support.server import until
 
 
