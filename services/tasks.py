@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import cast
 
 import structlog
 
@@ -30,8 +31,9 @@ async def wait(event: asyncio.Event, seconds: float) -> None:
 
 async def forever(step: Callable[[], Awaitable[object]], seconds: float, wake: Signal | None = None) -> None:
     """Runs a background step on a timer, and sooner when woken. A failure is logged, and the step runs again."""
-    wake = wake or Signal()
-    while True:
+    wake, task = wake or Signal(), cast(asyncio.Task[None], asyncio.current_task())
+    # A library can turn a cancellation into an error of its own, and the loop must still end.
+    while not task.cancelling():
         woken = wake.next
         try:
             await step()
@@ -41,3 +43,4 @@ async def forever(step: Callable[[], Awaitable[object]], seconds: float, wake: S
             log.exception("background_step_failed", step=step.__qualname__)
             await asyncio.sleep(seconds)
         await wait(woken, seconds)
+    raise asyncio.CancelledError

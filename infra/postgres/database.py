@@ -46,8 +46,15 @@ class _Connection(AsyncConnection[Any]):
 
     async def wait(self, *arguments: Any, **named: Any) -> Any:
         self.unanswered[self], self.queued = monotonic() - self.queued, 0.0
+        task = cast(asyncio.Task[Any], asyncio.current_task())
+        cancels = task.cancelling()
         try:
             answer = await super().wait(*arguments, **named)
+        except Error as error:
+            # When cancelled, psycopg waits for the statement to end. An error in that wait replaces the cancellation.
+            if task.cancelling() > cancels:
+                raise asyncio.CancelledError from error
+            raise
         finally:
             del self.unanswered[self]
         self.on_answer()

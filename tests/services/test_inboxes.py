@@ -37,6 +37,7 @@ async def test_idle_streams_share_one_statement_for_each_poll(stores):
                 while len(statements) < 4:  # noqa: ASYNC110
                     await asyncio.sleep(0.05)
             running.cancel()
+            await asyncio.wait([running])
         # The rows were fetched once. Each later poll is the same single statement, and wakes no stream.
         assert statements[2:] == [statements[0]] * 2
         assert held[VETERAN].revision == revision
