@@ -1,8 +1,8 @@
 """One connection to Redis, used by one task at a time, that pipelines its commands."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
 from itertools import pairwise
 from time import monotonic
 from typing import Any, Final
@@ -14,7 +14,22 @@ REDIS_ERRORS: Final = (RedisError, OSError, TimeoutError)
 RETRY_SECONDS: Final = 0.5
 _ANSWER_SECONDS: Final = 1
 _ROLE_SECONDS: Final = 1
+_LAST_CALL_SECONDS: Final = 0.25
 Command = tuple[str | int, ...]
+
+
+@asynccontextmanager
+async def _time_limit(seconds: float) -> AsyncIterator[None]:
+    """Like `asyncio.timeout`, but if this process stalled past the limit, it first reads what arrived meanwhile."""
+    loop = asyncio.get_running_loop()
+    async with asyncio.timeout(None) as limit:
+        last_call = loop.call_later(
+            seconds - _LAST_CALL_SECONDS, lambda: limit.reschedule(loop.time() + _LAST_CALL_SECONDS)
+        )
+        try:
+            yield
+        finally:
+            last_call.cancel()
 
 
 class Connection:
@@ -31,7 +46,7 @@ class Connection:
         if not await self._is_ready():
             await self._open()
         try:
-            async with asyncio.timeout(_ANSWER_SECONDS):
+            async with _time_limit(_ANSWER_SECONDS):
                 if self._on_replica and monotonic() >= self._ask_role_at:
                     await self._require_primary(self._on_replica)
                 await self.send(commands)
@@ -54,7 +69,7 @@ class Connection:
     async def _open(self) -> None:
         await self.close()
         self._ask_role_at = 0.0
-        async with asyncio.timeout(2 * _ANSWER_SECONDS):
+        async with _time_limit(2 * _ANSWER_SECONDS):
             await self._connection.connect()  # type: ignore[no-untyped-call]
 
     async def close(self) -> None:
