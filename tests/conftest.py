@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.support.http import Person
-from tests.support.server import Server
+from tests.support.server import PATIENT, Server
 from tests.support.stores import UNUSUAL_DEFAULTS, open_stores
 
 # The tests start hundreds of Python processes, and each would otherwise compile the source again.
@@ -69,7 +69,7 @@ def server(stores):
     Its database has another date style, time zone and isolation level, so they all show that these do not matter.
     """
     with Server(
-        database_url=stores.new_database(defaults=UNUSUAL_DEFAULTS), redis_url=stores.redis_url
+        database_url=stores.new_database(defaults=UNUSUAL_DEFAULTS), redis_url=stores.redis_url, **PATIENT
     ) as running:
         yield running
 
@@ -85,7 +85,7 @@ def twin(server):
 def own_server(stores):
     """Makes a server with a database of its own, to configure, stop or count: `with own_server() as server`."""
     return lambda **settings: Server(
-        database_url=stores.new_database(), redis_url=stores.redis_url, **settings
+        database_url=stores.new_database(), redis_url=stores.redis_url, **PATIENT | settings
     )
 
 

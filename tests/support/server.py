@@ -12,6 +12,8 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+# For a server whose Postgres stays up. Another test's checkpoint can hold up the disk for longer than the usual limit.
+PATIENT = {"database_seconds": 30}
 
 
 def until(condition, seconds=30, what="the condition"):
