@@ -93,7 +93,7 @@ class PostgresDeliveries:
                 await connection.execute(_PAUSE, (time + timedelta(seconds=gap), webhook))
             return stored, Message(*message)
 
-    async def settle(self, message: Message, attempt: Attempt) -> None:
+    async def settle(self, message: Message, attempt: Attempt, gaps: Mapping[str, float]) -> None:
         given = asdict(attempt) | {"webhook": message.webhook, "id": message.id, "now": now()}
         async with self._database.connection() as connection, connection.transaction():
             if (found := await (await connection.execute(_LOCK, (message.webhook,))).fetchone()) is None:
@@ -101,6 +101,8 @@ class PostgresDeliveries:
             webhook = StoredWebhook(*found[:-1])
             if attempt.status != "skipped":
                 await connection.execute(_WORKS if attempt.status == "delivered" else _FAILS, given)
+                if gap := gaps.get(webhook.format):
+                    await connection.execute(_PAUSE, (given["now"] + timedelta(seconds=gap), webhook.id))
             if attempt.status == "delivered" and webhook.disabled:
                 await resubscribe(connection, webhook.player, webhook.id)
             await connection.execute(_SETTLE, given)

@@ -44,7 +44,7 @@ class Courier:
         while monotonic() < until and (
             taken := await self._store.take(webhook, now() + self._lease, formats.GAPS)
         ):
-            await self._store.settle(taken[1], await self._attempt(*taken))
+            await self._store.settle(taken[1], await self._attempt(*taken), formats.GAPS)
         return await self._store.next_due(webhook)
 
     async def _attempt(self, webhook: StoredWebhook, message: Message) -> Attempt:

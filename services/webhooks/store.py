@@ -98,7 +98,9 @@ class DeliveryStore(Protocol):
     ) -> tuple[StoredWebhook, Message] | None:
         """Leases the oldest delivery that is due, and pauses the webhook for its format's gap, in seconds."""
 
-    async def settle(self, message: Message, attempt: Attempt) -> None: ...
+    async def settle(self, message: Message, attempt: Attempt, gaps: Mapping[str, float]) -> None:
+        """Records the attempt, and starts the gap again, since the request may have arrived only just now."""
+
     async def next_due(self, webhook: str) -> datetime | None: ...
     async def of(self, webhook: str, limit: int) -> list[Delivery]:
         """The newest first."""

@@ -3,7 +3,9 @@
 import re
 import signal
 import threading
+import time
 from contextlib import ExitStack
+from datetime import datetime, timedelta
 
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -12,7 +14,7 @@ from tests.support.accounts import PASSWORD, account_for
 from tests.support.http import ME, OPEN, OPEN_3, Person, arranged, ok, path, refusal, table_of
 from tests.support.operating import query, run, succeeded
 from tests.support.receivers import Discord, Ntfy, Receiver, Slack
-from tests.support.server import Server, until
+from tests.support.server import PATIENT, Server, until
 
 IN_ORDER = {"options": {"arranged": arranged(3)}}
 
@@ -21,13 +23,25 @@ IN_ORDER = {"options": {"arranged": arranged(3)}}
 def site(stores):
     settings = {
         "webhook_allow": "127.0.0.1/32",
-        "webhook_seconds": 3,
+        "webhook_seconds": 60,
         "log_level": "debug",
         "max_webhooks": 5,
     }
-    with Server(database_url=stores.new_database(), redis_url=stores.redis_url, **settings) as server:
+    with Server(
+        database_url=stores.new_database(), redis_url=stores.redis_url, **settings, **PATIENT
+    ) as server:
         yield server
         assert "secret-path" not in server.log
+
+
+@pytest.fixture(scope="module")
+def hasty(stores):
+    """A server that gives a receiver one second."""
+    settings = {"webhook_allow": "127.0.0.0/8", "webhook_seconds": 1}
+    with Server(
+        database_url=stores.new_database(), redis_url=stores.redis_url, **settings, **PATIENT
+    ) as server:
+        yield server
 
 
 @pytest.fixture
@@ -105,14 +119,27 @@ def test_every_notice_is_signed_and_is_the_streams_frame(ana, ben, receiver):
             Webhook(secret).verify(request.body + b" ", request.headers)
 
 
-def test_a_clock_warns_and_then_says_that_it_ran_out(ana, ben, receiver):
+def test_a_clock_warns_and_then_says_that_it_ran_out(site, ana, ben, receiver):
+    def put_off_the_clock(interval):
+        statement = (
+            "UPDATE outbox SET due_at = now() + %s::interval, claim = NULL WHERE log_id = %s AND topic = %s"
+        )
+        query(site.settings["database_url"], statement, interval, game["id"], "clocks")
+
     hook(ana, receiver, events=["deadline_near", "timed_out"])
     with ana.stream("/v1/players/me/stream") as stream:
         game = table_of(ana, ben, ben, turn_seconds=5, on_timeout="resign", **IN_ORDER)
-        heard = [next(stream) for _ in range(4)]
+        # The warning lapses with the turn, and a busy machine may need more than the turn's last quarter to send it.
+        put_off_the_clock("1 hour")
+        heard = [next(stream) for _ in range(3)]
+        warning = receiver.await_type("deadline_near")
+        put_off_the_clock("0")
+        heard.append(next(stream))
     assert [each[0] for each in heard] == ["started", "turn", "deadline_near", "timed_out"]
     assert heard[3][2] == {"game": game["id"], "seat": 0, "version": 4, "resigned": True}
     assert [each.json["data"] for each in receiver.await_accepted(2)] == [each[2] for each in heard[2:]]
+    warned_at, deadline = map(datetime.fromisoformat, (warning["timestamp"], warning["data"]["deadline"]))
+    assert deadline - warned_at == timedelta(seconds=5 / 4)
 
 
 def test_a_new_webhook_hears_of_games_that_are_under_way(ana, ben, receiver):
@@ -152,15 +179,14 @@ def test_a_failed_delivery_is_tried_again_under_its_id_unless_its_turn_has_passe
     assert (first.headers["webhook-id"], first.body) == (again.headers["webhook-id"], again.body)
 
 
-def test_a_delivery_survives_a_crash_while_it_is_sent(own_server, receiver):
-    with own_server(webhook_allow="127.0.0.0/8", webhook_seconds=1) as server:
-        ana, killed = Person.sign_up(server), threading.Event()
-        receiver.answer = lambda _: 200 if killed.is_set() else (server.kill(), killed.set(), 500)[-1]
-        hook(ana, receiver, events=["finished"])
-        ana.post(path(ana.create(), "abandon"))
-        assert killed.wait(30)
-        server.restart(signal.SIGKILL)
-        assert receiver.await_type("finished")["data"]["status"] == "abandoned"
+def test_a_delivery_survives_a_crash_while_it_is_sent(hasty, receiver):
+    ana, killed = Person.sign_up(hasty), threading.Event()
+    receiver.answer = lambda _: 200 if killed.is_set() else (hasty.kill(), killed.set(), 500)[-1]
+    hook(ana, receiver, events=["finished"])
+    ana.post(path(ana.create(), "abandon"))
+    assert killed.wait(30)
+    hasty.restart(signal.SIGKILL)
+    assert receiver.await_type("finished")["data"]["status"] == "abandoned"
 
 
 def test_a_target_that_is_gone_is_switched_off_until_a_test_gets_through(ana, receiver):
@@ -185,17 +211,34 @@ def test_a_redirect_is_not_followed(ana, receiver):
 
 
 def test_slow_receivers_delay_nobody_else(site, ana, receiver):
-    release = threading.Event()
-    with Receiver(lambda _: release.wait(20) and 200) as slow:
+    release, held = threading.Event(), []
+    with Receiver(lambda _: release.wait(60) and 200) as slow:
         for person in [Person.sign_up(site) for _ in range(5)]:
             for _ in range(4):
                 send_test(person, webhook := hook(person, slow))
+                held.append((person, webhook))
         until(lambda: len(slow.requests) == 20)
         send_test(ana, hook(ana, receiver))
         receiver.await_type("test")
-        assert "No answer came within 3 seconds" in settled(person, webhook)[0]["error"]
-        assert receiver.requests[0].at < slow.requests[-1].at + 3
+        assert [deliveries(*each)[0]["status"] for each in held] == ["pending"] * 20
         release.set()
+
+
+def test_a_receiver_that_does_not_answer_is_given_up_on(hasty):
+    ana, release = Person.sign_up(hasty), threading.Event()
+    with Receiver(lambda _: release.wait(60) and 200) as slow:
+        send_test(ana, webhook := hook(ana, slow))
+        assert "No answer came within 1 second" in settled(ana, webhook)[0]["error"]
+        release.set()
+
+
+def test_the_gap_between_two_messages_counts_from_the_answer_to_the_first(ana, receiver):
+    receiver.answer = lambda _: time.sleep(0.3) or 200
+    webhook = hook(ana, receiver, format="discord")
+    for _ in range(2):
+        send_test(ana, webhook)
+    first, second = receiver.await_accepted(2)
+    assert second.at - first.at > 0.79
 
 
 def test_each_service_accepts_a_burst_with_the_worst_names(site, ben):
