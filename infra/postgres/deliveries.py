@@ -102,7 +102,7 @@ class PostgresDeliveries:
             if attempt.status != "skipped":
                 await connection.execute(_WORKS if attempt.status == "delivered" else _FAILS, given)
                 if gap := gaps.get(webhook.format):
-                    await connection.execute(_PAUSE, (given["now"] + timedelta(seconds=gap), webhook.id))
+                    await connection.execute(_PAUSE, (now() + timedelta(seconds=gap), webhook.id))
             if attempt.status == "delivered" and webhook.disabled:
                 await resubscribe(connection, webhook.player, webhook.id)
             await connection.execute(_SETTLE, given)
