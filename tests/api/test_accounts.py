@@ -18,7 +18,7 @@ from tests.support.accounts import (
 )
 from tests.support.http import Person, at_once, ok, path, refusal, table_of
 from tests.support.operating import everything_in, query, refused, run, succeeded
-from tests.support.server import Server, until
+from tests.support.server import PATIENT, Server, until
 
 OTHER = "another long passphrase"
 
@@ -32,6 +32,7 @@ def proxied(stores):
         redis_url=stores.redis_url,
         public_url="https://games.example/",
         **settings,
+        **PATIENT,
     ) as server:
         yield server
 
@@ -136,7 +137,7 @@ def test_a_link_dies_with_time_and_with_the_token_that_made_it(ana, anyone, serv
     assert anyone.send("/v1/sessions", link_code=codes[1]).status_code == 401
     query(
         server.settings["database_url"],
-        "UPDATE one_time_codes SET expires_at = now() WHERE player = %s",
+        "UPDATE one_time_codes SET expires_at = now() - interval '1 ms' WHERE player = %s",
         ana.id,
     )
     assert anyone.send("/v1/sessions", link_code=codes[0]).status_code == 401

@@ -56,7 +56,7 @@ def test_replay_stops_where_a_record_goes_wrong(saved):
 
 
 def test_export_writes_every_finished_public_game_and_no_other(own_server, tmp_path):
-    solo = {"ruleset": "solus-lost", "seats": [{"kind": "bot", "bot": "careful"}]}
+    solo = {"ruleset": "solus-lost", "seats": [{"kind": "bot", "bot": "careful"}], "seed": "export"}
     with own_server() as server:
         ana = Person.sign_up(server)
         games = [

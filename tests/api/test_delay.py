@@ -5,14 +5,14 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-import httpx
 import pytest
 from websockets.sync.client import connect
 
 from api.http import routes
 from tests.api.test_access import GAME_ROUTES
 from tests.support.http import ME, OPEN, Person, path, refusal, table_of
-from tests.support.server import Server, until
+from tests.support.server import PATIENT, Server, until
+from tests.support.wire import Wire, head
 
 # Each route that is about no single game: the queries with which it might show one.
 ELSEWHERE = {
@@ -45,41 +45,46 @@ MORE_READS = [
 ]
 MORE_READS += ["?after={start}&wait=1", "/chances?at={newest}", "/advice?at={newest}", "?reveal=true"]
 MORE_READS += ["/receipt?at={newest}"]
+OPENING_ENDS_WITH = {"chat=true": b"chat", "/tv/": b"chances", "/me/": b"position", "/stream": b"game"}
 
 
 @pytest.fixture(scope="module")
 def site(stores):
     """A server with no other game, so that the lists and the TV must show this one."""
-    with Server(database_url=stores.new_database(), redis_url=stores.redis_url) as server:
+    with Server(database_url=stores.new_database(), redis_url=stores.redis_url, **PATIENT) as server:
         yield server
 
 
 def shown(person, method, where, body=None):
-    """All of an answer, or of a stream up to its first pause."""
-    text, patience = "", 1 if "stream" in where else 60
-    with (
-        suppress(httpx.ReadTimeout),
-        person.http.stream(method, where, json=body, timeout=patience) as response,
-    ):
-        text += str(response.status_code)
-        for chunk in response.iter_text():
-            text += chunk
-    return text
+    """All of an answer, or of a stream up to its first pause after the frames that it always begins with."""
+    if "stream" not in where:
+        response = person.http.request(method, where, json=body)
+        return f"{response.status_code}{response.text}"
+    last = next(event for part, event in OPENING_ENDS_WITH.items() if part in where)
+    with Wire(person.server, data=head(method, where, Authorization=f"Bearer {person.token}")) as wire:
+        answer, received = wire.answer(), b""
+        with suppress(TimeoutError):
+            while more := answer.read1():
+                received += more
+                if b"event: %b\n" % last in received:
+                    wire.settimeout(1)
+    return f"{answer.status}{received.decode()}"
 
 
-def everything(person, game, newest):
+def every_request(game, newest):
+    """Gives each one's name, method, address and body."""
     values = {"newest": newest, "start": game["version"], "player": game["host"]}
     for method, rest, body, _ in GAME_ROUTES:
         if method == "GET" or not rest.startswith("/chat"):
-            yield method + rest, shown(person, method, path(game) + rest, body)
+            yield method + rest, method, path(game) + rest, body
     for rest in MORE_READS:
-        yield rest, shown(person, "GET", path(game) + rest.format(**values))
+        yield rest, "GET", path(game) + rest.format(**values), None
     for route, queries in ELSEWHERE.items():
         where = route.replace("{id}", "solus-grid" if "rulesets" in route else game["host"]).replace(
             "{table}", "moves"
         )
         for query in queries:
-            yield route + query, shown(person, "GET", where + query.format(**values))
+            yield route + query, "GET", where + query.format(**values), None
 
 
 def test_the_tables_leave_out_no_route():
@@ -109,9 +114,9 @@ def test_no_route_gives_a_stranger_anything_of_the_moves(site):
 
     def answers(newest):
         return {
-            (who, where): without_watchers(text)
+            (who, where): without_watchers(shown(reader, *request))
             for who, reader in readers.items()
-            for where, text in everything(reader, game, newest)
+            for where, *request in every_request(game, newest)
             if who == "stranger" or "stream" not in where
         }
 

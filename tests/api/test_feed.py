@@ -27,7 +27,12 @@ class Reader:
         ]
 
     def await_items(self, game, count):
-        until(lambda: (self.read(wait=1), len(self.of(game)) >= count)[1])
+        def has_them():
+            if len(self.of(game)) < count:
+                self.read(wait=1)
+            return len(self.of(game)) >= count
+
+        until(has_them)
         return self.of(game)
 
 
@@ -67,12 +72,16 @@ def test_racing_games_on_two_processes_come_exactly_once_in_small_pages(ana, any
             reader.read(limit=3)
     for game in making.result():
         reader.await_items(game, 2)
+    while reader.read(limit=3):
+        pass
     assert set(Counter((each["game"]["id"], each["type"]) for each in reader.items).values()) == {1}
 
 
 def test_an_item_that_commits_late_holds_back_the_ones_after_it(ana, anyone, server):
     late, reader = ana.create(visibility="unlisted"), Reader(anyone)
     with psycopg.connect(server.settings["database_url"]) as slow:
+        # As in the server's own sessions, so that it sees what was added before it got the lock.
+        slow.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
         (body,) = slow.execute("SELECT body FROM lobby WHERE game_id = %s", (late["id"],)).fetchone()
         slow.execute("SELECT add_to_feed(%s, '{created}', %s)", (late["id"], [body]))
         game = ana.create()

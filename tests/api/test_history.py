@@ -10,13 +10,15 @@ from tests.support import reference_games
 from tests.support.http import BOT, ME, OPEN, Person, ok, path, refusal, table_of
 from tests.support.records import chained, problems
 from tests.support.rulesets import RULESETS
-from tests.support.server import Server
+from tests.support.server import PATIENT, Server
 
 
 @pytest.fixture(scope="module")
 def elsewhere(stores):
     """A server that shares nothing with the usual one."""
-    with Server(database_url=stores.new_database(), redis_url=stores.redis_url, cache_entries=0) as running:
+    with Server(
+        database_url=stores.new_database(), redis_url=stores.redis_url, cache_entries=0, **PATIENT
+    ) as running:
         yield running
 
 

@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.http import BOT, ME, Person, path, refusal
-from tests.support.server import ROOT, Server, turnbook
+from tests.support.operating import query
+from tests.support.server import PATIENT, ROOT, Server, turnbook, until
 
 VERSION_1 = json.loads((ROOT / "tests/fixtures/format-1/solus-grid.json").read_text())
 
@@ -16,13 +17,15 @@ VERSION_1 = json.loads((ROOT / "tests/fixtures/format-1/solus-grid.json").read_t
 @pytest.fixture(scope="module")
 def changed(stores, tmp_path_factory):
     settings = {"database_url": stores.new_database(), "redis_url": stores.redis_url}
-    with Server(**settings) as server:
+    with Server(**settings, **PATIENT) as server:
         ana = Person.sign_up(server)
         games = {map: ana.create(ME, BOT, BOT, options={"map": map}) for map in ("germany", "usa")}
         contents = {map: ana.get(path(game, "content")) for map, game in games.items()}
         seats = [ME] * len(VERSION_1["entries"][0]["events"][0]["seats"])
         old = ana.post(path(ana.load(VERSION_1), "fork"), seats=seats, at=5)
         assert (old["rules_version"], old["status"], old["options"]["map"]) == (1, "playing", "germany")
+        # The next server cannot open that game, and would log an error for any work that was left.
+        until(lambda: not query(settings["database_url"], "SELECT 1 FROM outbox WHERE topic = 'notices'"))
 
     # `python -m api` imports from its working folder first, so there it finds this copy of the rules.
     folder = tmp_path_factory.mktemp("changed")
@@ -30,7 +33,7 @@ def changed(stores, tmp_path_factory):
     (maps / "germany.toml").unlink()
     usa = (maps / "usa.toml").read_text("utf-8")
     (maps / "usa.toml").write_text(usa.replace('"seattle"', '"tacoma"'), "utf-8")
-    server = Server(**settings)
+    server = Server(**settings, **PATIENT)
     try:
         with chdir(folder):
             server.start()

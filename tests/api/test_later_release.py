@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.http import BOT, ME, OPEN_3, Person, arranged, path, refusal
 from tests.support.rulesets import RULESETS
-from tests.support.server import Server
+from tests.support.server import PATIENT, Server
 
 OPTIONS = {"arranged": arranged(3)}
 VERSION = RULESETS["solus-grid"].version
@@ -14,16 +14,15 @@ VERSION = RULESETS["solus-grid"].version
 
 @pytest.fixture(scope="module")
 def upgraded(stores):
-    settings = {"database_url": stores.new_database(), "redis_url": stores.redis_url, "bot_seconds": 1}
-    settings["bot_processes"] = 1
-    with Server(**settings) as server:
+    settings = {"database_url": stores.new_database(), "redis_url": stores.redis_url, "bot_processes": 1}
+    with Server(**settings, **PATIENT) as server:
         ana = Person.sign_up(server)
         games = [ana.create(ME, BOT, BOT, options=OPTIONS) for _ in range(2)]
         for game in games:
             ana.command(game, OPEN_3)
         ana.post(path(games[0], "resign"))
         games = [ana.await_game(games[0], lambda now: now["outcome"], 200), ana.my_turn(games[1])]
-    with Server(module="tests.support.altered", **settings) as server:
+    with Server(module="tests.support.altered", bot_seconds=1, **settings, **PATIENT) as server:
         yield ana.at(server), *games
 
 

@@ -25,8 +25,10 @@ def test_the_lobby_filters_newest_first(ana, ben, anyone):
 
 def test_an_item_is_the_game_less_its_state_and_you(ana):
     game = ana.move(ana.create(turn_seconds=600))
-    del game["state"], game["you"]
-    assert ana.get("/v1/games", player="me")["items"] == [game]
+    (item,) = ana.get("/v1/games", player="me")["items"]
+    # An outage moves the deadline, and a stalled machine can record one between any two reads.
+    assert item | {"state": game["state"], "you": game["you"]} in (game, ana.read(game))
+    assert not {"state", "you"} & set(item)
 
 
 def test_a_cursor_gives_each_game_once_while_new_ones_arrive(ana):

@@ -62,7 +62,7 @@ def test_a_hidden_game_is_gone_for_all_but_its_players(operate, ana, ben, anyone
 def test_a_hidden_game_stays_out_of_the_export_even_after_a_rebuild(operate, ana, anyone):
     game = ana.finished_game()
     before = anyone.get("/v1/records")
-    assert before["items"][0]["game"] == game["id"]
+    assert game["id"] in [record["game"] for record in before["items"]]
     operate("hide", "game", game["id"])
     operate("projections", "rebuild")
     after = anyone.get("/v1/records")

@@ -87,7 +87,7 @@ def test_an_expired_code_gives_nothing(ana, server):
     code = code_from(ana)
     query(
         server.settings["database_url"],
-        "UPDATE one_time_codes SET expires_at = now() WHERE player = %s",
+        "UPDATE one_time_codes SET expires_at = now() - interval '1 ms' WHERE player = %s",
         ana.id,
     )
     assert failure(exchange(server, code)) == "invalid_grant"

@@ -3,7 +3,7 @@
 import json
 import os
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psycopg
@@ -22,9 +22,15 @@ def metric(server, name, **labels):
 
 
 def workers_of(server):
+    def read(file):
+        # A thread or a process can end between being listed and being read.
+        with suppress(FileNotFoundError, ProcessLookupError):
+            return file.read_bytes()
+        return b""
+
     tasks = Path(f"/proc/{server.process.pid}/task").iterdir()
-    children = [child for task in tasks for child in (task / "children").read_text().split()]
-    return [int(child) for child in children if b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes()]
+    children = [int(child) for task in tasks for child in read(task / "children").split()]
+    return [child for child in children if b"spawn_main" in read(Path(f"/proc/{child}/cmdline"))]
 
 
 def test_metrics_add_up_over_workers_and_forget_the_streams_of_killed_ones(own_server, monkeypatch, tmp_path):
@@ -41,7 +47,8 @@ def test_metrics_add_up_over_workers_and_forget_the_streams_of_killed_ones(own_s
             assert metric(server, "turnbook_request_seconds_count", operation="send_command") == 12
             assert metric(server, "turnbook_problems_total", code="stale_prompt") == 1
             assert metric(server, "turnbook_streams") == 12
-            assert metric(server, "turnbook_store_up") == 2
+            # A worker that has just started may not have heard its first message from Redis.
+            until(lambda: metric(server, "turnbook_store_up") == 2)
         until(lambda: metric(server, "turnbook_loop_lag_seconds_count"))
 
         workers = workers_of(server)
@@ -61,14 +68,15 @@ def test_due_work_that_nobody_can_take_up_shows_with_its_age(own_server):
         own_server() as server,
         psycopg.connect(server.settings["database_url"], autocommit=True) as database,
     ):
-        Person.sign_up(server).create(BOT, BOT, BOT, pace_ms=10_000)
+        Person.sign_up(server).create(BOT, BOT, BOT, pace_ms=60_000)
         assert metric(server, "turnbook_due_games", lane="bots") == 0
         database.execute(
             "CREATE FUNCTION nothing() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'"
         )
         with database.transaction():
             allow_citus(database)
-            database.execute("UPDATE outbox SET due_at = now() - interval '1 minute'")
+            # Not the rows that the server is working on: it would wait for them, and the trigger for it.
+            database.execute("UPDATE outbox SET due_at = now() - interval '61 seconds' WHERE topic = 'bots'")
             database.execute(
                 "CREATE TRIGGER no_claims BEFORE UPDATE ON outbox FOR EACH ROW EXECUTE FUNCTION nothing()"
             )

@@ -2,12 +2,12 @@
 
 import json
 import re
+from itertools import takewhile
 
 import psycopg
 import redis
 
 from tests.support.http import ME, OPEN, OPEN_3, PASS, Person, arranged, path, refusal, table_of
-from tests.support.server import until
 
 OWN = {
     "id",
@@ -84,15 +84,15 @@ def test_no_side_door_tells_the_deck_the_seed_or_a_sealed_bid(server, stores, an
             ana.command(game, first)
             ben.command(game, second)
             observed.append([everything(person, game) for person in (cho, cho.with_token("read"), anyone)])
-        messages = []
-        until(
-            lambda: messages.append(listener.get_message(timeout=0.2)) or (any(messages) and not messages[-1])
-        )
-
+        # Other tests' games may still be publishing, so there need be no silence to stop at.
+        client.publish("the end", "")
+        messages = list(takewhile(lambda message: message["channel"] != b"the end", listener.listen()))
     assert observed[0] == observed[1]
-    for message in filter(None, messages):
+    assert any(message["channel"].endswith(game["id"].encode()) for message in messages)
+    for message in messages:
         assert re.fullmatch(
-            rb"turnbook:[-0-9a-f]+:((game|player|campaign|echo):[-:0-9a-f]+|feed)", message["channel"]
+            rb"turnbook:[-0-9a-f]+:((game|player|campaign|tournament|echo):[-:0-9a-f]+|feed)",
+            message["channel"],
         )
         assert message["data"].isdigit()
     assert [entry["command"] for entry in cho.entries(game)[-2:]] == [{"type": "secret"}] * 2

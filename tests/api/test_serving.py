@@ -145,7 +145,9 @@ def test_without_postgres_requests_get_503_and_the_service_recovers_by_itself(st
             with Person(server).stream(game) as stream:
                 next(stream)
                 own.postgres.kill()
-                for down in (ana.http.get("/health"), ana.http.get(path(game))):
+                # Its sessions outlive it for a moment.
+                unhealthy = until(lambda: (answer := ana.http.get("/health")).is_error and answer)
+                for down in (unhealthy, ana.http.get(path(game))):
                     assert (refusal(down), down.headers["retry-after"]) == ((503, "unavailable"), "1")
                 own.postgres.start()
                 until(lambda: ana.http.get(path(game)).is_success)
@@ -179,4 +181,6 @@ def test_a_statement_that_hangs_is_given_up_on_and_its_retry_lands_once(own_serv
         with psycopg.connect(server.settings["database_url"]) as admin:
             admin.execute("LOCK TABLE entries")
             assert refusal(ana.send(path(game, "commands"), "key", **body)) == (503, "unavailable")
+        # Giving up replaces all of the server's connections.
+        until(lambda: ana.http.get("/health").is_success)
         assert ana.post(path(game, "commands"), "key", **body)["game"]["version"] == 2

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.http import ME, OPEN_3, Person, arranged, at_once, ok, path, refusal, table_of
 from tests.support.operating import query, run, tamper
-from tests.support.server import Server
+from tests.support.server import PATIENT, Server
 
 
 def test_a_minimal_reply_has_what_the_full_one_would(ana, ben):
@@ -37,7 +37,9 @@ def test_a_route_answers_alike_with_a_trailing_slash_and_to_other_origins(ana):
 @pytest.fixture(scope="module")
 def tight(stores):
     limits = {"max_tokens": 5, "daily_storage_mb": 1, "max_record_entries": 4}
-    with Server(database_url=stores.new_database(), redis_url=stores.redis_url, **limits) as server:
+    with Server(
+        database_url=stores.new_database(), redis_url=stores.redis_url, **limits, **PATIENT
+    ) as server:
         yield server
 
 

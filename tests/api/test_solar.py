@@ -14,7 +14,7 @@ def test_a_game_with_cards_cut_off_is_created_with_a_warning(ana):
 
 
 def test_a_campaigns_game_without_its_megastructures_site_has_a_warning(ana):
-    campaign = found(ana, ME, ME)
+    campaign = found(ana, ME, ME, seed="saga")
     rush(ana.post(at(campaign, "games")), ana)
     ok(order(ana, campaign, "name_city"))
     (warning,) = ana.post(at(campaign, "games"), options={"omit_locations": ["titan"]})["warnings"]

@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 
 from infra.embedded import EmbeddedServers
 from tests.support.http import BOT, ME, OPEN_3, PASS, Person, path, refusal
-from tests.support.server import Server, until
+from tests.support.server import PATIENT, Server, until
 from tests.support.stores import scratch_dir
 
 OWN_STREAM = "/v1/players/me/stream"
@@ -69,9 +69,12 @@ def test_a_resume_from_where_the_game_has_never_been_is_refused(anyone, game, re
 
 def test_the_websocket_carries_the_same_frames(server, anyone, finished):
     with socket_to(server, finished, "after=0") as ws, anyone.stream(finished, resume=0) as stream:
-        assert [json.loads(message) for message in ws] == [
-            {"event": e, "id": i, "data": d} for e, i, d in stream
-        ]
+        sent = [json.loads(message) for message in ws]
+        streamed = [{"event": event, "id": id, "data": data} for event, id, data in stream]
+        # The two are counted as watchers at some moment while they read.
+        for frames in (sent, streamed):
+            del frames[-2]["data"]["live"]["watchers"]
+        assert sent == streamed
         assert ws.close_code == 1000
 
 
@@ -195,7 +198,11 @@ def watch(servers, game, means, seed):
 def test_watchers_cut_off_at_random_over_two_processes_and_a_dying_redis_end_with_exactly_the_log(stores):
     with scratch_dir() as folder, EmbeddedServers(folder, postgres=False) as own:
         settings = {"database_url": stores.new_database(), "redis_url": own.redis_url, "rate_limit": 100_000}
-        with Server(**settings) as one, Server(**settings) as two, ThreadPoolExecutor(6) as threads:
+        with (
+            Server(**settings, **PATIENT) as one,
+            Server(**settings, **PATIENT) as two,
+            ThreadPoolExecutor(6) as threads,
+        ):
             ana = Person.sign_up(one)
             game = ana.create(BOT, BOT, BOT, BOT, pace_ms=20, seed="watched")
             ways = (by_sse, by_websocket, by_long_poll) * 2
@@ -220,7 +227,7 @@ def test_watchers_cut_off_at_random_over_two_processes_and_a_dying_redis_end_wit
 def test_with_redis_dead_a_stream_on_another_process_is_only_slower(stores):
     with scratch_dir() as folder:
         settings = {"database_url": stores.new_database(), "redis_url": f"unix://{folder}/nothing.sock"}
-        with Server(**settings) as one, Server(**settings) as two:
+        with Server(**settings, **PATIENT) as one, Server(**settings, **PATIENT) as two:
             ana = Person.sign_up(one)
             game = ana.create()
             with Person(two).stream(game) as stream, ana.at(two).stream(OWN_STREAM) as own:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 
 from tests.support.http import BOT, ME, Person, modest, ok, path
-from tests.support.server import Server
+from tests.support.server import PATIENT, Server
 from tests.support.stores import scratch_dir
 
 
@@ -27,7 +27,11 @@ def follow(server, game):
 
 
 def test_a_game_against_three_bots_is_played_and_watched_through_a_restart_and_a_kill():
-    with scratch_dir() as folder, Server(data_dir=folder) as server, ThreadPoolExecutor() as threads:
+    with (
+        scratch_dir() as folder,
+        Server(data_dir=folder, **PATIENT) as server,
+        ThreadPoolExecutor() as threads,
+    ):
         ana = Person.sign_up(server)
         game = ana.create(ME, BOT, BOT, BOT, seed="whole game")
         watching = threads.submit(follow, server, game)

@@ -11,6 +11,7 @@ from openapi_spec_validator import validate
 from api.http.openapi.document import document
 from tests.support.http import ME
 from tests.support.rulesets import RULESETS
+from tests.support.server import until
 from turnbook_client import ApiError, Client
 
 
@@ -86,6 +87,8 @@ def test_every_answer_of_a_whole_game_is_as_documented(server, ruleset):
         check_frame("/v1/players/me/stream", next(client.stream_notices()))
 
         def advised(game, _):
+            # Where seats move at once, the bot goes first, so that the seed decides the whole game.
+            until(lambda: game["waiting_on"] == [0] or client.get_game(game)["waiting_on"] == [0])
             command = client.get_advice(game)["command"]
             client.preview_command(game, command)
             return command

@@ -138,6 +138,7 @@ def test_a_start_straight_after_kill_9_waits_for_the_old_servers_and_finds_the_d
         slow = process.servers[0]
         os.kill(slow, signal.SIGSTOP)
         process.kill()
+        process.wait()
         # The old Postgres goes on only once the new start has said that it is waiting.
         with EmbeddedServers(data, say=lambda _: os.kill(slow, signal.SIGCONT)) as servers:
             assert eventually(lambda: not any(map(is_alive, process.servers)))

@@ -70,9 +70,9 @@ async def test_the_address_that_was_judged_is_the_one_connected_to():
     with Receiver() as receiver:
         post = Post(f"http://name.test:{receiver.port}/a?b=c", {}, b"x")
         with pytest.raises(NotSent, match="not public"):
-            await HttpSender((), 5, resolve).send(post)
+            await HttpSender((), 60, resolve).send(post)
         assert receiver.requests == []
-        assert (await HttpSender(LOOPBACK, 5, resolve).send(post)).status == 204
+        assert (await HttpSender(LOOPBACK, 60, resolve).send(post)).status == 204
     assert asked == ["name.test"] * 2
     assert (receiver.requests[0].headers["host"], receiver.requests[0].path) == (
         f"name.test:{receiver.port}",
@@ -90,7 +90,7 @@ async def test_a_certificate_must_be_for_the_name(tmp_path, monkeypatch):
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
     monkeypatch.setattr(sender, "_certificates", lambda: ssl.create_default_context(cafile=certificate))
-    sending = HttpSender(LOOPBACK, 5, lambda _: ["127.0.0.1"])
+    sending = HttpSender(LOOPBACK, 60, lambda _: ["127.0.0.1"])
     with Receiver(tls=tls) as receiver:
         assert (await sending.send(Post(f"https://name.test:{receiver.port}/", {}, b"x"))).status == 204
         with pytest.raises(NotSent, match="TLS"):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.caps import capped, memory_of
 from tests.support.http import Person, modest
-from tests.support.server import Server, until
+from tests.support.server import PATIENT, Server, until
 from tests.support.wire import PATIENCE, Wire
 
 # Sizes keep their defaults, which is what must fit in memory. Times and counts are small, to be reached soon.
@@ -25,7 +25,9 @@ _addresses = (f"127.0.1.{number}" for number in count(1))
 
 @pytest.fixture(scope="module")
 def _capped_server(stores):
-    server = Server(database_url=stores.new_database(), redis_url=stores.redis_url, max_entries=20, **SMALL)
+    server = Server(
+        database_url=stores.new_database(), redis_url=stores.redis_url, max_entries=20, **SMALL, **PATIENT
+    )
     with server:
         pid = server.process.pid
         with capped(pid, resource.RLIMIT_DATA, memory_of(pid) + SPARE_BYTES):

@@ -131,9 +131,17 @@ def test_unfinished_records_from_one_address_leave_room_for_others(ana, ben, cli
 
 def test_a_full_worker_sheds_requests_stays_healthy_and_recovers(server, anyone, client):
     most = server.settings["max_requests"]
-    wires = [connect(UNFINISHED) for connect in [client() for _ in range(4)] * (most // 4)]
-    until(lambda: not anyone.http.get("/v1/rulesets").is_success, PATIENCE, "a full worker")
-    shed = anyone.http.get("/v1/rulesets")
+    clients = [client() for _ in range(4)] * (most // 4)
+    wires = [connect(UNFINISHED) for connect in clients]
+
+    def turned_away():
+        # One that came while another request held a place has been refused, and holds none.
+        for number, connect in enumerate(clients):
+            if wires[number].has_news():
+                wires[number] = connect(UNFINISHED)
+        return (answer := anyone.http.get("/v1/rulesets")).is_error and answer
+
+    shed = until(turned_away, PATIENCE, "a full worker")
     assert (refusal(shed), shed.headers["retry-after"]) == ((503, "unavailable"), "1")
     assert anyone.http.get("/health").is_success
     for wire in wires:

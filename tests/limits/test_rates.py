@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.caps import needs_linux
 from tests.support.http import Person
-from tests.support.server import Server
+from tests.support.server import PATIENT, Server
 from tests.support.wire import Wire, head
 
 pytestmark = needs_linux
@@ -20,7 +20,7 @@ _numbers = count(2)
 def pair(stores):
     settings = {"database_url": stores.new_database(), "redis_url": stores.redis_url}
     settings |= {"rate_limit": LIMIT, "signup_limit": SIGN_UPS, "trusted_proxies": f"{PROXY}, 127.0.3.0/24"}
-    with Server(**settings) as first, Server(**settings) as second:
+    with Server(**settings, **PATIENT) as first, Server(**settings, **PATIENT) as second:
         yield first, second
 
 

@@ -106,7 +106,7 @@ def costly_records(record):
 
 def test_the_costliest_records_are_refused(ana):
     for status, file in costly_records(ana.get(path(ana.create(), "record"))):
-        response = ana.http.post("/v1/games/import", content=file, timeout=2 * PATIENCE)
+        response = ana.http.post("/v1/games/import", content=file, timeout=8 * PATIENCE)
         assert refusal(response)[0] == status, file[:80]
     assert len(ana.get("/v1/games", host="me")["items"]) == 1
 
@@ -124,6 +124,8 @@ def test_many_large_records_at_once_fit_in_memory(ana, client):
     start = head("POST", "/v1/games/import", Content_Length=len(file), Authorization=f"Bearer {ana.token}")
 
     def send(wire):
+        # The records are audited one after another, at a low priority.
+        wire.settimeout(8 * PATIENCE)
         with suppress(ConnectionError):
             wire.sendall(file)
         return wire.answer().status

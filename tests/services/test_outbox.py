@@ -4,6 +4,8 @@ import asyncio
 from collections import Counter
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from itertools import pairwise
+from time import monotonic
 
 from infra.postgres.migrate import migrate
 from infra.postgres.outbox import PostgresOutbox
@@ -115,15 +117,29 @@ async def test_work_that_is_marked_again_while_it_runs_runs_again(stores):
 
 @in_a_loop
 async def test_two_workers_do_each_piece_once_even_if_it_outlasts_its_lease(stores, monkeypatch):
-    monkeypatch.setattr(outbox, "_LEASE", timedelta(seconds=1.5))
-    runs = Counter()
+    lease, runs, renewals, passed = timedelta(seconds=0.5), Counter(), [], timedelta()
 
     async def handler(log):
         runs[log] += 1
-        await asyncio.sleep(2.2 if log == game_id(0) else 0)
+        while log == game_id(0) and passed < 3 * lease:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+    async def renew(store, work, claim, until, original=PostgresOutbox.renew):
+        """The workers' clock moves only here, so that no lease runs out because the machine has stalled."""
+        nonlocal passed
+        began = monotonic()
+        await original(store, work, claim, until)
+        if await database.rows("SELECT log_id FROM outbox") == [(work.log,)]:
+            passed += 0.75 * lease
+            renewals.append((began, monotonic()))
 
     async with box(stores) as database:
         for number in range(20):
             await mark(database, number, owner=number)
+        start = now()
+        monkeypatch.setattr(outbox, "now", lambda: start + passed)
+        monkeypatch.setattr(outbox, "_LEASE", lease)
+        monkeypatch.setattr(PostgresOutbox, "renew", renew)
         await work_until(database, handler, lambda: is_empty(database), workers=2)
     assert runs == Counter(map(game_id, range(20)))
+    assert min(began - ended for (_, ended), (began, _) in pairwise(renewals)) < lease.total_seconds()

@@ -60,10 +60,13 @@ def in_worker(function, *arguments):
 
 def main():
     from api.cli import main as turnbook
+    from infra.workers import pool as workers
     from infra.workers.pool import WorkerPool
     from tests.support import altered
 
     altered.alter()
+    # The tests allow a bot one second, and on a busy machine a new worker needs many times that to start.
+    workers._WALL_CLOCK_FACTOR = 60
     # Audits run in worker processes, which must be of the same release.
     call = WorkerPool.call
     WorkerPool.call = lambda pool, *arguments, **named: call(pool, altered.in_worker, *arguments, **named)

@@ -36,7 +36,10 @@ class Wire(socket.socket):
 
     def has_news(self, seconds=0):
         """Whether an answer has begun, or the server has hung up."""
-        return bool(select.select([self], [], [], seconds)[0])
+        # Not select(), which refuses a descriptor above 1023.
+        poll = select.poll()
+        poll.register(self, select.POLLIN)
+        return bool(poll.poll(seconds * 1000))
 
     def pour(self, piece, most):
         """Sends the piece again and again until the server reacts, and gives how many bytes that took."""
