@@ -189,7 +189,7 @@ class Turnbook:
         self.records = Records(games, slices, answers, self._auditors, limits)
         self.creating = Creating(games, self.records, players, rulesets, storage, limits, content)
         self.playing = Playing(games, queries, bots, players, limits)
-        self.ways_out = WaysOut(games, self.playing, limits)
+        self.ways_out = WaysOut(games, self.playing, self._uptime, limits)
         self.rematches = Rematches(games, self.creating, self.playing, players)
         self.orders = Orders(games)
         self._presenter = GamePresenter(queries, PostgresWatchers(database))
@@ -215,7 +215,7 @@ class Turnbook:
         self.campaign_streams = LogStreams(
             campaigns, self.campaign_queries, connections, bus, masking, slices
         )
-        self.campaign_hosting = CampaignHosting(campaigns, self.campaign_queries, games, limits)
+        self.campaign_hosting = CampaignHosting(campaigns, self.campaign_queries, games, self._uptime, limits)
 
         tournaments = TournamentRepository(PostgresTournaments(database), parts)
         self._director = Director(tournaments, games)
@@ -259,7 +259,8 @@ class Turnbook:
 
         self.chat_store = PostgresChat(database)
         self.chat = Chat(self.chat_store, games, self.game_streams, masking, self.rate_limits, limits)
-        self.blocks = Blocks(PostgresBlocks(database), players, limits)
+        declining = [self.ways_out.decline_all_from, self.campaign_hosting.decline_all_from]
+        self.blocks = Blocks(PostgresBlocks(database), players, limits, declining)
         self.leaving = Leaving(
             accounts, games, masking, [self.chat_store.erase, self.entering.remove_everywhere]
         )

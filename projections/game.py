@@ -24,7 +24,7 @@ from domain.table.table import (
 from projections.audience import Audience
 from projections.history import GameStep
 from projections.labels import labels_of
-from projections.standings import progress_of, standings_of
+from projections.standings import progress_of, standings_of, was_conceded_early
 
 
 @frozen
@@ -94,6 +94,8 @@ class GameSummary(Recurring):
     """The seat that won because all the others resigned. The game was not scored, so each `score` is 0."""
     played_by: Annotated[tuple[int, ...] | None, OnlyIfSet()] = None
     """In a finished rated game: the seats that made a move of their own. Only they are rated."""
+    conceded_early: Annotated[bool, OnlyIfSet()] = False
+    """A rated game that resignations ended in its first quarter. It lifts no rating above 1150."""
     warnings: Annotated[tuple[str, ...], OnlyIfSet()] = ()
     """What the options allow but the host may not have meant, such as a map with cards that no ship can reach."""
     watch_delay_seconds: int = 0
@@ -215,6 +217,7 @@ def summary_of(table: Table, commitment: str, digest: str, time: datetime, revea
         banks_ms=tuple(bank // timedelta(milliseconds=1) for bank in table.banks) if table.banks else (),
         claimed_by=table.claimed_by,
         played_by=seats_that_played(table) if rated_by_play else None,
+        conceded_early=rated_by_play and was_conceded_early(table),
         warnings=table.ruleset.warnings(table.state),
         watch_delay_seconds=settings.watch_delay_seconds,
         progress=progress_of(table),
@@ -270,6 +273,7 @@ def _labelled_as_copy(copied: GameSummary, table: Table) -> GameSummary:
         seeded=True,
         rated=False,
         played_by=None,
+        conceded_early=False,
         tournament=None,
         visibility=table.settings.visibility,
     )

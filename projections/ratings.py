@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from math import inf
 from statistics import fmean
 from typing import Final
 
@@ -13,6 +14,8 @@ from domain.ruleset import Outcome, Placing
 BOT: Final = "bot:"
 _MODEL: Final = PlackettLuce()
 _POINTS_PER_MU: Final = 40
+# Just above a newcomer's first win. Unlike a limit for each pair of players, a ceiling holds against new accounts.
+_CEILING_IF_CONCEDED_EARLY: Final = 1150
 
 
 @frozen
@@ -56,6 +59,7 @@ class RatedGame:
     outcome: Outcome
     played_by: tuple[int, ...] | None = None
     """None for a game of table version 1, which is counted as it always was."""
+    conceded_early: bool = False
 
 
 def rate(game: RatedGame, before: Mapping[str, Skill]) -> dict[str, Skill]:
@@ -72,7 +76,8 @@ def rate(game: RatedGame, before: Mapping[str, Skill]) -> dict[str, Skill]:
     if game.played_by is None:
         after = _updated(skills, [placing.place for placing in placings])
     else:
-        after = _capped(skills, _sharing_ties(skills, placings), placings)
+        ceiling = _CEILING_IF_CONCEDED_EARLY if game.conceded_early else inf
+        after = _capped(skills, _sharing_ties(skills, placings), placings, ceiling)
     results = defaultdict(list)
     for subject, placing, skill in zip(subjects, placings, after, strict=True):
         results[subject].append(evolve(skill, games=skill.games + 1, wins=skill.wins + placing.won))
@@ -98,10 +103,15 @@ def _sharing_ties(skills: Sequence[Skill], placings: Sequence[Placing]) -> list[
     return after
 
 
-def _capped(before: Sequence[Skill], after: Sequence[Skill], placings: Sequence[Placing]) -> list[Skill]:
-    """Scales down any gain that is more than a better place's. A seat that resigned gains nothing."""
+def _capped(
+    before: Sequence[Skill], after: Sequence[Skill], placings: Sequence[Placing], ceiling: float
+) -> list[Skill]:
+    """Scales down any gain that passes the ceiling or a better place's. A seat that resigned gains nothing."""
     gains = [new.points - old.points for old, new in zip(before, after, strict=True)]
-    allowed = [0 if placing.resigned else max(gain, 0) for placing, gain in zip(placings, gains, strict=True)]
+    allowed = [
+        0 if placing.resigned else max(min(gain, ceiling - old.points), 0)
+        for placing, gain, old in zip(placings, gains, before, strict=True)
+    ]
     capped = []
     for at, (old, new) in enumerate(zip(before, after, strict=True)):
         better = (allowed[other] for other, each in enumerate(placings) if each.place < placings[at].place)

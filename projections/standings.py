@@ -10,6 +10,7 @@ from domain.table.table import Table
 _FINISHED: Final = 1000
 # A ruleset that does not say how far it has got is taken to be halfway after so many decisions by each seat.
 _HALFWAY: Final = 20
+_OPENING: Final = _FINISHED // 4
 
 
 def progress_of(table: Table) -> int:
@@ -18,6 +19,15 @@ def progress_of(table: Table) -> int:
         return _FINISHED
     if not table.dealt:
         return 0
+    return _progress_of_play(table)
+
+
+def was_conceded_early(table: Table) -> bool:
+    """Whether resignations ended the game in its first quarter."""
+    return table.claimed_by is not None and _progress_of_play(table) < _OPENING
+
+
+def _progress_of_play(table: Table) -> int:
     progress = table.ruleset.progress(table.state)
     if progress is None:
         made = sum(table.decisions)

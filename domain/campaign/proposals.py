@@ -19,8 +19,8 @@ def propose(campaign: Campaign, seat: int, command: shared.ProposeInCampaign, ti
     excluded, idle_from = {player}, None
     if target is not None:
         idle, absent = timedelta(seconds=command.idle_seconds or 0), seat_numbered(campaign.seats, target)
-        waited = time - campaign.since if _waits_for(campaign, absent, player) else None
-        require_idle(campaign.seats[seat], absent, waited, idle)
+        since = _waited_since(campaign, absent, player)
+        require_idle(campaign.seats[seat], absent, None if since is None else time - since, idle)
         excluded.add(absent.player)
         idle_from = time - idle
     asked = tuple(other.seat for other in campaign.seats if other.human and other.player not in excluded)
@@ -64,6 +64,14 @@ def after_answer(campaign: Campaign, event: shared.CampaignProposalAnswered, tim
         return evolve(campaign, proposal=evolve(proposal, waiting_on=waiting_on))
     asks = campaign.asks if event.withdrawn else asking.with_refusal(campaign.asks, event.id, 0, time)
     return evolve(campaign, proposal=None, asks=asks)
+
+
+def _waited_since(campaign: Campaign, seat: Seat, proposer: str | None) -> datetime | None:
+    """A seat whose answer is wanted is waited for too. Otherwise it could block every proposal by staying away."""
+    pending = campaign.proposal
+    if _waits_for(campaign, seat, proposer) or (pending and pending.seat == seat.seat):
+        return campaign.since
+    return pending.made_at if pending and seat.seat in pending.waiting_on else None
 
 
 def _waits_for(campaign: Campaign, seat: Seat, proposer: str | None) -> bool:

@@ -9,6 +9,9 @@ from domain.ruleset import WrongMoment
 from domain.table.table import Ask, Proposal, Seat, Table
 
 MOST_ASKS: Final = 3
+# Taking back a move that handed the turn on alerts the next player again. Any other safe undo only restarts the
+# player's own clock, but without a limit that would hold up a game for ever.
+MOST_SAFE_UNDOS: Final = {"after_turn": 5, "within_turn": 50}
 _ASKS_KEPT: Final = 200
 
 
@@ -43,13 +46,45 @@ def ask_at(table: Table, id: int, seat: int, topic: str, what: int | None, time:
     return with_ask(table.asks, Ask(id, table.seats[seat].player, topic, what, sum(table.decisions), time))
 
 
+def may_undo_freely(table: Table, seat: int, to: int) -> bool:
+    """Whether the seat's player has safe undos left. Each time another player moves, they have all of them again."""
+    if not _undos_are_counted(table, seat):
+        return True
+    topic, moves = _safe_undo(table, seat, to)
+    key = table.seats[seat].player, topic, moves
+    return sum((ask.player, ask.topic, ask.moves) == key for ask in table.asks) < MOST_SAFE_UNDOS[topic]
+
+
+def with_safe_undo(table: Table, id: int, seat: int, to: int, time: datetime) -> tuple[Ask, ...]:
+    """The table's asks, after a safe undo."""
+    if not _undos_are_counted(table, seat):
+        return table.asks
+    topic, moves = _safe_undo(table, seat, to)
+    return with_ask(table.asks, Ask(id, table.seats[seat].player, topic, None, moves, time))
+
+
+def _undos_are_counted(table: Table, seat: int) -> bool:
+    player = table.seats[seat].player
+    return table.setup.table_version > 1 and any(each.human and each.player != player for each in table.seats)
+
+
+def _safe_undo(table: Table, seat: int, to: int) -> tuple[str, int]:
+    """Its kind, and how many moves the other players have made."""
+    others = [each.seat for each in table.seats if each.player != table.seats[seat].player]
+    handed_on = any(other in table.waiting_on and table.prompts[other] > to for other in others)
+    return "after_turn" if handed_on else "within_turn", sum(table.decisions[other] for other in others)
+
+
 def with_ask(asks: tuple[Ask, ...], ask: Ask) -> tuple[Ask, ...]:
     return (*asks[1 - _ASKS_KEPT :], ask)
 
 
 def with_refusal(asks: Sequence[Ask], id: int, moves: int, time: datetime) -> tuple[Ask, ...]:
     # A proposal stays open while moves are made, so the refusal counts from the position at which it is given.
-    return tuple(evolve(ask, refused=True, moves=moves, time=time) if ask.id == id else ask for ask in asks)
+    # It still counts as asked at its own position, to which an undo can go back.
+    kept = (ask for ask in asks if (ask.id, ask.moves) != (id, moves))
+    refused = (evolve(ask, refused=True, moves=moves, time=time) for ask in asks if ask.id == id)
+    return (*kept, *refused)
 
 
 def is_ignored(

@@ -1,11 +1,15 @@
-"""How moves and undos change the seats' clocks."""
+"""How moves, pauses and undos change the seats' clocks."""
 
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Final
 
 from domain.evolving import evolve
-from domain.table.entry import Entry
+from domain.table.entry import STANDING_ORDER, Entry
 from domain.table.table import NO_TIME, Table
+
+# Otherwise one player could end a rated game's pause while the others sleep, and win on time.
+GRACE_SECONDS: Final = 24 * 3600
 
 
 def after_move(table: Table, entry: Entry, waiting_on: tuple[int, ...]) -> Table:
@@ -18,6 +22,21 @@ def after_move(table: Table, entry: Entry, waiting_on: tuple[int, ...]) -> Table
             banks[seat] = max(banks[seat] - overtime, NO_TIME)
     spent = {seat: used for seat, used in table.spent.items() if seat not in ended}
     return evolve(table, banks=tuple(banks), spent=spent)
+
+
+def after_pause(table: Table, entry: Entry, grace_seconds: int) -> Table:
+    """Ends a pause. The clocks of all but the seat that ended it wait that long for their players."""
+    until = entry.time + timedelta(seconds=grace_seconds)
+    others = [seat.seat for seat in table.seats if seat.human and seat.seat != entry.seat]
+    return evolve(table, paused=False, grace=dict.fromkeys(others, until) if grace_seconds else {})
+
+
+def with_grace(table: Table, entry: Entry) -> Table:
+    """Holds back the clock of each seat whose player has not moved since the pause. `table` is after the entry."""
+    back = entry.seat if table.decision and entry.via != STANDING_ORDER else None
+    grace = {seat: until for seat, until in table.grace.items() if seat != back and until > entry.time}
+    since = tuple(grace.get(seat, began) for seat, began in enumerate(table.since))
+    return evolve(table, grace=grace, since=since)
 
 
 def after_undo(table: Table, then: Table, moves: Sequence[Table], entry: Entry, consented: bool) -> Table:

@@ -110,6 +110,7 @@ class GameCopied(TableEvent):
             away={seat: how for seat, how in table.away.items() if imported and self.seats[seat].player},
             returns=(),
             paused=False,
+            grace={},
             undo_request=None,
             proposal=None,
             asks=(),

@@ -28,6 +28,7 @@ TABLE_EVENTS: Final[tuple[type[TableEvent], ...]] = (
         hosting.SeatCleared,
         hosting.SeatFilled,
         seating.SeatReturned,
+        seating.SeatGivenUp,
         results.WinClaimed,
     ),
     *(proposals.ProposalMade, proposals.ProposalAnswered, proposals.GamePaused, proposals.GameResumed),
@@ -197,7 +198,7 @@ def _with_state(
         decision = Decision(mover, entry.by, revealed, entry.time, entry.downtime_ms)
         timeouts[mover] = timeouts[mover] + 1 if entry.by == "clock" else 0
         decisions[mover] += 1
-    return evolve(
+    table = evolve(
         table,
         version=entry.version,
         state=state,
@@ -213,6 +214,7 @@ def _with_state(
         last_change=last_change,
         undo_request=None if decision else table.undo_request,
     )
+    return clocks.with_grace(table, entry) if table.grace else table
 
 
 def _entry(after: int, action: Action, events: Sequence[Event], chance: Chance | None = None) -> Entry:
@@ -276,7 +278,7 @@ def _require_actor(table: Table, action: Action) -> int:
         allowed = (
             table.seats[seat].human
             or isinstance(command, seating.Return)
-            or (seat in table.away and isinstance(command, undo.AnswerUndo))
+            or (seat in table.away and isinstance(command, undo.AnswerUndo | seating.Resign))
         )
     if not allowed:
         raise WrongMoment("not_your_turn", f'Seat {seat} cannot act by "{action.by}" at this point.')

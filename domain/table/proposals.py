@@ -8,7 +8,7 @@ from typing import Annotated
 from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset, Refusal, WrongMoment
 from domain.shapes import Between, OnlyIfSet
-from domain.table import asking
+from domain.table import asking, clocks
 from domain.table.entry import Entry
 from domain.table.seating import GameAbandoned, SeatResigned
 from domain.table.table import (
@@ -110,12 +110,18 @@ class GamePaused(TableEvent):
 class GameResumed(TableEvent):
     tag = "game_resumed"
     seat: int
+    grace_seconds: Annotated[int, OnlyIfSet()] = 0
+    """In a rated game: how long each other player's clock stays stopped, unless they move."""
 
     def apply(self, table: Table, entry: Entry) -> Table:
-        return evolve(table, paused=False)
+        return clocks.after_pause(table, entry, self.grace_seconds)
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
-        return f"{names[self.seat]} resumes the game."
+        text = f"{names[self.seat]} resumes the game."
+        if self.grace_seconds:
+            length = _in_words(timedelta(seconds=self.grace_seconds))
+            text += f" Each other player's clock waits up to {length} for their next move."
+        return text
 
 
 def proposal_text(names: Sequence[str], seat: int, kind: ProposalType, target: int | None, noun: str) -> str:
@@ -176,7 +182,7 @@ def resume(table: Table, seat: int) -> GameResumed:
     require_started(table)
     if not table.paused:
         raise WrongMoment("not_paused", "This game is not paused.")
-    return GameResumed(seat)
+    return GameResumed(seat, clocks.GRACE_SECONDS if table.settings.rated else 0)
 
 
 def has_lapsed(proposal: Proposal, over: bool, mover: int | None, waiting_on: tuple[int, ...]) -> bool:

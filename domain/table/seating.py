@@ -5,6 +5,7 @@ from typing import Annotated, Final, TypeVar
 from domain.evolving import evolve, frozen
 from domain.ruleset import AnyRuleset, Refusal, WrongMoment
 from domain.shapes import Colour, OnlyIfSet, PlayerName
+from domain.table import clocks
 from domain.table.entry import By, Entry, Id
 from domain.table.table import (
     NO_TIME,
@@ -110,14 +111,15 @@ class SeatResigned(TableEvent):
         may_return = not table.settings.rated and table.returns.count(self.seat) < MOST_RETURNS
         if may_return and (self.timed_out or self.replaced):
             away[self.seat] = "clock" if self.timed_out else "replaced"
+        # With no person left nobody could resume, and in a rated game a lone person may not keep it paused.
+        rated = table.settings.rated
+        if table.paused and sum(seat.human for seat in table.seats) < (2 if rated else 1):
+            table = clocks.after_pause(table, entry, clocks.GRACE_SECONDS if rated else 0)
         return evolve(
             table,
             resigned=(*table.resigned, self.seat),
             away=away,
             banks=_replacing(table.banks, self.seat, NO_TIME) if table.banks else (),
-            # With no person left nobody could resume, and in a rated game a lone person may not keep it paused.
-            paused=table.paused
-            and sum(seat.human for seat in table.seats) >= (2 if table.settings.rated else 1),
         )
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
@@ -146,6 +148,21 @@ class SeatReturned(TableEvent):
 
     def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
         return f"{names[self.seat]} returns, and takes the seat back from the bot."
+
+
+@frozen
+class SeatGivenUp(TableEvent):
+    """A seat that could have been taken back is the bot's for good, as when its player is deleted."""
+
+    tag = "seat_given_up"
+    seat: int
+
+    def apply(self, table: Table, entry: Entry) -> Table:
+        away = {seat: how for seat, how in table.away.items() if seat != self.seat}
+        return evolve(table, away=away, undo_request=None)
+
+    def narrate(self, names: list[str], ruleset: AnyRuleset) -> str:
+        return f"{names[self.seat]} will not return, and the bot keeps the seat."
 
 
 @frozen
@@ -199,10 +216,12 @@ def join(table: Table, wanted: int, command: Join) -> SeatTaken:
     return SeatTaken(seat.seat, command.player, command.name, command.colour)
 
 
-def resign(table: Table, seat: int, by: By) -> SeatFreed | SeatResigned:
+def resign(table: Table, seat: int, by: By) -> SeatFreed | SeatResigned | SeatGivenUp:
     require_not_over(table)
     if table.status == "waiting":
         return SeatFreed(seat, table.seats[seat].name)
+    if seat in table.away:
+        return SeatGivenUp(seat)
     if by == "clock":
         return SeatResigned(seat, table.ruleset.stand_in, timed_out=True, timeouts=1)
     return SeatResigned(seat, table.ruleset.stand_in, timed_out=by == "system")

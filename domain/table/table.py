@@ -113,7 +113,7 @@ class Proposal:
 
 @frozen
 class Ask:
-    """A request for an undo or a proposal, remembered so that it cannot be repeated without end."""
+    """A proposal, a request for an undo or a safe undo, remembered so that it cannot be repeated without end."""
 
     id: int
     player: str | None
@@ -196,6 +196,8 @@ class Table:
     banks: tuple[timedelta, ...] = ()
     paused: bool = False
     ever_paused: bool = False
+    # By seat, after a rated game's pause: when its clock starts, unless its player moves before then.
+    grace: Mapping[int, datetime] = field(factory=dict)
     proposal: Proposal | None = None
     asks: tuple[Ask, ...] = field(default=(), repr=False)
     # The resigned seats whose players may take them back, with how each was lost.

@@ -68,7 +68,9 @@ class Undone(TableEvent):
             waiting_on=waiting_on,
             prompts=prompts,
             undo_request=None,
-            asks=() if self.consented else table.asks,
+            asks=()
+            if self.consented
+            else asking.with_safe_undo(now, entry.version, self.seat, self.to, entry.time),
             previous=then,
             before_undo=now,
         )
@@ -159,10 +161,10 @@ def command_for(table: Table, seat: int, to: int | None, ask: bool) -> Undo | As
     if to is None:
         to = _before_last_decision(table, seat)
     route = _checked_route(table, to)
-    if _is_safe(route, seat):
+    if _needs_no_consent(table, route, seat):
         return Undo(to)
     if not ask or table.settings.undo != "consent":
-        raise _needs_consent(table, route)
+        raise _needs_consent(table, route, seat)
     if not _other_players_seats(table, seat):
         return Undo(to)
     # Checked here for every game. A log of table version 1 may hold repeated requests, so `ask` lets those pass.
@@ -173,9 +175,9 @@ def command_for(table: Table, seat: int, to: int | None, ask: bool) -> Undo | As
 def undo(table: Table, seat: int, to: int, agreed: bool) -> Undone:
     _require_undo(table)
     route = _checked_route(table, to)
-    safe = _is_safe(route, seat)
+    safe = _needs_no_consent(table, route, seat)
     if not (safe or agreed or (table.settings.undo == "consent" and not _other_players_seats(table, seat))):
-        raise _needs_consent(table, route)
+        raise _needs_consent(table, route, seat)
     return Undone(seat, to, len(route.taken_back), route.revealed, not safe, len(route.restored))
 
 
@@ -183,7 +185,7 @@ def ask(table: Table, seat: int, to: int) -> UndoRequested:
     _require_undo(table)
     route = _checked_route(table, to)
     if table.settings.undo != "consent":
-        raise _needs_consent(table, route)
+        raise _needs_consent(table, route, seat)
     if table.undo_request and table.undo_request.seat != seat:
         raise WrongMoment("undo_pending", "Another seat's request for an undo is still open.")
     if table.setup.table_version > 1:
@@ -250,6 +252,10 @@ def _checked_route(table: Table, to: int) -> Route:
     return route
 
 
+def _needs_no_consent(table: Table, route: Route, seat: int) -> bool:
+    return _is_safe(route, seat) and asking.may_undo_freely(table, seat, route.target.version)
+
+
 def _is_safe(route: Route, seat: int) -> bool:
     # A move made by the clock is not safe to undo, because the seat would get back the time that ran out.
     own = all(
@@ -266,7 +272,7 @@ def _other_players_seats(table: Table, seat: int) -> tuple[int, ...]:
     return tuple(other.seat for other in people if other.player != table.seats[seat].player)
 
 
-def _needs_consent(table: Table, route: Route) -> Refusal:
+def _needs_consent(table: Table, route: Route, seat: int) -> Refusal:
     remedy = (
         'Send "ask": true to ask for it.' if table.settings.undo == "consent" else "This game allows none."
     )
@@ -274,4 +280,6 @@ def _needs_consent(table: Table, route: Route) -> Refusal:
         detail = f"Version {route.target.version} has been undone, and bringing it back needs consent."
         return Refusal("invalid_undo_target", f"{detail} {remedy}")
     detail = "That takes back a move that is not yours or that revealed something, so it needs consent."
+    if _is_safe(route, seat) and not asking.may_undo_freely(table, seat, route.target.version):
+        detail = "You have undone so often since anyone else moved that a further undo needs consent."
     return WrongMoment("undo_needs_consent", f"{detail} {remedy}")

@@ -44,3 +44,7 @@ class PostgresCampaigns(PostgresLog):
     async def unfinished_hosted_by(self, player: str) -> int:
         statement = "SELECT count(*) FROM campaigns WHERE host = %s AND NOT over"
         return int((await self._database.rows(statement, (player,)))[0][0])
+
+    async def inviting(self, host: str, player: str) -> list[str]:
+        statement = "SELECT id FROM campaigns WHERE host = %s AND NOT over AND %s::uuid = ANY (members)"
+        return [id for (id,) in await self._database.rows(statement, (host, player))]

@@ -22,6 +22,9 @@ ORDER_KEYS_KEPT: Final = 200
 _SET_ORDER: Final = """
 SELECT set_order(%s::uuid, %s::text, %s::jsonb, %s::uuid, %s::bytea, %s::bytea, %s::integer, %s::uuid, %s::timestamptz)
 """
+_INVITING: Final = """
+SELECT game_id FROM lobby WHERE host = %s AND ended_at IS NULL AND status = 'waiting' AND %s::uuid = ANY (players)
+"""
 
 
 class PostgresGames(PostgresLog):
@@ -49,6 +52,15 @@ class PostgresGames(PostgresLog):
 
     async def unfinished_of(self, player: str) -> list[str]:
         return [id for (id,) in await self._database.rows(UNFINISHED, {"player": player})]
+
+    async def unfinished_by_ruleset(self, host: str) -> dict[str, int]:
+        statement = (
+            "SELECT ruleset, count(*) FROM lobby WHERE host = %s AND ended_at IS NULL GROUP BY ruleset"
+        )
+        return dict(await self._database.rows(statement, (host,)))
+
+    async def inviting(self, host: str, player: str) -> list[str]:
+        return [id for (id,) in await self._database.rows(_INVITING, (host, player))]
 
     async def name_rematch(self, game: str, rematch: str, instead_of: str | None) -> None:
         statement = f"UPDATE games SET rematch = %s, {NEXT_REVISION} WHERE id = %s AND rematch IS NOT DISTINCT FROM %s"

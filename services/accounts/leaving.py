@@ -3,22 +3,13 @@
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from domain.ruleset import WrongMoment
-from domain.table import hosting, seating
-from domain.table.entry import Action
-from domain.table.table import Table
 from services.accounts.store import AccountStore
 from services.errors import NotFound, Unreadable
+from services.games.departures import take_out
 from services.games.repository import GameRepository
 from services.players.masking import Masking
 from services.players.store import Caller
 from services.players.visitor import require_owner
-from services.times import now
-
-
-class _NothingToLeave(WrongMoment):
-    def __init__(self) -> None:
-        super().__init__("nothing_to_leave", "The player has no part in this game.")
 
 
 class Leaving:
@@ -56,22 +47,5 @@ class Leaving:
             raise unreadable
 
     async def _leave(self, id: str, player: str) -> None:
-        with suppress(_NothingToLeave, NotFound):
-            game = await self._games.open(id)
-            while True:
-                await self._games.play(game, lambda table: _next_step_out(table, player))
-
-
-def _next_step_out(table: Table, player: str) -> Action:
-    if table.over:
-        raise _NothingToLeave
-    # Only its host could seat or abandon a waiting table.
-    hostless = table.status == "waiting" and table.setup.host == player
-    if hostless or (table.members() == {player} and not table.settings.rated):
-        return Action(now(), None, "player", seating.Abandon())
-    for seat in table.seats:
-        if seat.human and seat.player == player:
-            return Action(now(), seat.seat, "player", seating.Resign())
-        if seat.open and seat.kept_for == player:
-            return Action(now(), seat.seat, "player", hosting.Decline())
-    raise _NothingToLeave
+        with suppress(NotFound):
+            await take_out(self._games, await self._games.open(id), player)

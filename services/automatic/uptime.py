@@ -25,6 +25,7 @@ _BUSY_SHARE: Final = 0.05
 _OUTAGES_KEPT: Final = timedelta(days=180)
 # If no process sends a heartbeat for this long, that is an outage.
 _SILENCE_SECONDS: Final = 1.2
+_LONG_OUTAGE: Final = timedelta(minutes=1)
 
 
 class UptimeStore(Protocol):
@@ -99,6 +100,11 @@ class Uptime:
         for began, ended in takewhile(lambda outage: outage[1] > since, reversed(self._outages)):
             down += clock_time(table.settings.night, max(began, since), ended)
         return evolve(action, downtime_ms=down // timedelta(milliseconds=1) or None) if down else action
+
+    def seconds_down_since(self, time: datetime) -> int:
+        """For the idle time, which is days long. So it leaves out outages of less than a minute."""
+        lengths = (ended - max(began, time) for began, ended in self._outages)
+        return sum(length // timedelta(seconds=1) for length in lengths if length >= _LONG_OUTAGE)
 
     def has_passed(self, deadline: datetime, time: datetime) -> bool:
         # If our last heartbeat is old, an outage may be about to be recorded, which would move the deadline.

@@ -13,15 +13,16 @@ from domain.campaign.events import (
     RemoveSeat,
     ReturnToCampaign,
 )
-from domain.ruleset import Command
+from domain.ruleset import Command, WrongMoment
 from domain.table.entry import Action
 from domain.table.founding import require_bot
 from services.campaigns.access import require_actor, require_host, require_visible
 from services.campaigns.playing import CampaignPlayed, require_entry_room
 from services.campaigns.queries import CampaignAudience, CampaignQueries
 from services.campaigns.repository import CampaignRepository, OpenCampaign
-from services.errors import Forbidden, NotFound
+from services.errors import Forbidden, NotFound, Unreadable
 from services.games.playing import SeatRequest
+from services.games.queries import Clocks
 from services.games.repository import GameRepository
 from services.games.seats import free_name, kept_seat
 from services.games.ways_out import FillRequest, ProposalAnswer, ProposalRequest, RemoveRequest
@@ -38,8 +39,14 @@ Choice = Callable[[Campaign, Caller], tuple[int | None, Command]]
 
 class CampaignHosting:
     def __init__(
-        self, logs: CampaignRepository, queries: CampaignQueries, games: GameRepository, limits: Limits
+        self,
+        logs: CampaignRepository,
+        queries: CampaignQueries,
+        games: GameRepository,
+        clocks: Clocks,
+        limits: Limits,
     ) -> None:
+        self._clocks = clocks
         self._logs = logs
         self._queries = queries
         self._games = games
@@ -52,6 +59,14 @@ class CampaignHosting:
             return kept_seat(campaign.seats, caller.player.id, request.seat), DeclineSeat()
 
         return await self._add(id, visitor, "decline", request, key, choose)
+
+    async def decline_all_from(self, caller: Caller, host: str) -> None:
+        """Turns down every seat that the host keeps for the caller."""
+        for id in await self._logs.store.inviting(host, caller.player.id):
+            # Each campaign ends in a refusal, once no open seat is kept for the caller.
+            with suppress(Forbidden, NotFound, Unreadable, WrongMoment):
+                while True:
+                    await self.decline(id, Visitor(caller), SeatRequest(), None)
 
     async def remove(
         self, id: str, visitor: Visitor, request: RemoveRequest, key: str | None
@@ -77,7 +92,9 @@ class CampaignHosting:
         self, id: str, visitor: Visitor, request: ProposalRequest, key: str | None
     ) -> CampaignPlayed:
         def choose(campaign: Campaign, caller: Caller) -> tuple[int, Command]:
-            idle = self._limits.idle_seconds if request.type == "replace" else None
+            idle = None
+            if request.type == "replace":
+                idle = self._limits.idle_seconds + self._clocks.seconds_down_since(campaign.since)
             return _first_seat(campaign, caller), ProposeInCampaign(request.type, request.seat, idle)
 
         return await self._add(id, visitor, "proposals", request, key, choose)

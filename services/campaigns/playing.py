@@ -22,6 +22,8 @@ from services.campaigns.queries import CampaignQueries
 from services.campaigns.repository import CampaignRepository, OpenCampaign
 from services.errors import Blocked, Forbidden, RateLimited
 from services.fields import Key, PaceMs, Prompt
+from services.games.creating import games_hosted
+from services.games.departures import take_out
 from services.games.repository import GameRepository, OpenGame
 from services.games.seats import NewSeats, free_colour, free_name, seats_for
 from services.games.settings import (
@@ -203,7 +205,7 @@ class Campaigns:
         prompt = opened.state.prompt if request.prompt is None else request.prompt
         if not opened.state.running:
             await self._storage.charge(caller.player.id)
-        hosted = await self._games.store.unfinished_hosted_by(caller.player.id)
+        hosted = await games_hosted(self._games, self._rulesets, self._limits, caller.player.id)
 
         def decide(campaign: Campaign) -> CampaignEntry:
             _require_prompt(campaign, prompt)
@@ -220,7 +222,12 @@ class Campaigns:
         scoped_key = idempotency_key(caller, f"{id}/games", key, encode(evolve(request, options=choices)))
         version = await self._logs.add(opened, decide, scoped_key)
         await self._advancing.advance(opened)
-        return await self._games.open(opened.history.at(version).games[-1].id)
+        game = await self._games.open(opened.history.at(version).games[-1].id)
+        # A deleted player keeps their seat in the campaign, but no game should wait for them.
+        for player in game.table.players() - {caller.player.id}:
+            if await self._players.find(player) is None:
+                await take_out(self._games, game, player)
+        return game
 
     def _require_room(self, unfinished: int, what: str) -> None:
         if unfinished >= (most := self._limits.max_games):

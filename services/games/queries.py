@@ -1,6 +1,7 @@
 """Reading a game: now, at an earlier version, or one entry."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import Any, Protocol
 
 from domain.evolving import frozen
@@ -56,6 +57,7 @@ Deadlines = Callable[[Iterable[Wait], int | None], tuple[Deadline, ...]]
 class Clocks(Protocol):
     def deadlines(self, waits: Iterable[Wait], turn_seconds: int | None, /) -> tuple[Deadline, ...]: ...
     def with_downtime(self, table: Table, action: Action) -> Action: ...
+    def seconds_down_since(self, time: datetime, /) -> int: ...
 
 
 class GameQueries:

@@ -66,6 +66,11 @@ class GameStore(LogStore, Protocol):
     async def unfinished_of(self, player: str) -> list[str]:
         """The games that are waiting or being played, and that the player is a member of."""
 
+    async def unfinished_by_ruleset(self, host: str) -> dict[str, int]: ...
+
+    async def inviting(self, host: str, player: str) -> list[str]:
+        """The host's waiting games in which the player has a seat, or one kept."""
+
     async def name_rematch(self, game: str, rematch: str, instead_of: str | None) -> None:
         """Does nothing unless the game's rematch is still `instead_of`."""
 

@@ -1,20 +1,24 @@
 """Changing a game's course without a move: its seats before the start, proposals, returning and claiming the win."""
 
+from contextlib import suppress
+
 from domain.evolving import frozen
 from domain.ruleset import Command, WrongMoment
 from domain.table import hosting, proposals, results, seating
 from domain.table.founding import require_bot
 from domain.table.table import ProposalType, Table, require_not_over
+from services.errors import Forbidden, NotFound, Unreadable
 from services.fields import BotId
 from services.games import access
 from services.games.access import own_seat, visit
 from services.games.playing import Choice, Playing, SeatRequest
-from services.games.queries import Played
+from services.games.queries import Clocks, Played
 from services.games.repository import GameRepository, OpenGame
 from services.games.seats import free_name, kept_seat
 from services.limits import Limits
 from services.log.repository import again_if_diverged
 from services.log.store import new_keys
+from services.players.store import Caller
 from services.players.visitor import Visitor, idempotency_key, open_for
 
 
@@ -45,7 +49,8 @@ class ProposalAnswer:
 
 
 class WaysOut:
-    def __init__(self, games: GameRepository, playing: Playing, limits: Limits) -> None:
+    def __init__(self, games: GameRepository, playing: Playing, clocks: Clocks, limits: Limits) -> None:
+        self._clocks = clocks
         self._games = games
         self._playing = playing
         self._limits = limits
@@ -55,6 +60,14 @@ class WaysOut:
             return kept_seat(table.seats, player, request.seat), hosting.Decline()
 
         return await self._add(id, visitor, "decline", request, key, choose)
+
+    async def decline_all_from(self, caller: Caller, host: str) -> None:
+        """Turns down every seat that the host keeps for the caller."""
+        for id in await self._games.store.inviting(host, caller.player.id):
+            # Each game ends in a refusal, once no open seat is kept for the caller.
+            with suppress(Forbidden, NotFound, Unreadable, WrongMoment):
+                while True:
+                    await self.decline(id, Visitor(caller), SeatRequest(), None)
 
     async def remove(self, id: str, visitor: Visitor, request: RemoveRequest, key: str | None) -> Played:
         def choose(table: Table, player: str) -> tuple[None, Command]:
@@ -80,7 +93,10 @@ class WaysOut:
             # The other two bring the game to its end, so a long game still takes them.
             if request.type == "pause":
                 self._playing.require_room(table)
-            idle = self._limits.idle_seconds if request.type == "replace" else None
+            idle = None
+            if request.type == "replace":
+                waited = (table.since[each] for each in table.waiting_on if each == request.seat)
+                idle = self._limits.idle_seconds + sum(map(self._clocks.seconds_down_since, waited))
             return seat, proposals.Propose(request.type, request.seat, idle)
 
         return await self._add(id, visitor, "proposals", request, key, choose)

@@ -1,5 +1,6 @@
 """Blocking a player: you no longer see their chat, and they cannot keep a seat for you or join your tables."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol
 
 from domain.evolving import frozen
@@ -25,7 +26,15 @@ class BlockStore(Protocol):
 
 
 class Blocks:
-    def __init__(self, store: BlockStore, players: PlayerStore, limits: Limits) -> None:
+    def __init__(
+        self,
+        store: BlockStore,
+        players: PlayerStore,
+        limits: Limits,
+        declining: Sequence[Callable[[Caller, str], Awaitable[None]]],
+    ) -> None:
+        """Each of `declining` turns down the seats that a host keeps for the caller, in one kind of log."""
+        self._declining = declining
         self._store = store
         self._players = players
         self._limits = limits
@@ -38,6 +47,9 @@ class Blocks:
             raise NotFound("There is no such player.")
         if not await self._store.add(me, other, self._limits.max_blocks):
             raise TooLarge(f"You have blocked {self._limits.max_blocks} players, which is the limit.")
+        # After the block, so that no new invitation can follow. A repeated request finishes an interrupted one.
+        for decline in self._declining:
+            await decline(caller, other)
 
     async def unblock(self, caller: Caller, other: str) -> None:
         await self._store.remove(_blocker(caller), other)

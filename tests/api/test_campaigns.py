@@ -12,7 +12,7 @@ from tests.support.http import ME, OPEN, Person, at_once, ok, path, refusal
 
 @pytest.fixture
 def pair(ana, ben):
-    campaign = found(ana, ME, OPEN, visibility="private")
+    campaign = found(ana, ME, OPEN, visibility="private", seed="pair")
     return ok(order(ben, campaign, "join", invite=campaign["invite"]))["campaign"]
 
 
@@ -116,7 +116,7 @@ def test_an_abandoned_game_counts_for_nothing_and_is_played_again(ana):
 
 
 def test_a_hand_made_imported_or_forked_game_never_counts(ana):
-    campaign = found(ana, ME, ME)
+    campaign = found(ana, ME, ME, seed="copies")
     game = ana.post(at(campaign, "games"))
     copies = [
         ana.create(ME, ME, ruleset="solar-175", options=game["options"], tags=game["tags"]),
@@ -227,7 +227,7 @@ def test_entries_come_in_pages_and_hold_no_secret_and_no_content(ana, pair):
 
 
 def test_the_same_key_does_nothing_twice_on_any_process(ana, twin):
-    body, elsewhere = {"ruleset": "solar-175", "seats": [ME, ME]}, ana.at(twin)
+    body, elsewhere = {"ruleset": "solar-175", "seats": [ME, ME], "seed": "keys"}, ana.at(twin)
 
     def twice(where, **body):
         first, second = map(
@@ -264,7 +264,7 @@ def test_of_two_requests_for_the_next_game_one_starts_it(ana, twin):
 
 
 def test_answers_match_the_openapi_document(ana):
-    document, campaign = ana.get("/openapi.json"), found(ana, ME, ME)
+    document, campaign = ana.get("/openapi.json"), found(ana, ME, ME, seed="shapes")
     game = rush(ana.post(at(campaign, "games")), ana)
     waiting = ana.get(at(campaign))
     answers = {

@@ -60,7 +60,7 @@ def test_a_result_carries_over_once_though_the_server_is_killed_and_two_processe
         pytest.skip("The blocked statement would be on a worker, out of this test's sight.")
     with own_server() as server, Server(**server.settings | {"port": 0}) as other:
         host = Person.sign_up(server)
-        campaign = found(host, ME, ME)
+        campaign = found(host, ME, ME, seed="crash")
         rush(host.post(at(campaign, "games")), host)
         # The game's last entry is on disk, and nothing has told the campaign.
         server.restart(signal.SIGKILL)

@@ -57,7 +57,7 @@ def test_a_ballot_cast_on_advice_is_secret_from_everyone_else(ana, ben, anyone):
 
 
 def test_the_clock_plays_for_a_seat_that_does_not_answer(ana):
-    game = ana.post(at(found(ana, ME, DIRECTOR), "games"), turn_seconds=1)
-    ana.await_game(game, lambda now: now["state"]["phase"] == "action")
+    game = ana.post(at(found(ana, ME, DIRECTOR), "games"), turn_seconds=1, pace_ms=60_000)
+    ana.await_game(game, lambda now: 0 not in now["waiting_on"])
     assert [e["command"]["type"] for e in ana.entries(game) if e["by"] == "clock"][:1] == ["assign"]
     ana.post(path(game, "abandon"))

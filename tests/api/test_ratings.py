@@ -99,11 +99,9 @@ def test_ratings_follow_the_games_in_order_and_a_rebuild_under_load_gives_the_sa
         running = ana.create(BOT, BOT, BOT, pace_ms=30)
         rebuilt = turnbook("projections", "rebuild", database_url=server.settings["database_url"])
         assert (rebuilt.returncode, "4 games" in rebuilt.stdout) == (0, True), rebuilt.stderr
-        running = (
-            ana.post(path(running, "abandon"))["game"]
-            if ana.read(running)["status"] == "playing"
-            else ana.read(running)
-        )
+        # Refused if the bots have finished it by now.
+        ana.send(path(running, "abandon"))
+        running = ana.read(running)
         del running["state"], running["you"], running["live"]["receipt"]
         assert (ana.get("/v1/games")["items"], ana.get(BOARD)["items"]) == ([running, *lobby], board)
 

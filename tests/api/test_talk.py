@@ -131,6 +131,22 @@ def test_blocking_stops_chat_invitations_and_joining(ana, ben, cho):
     assert heard(ana, game) == ["Rude", "Polite"]
 
 
+def test_blocking_declines_the_seats_that_they_kept_earlier_and_no_others(ana, ben, cho):
+    kept = OPEN | {"player": ana.id}
+    game, joined = ben.create(ME, kept, kept, visibility="private"), ben.create(ME, kept, OPEN)
+    friendly = cho.create(ME, kept)
+    ana.post(path(joined, "join"))
+    ben.post("/v1/campaigns", ruleset="solar-175", seats=[ME, kept])
+    for _ in range(2):
+        ok(ana.http.put(f"/v1/blocks/{ben.id}"))
+    assert [seat.get("declined") for seat in ben.read(game)["seats"]] == [None, True, True]
+    assert {each["id"] for each in ana.get("/v1/games", player="me")["items"]} == {
+        joined["id"],
+        friendly["id"],
+    }
+    assert ana.get("/v1/campaigns")["items"] == []
+
+
 def test_the_operator_hides_a_line_and_a_ban_or_a_deletion_hides_them_all(server, ana, ben, cho):
     game, url = table_of(ana, ben, cho), server.settings["database_url"]
     lines = [say(person, game, text) for person, text in ((ana, "a"), (ben, "b"), (cho, "c"))]

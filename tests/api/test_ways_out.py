@@ -7,7 +7,10 @@ import pytest
 
 from tests.support.campaigns import DIRECTOR, at, between_games, found, order, rush
 from tests.support.http import BOT, ME, OPEN, OPEN_3, PASS, Person, arranged, ok, path, refusal, table_of
+from tests.support.operating import query
 from tests.support.server import Server, turnbook, until
+from tests.support.tournaments import create as create_tournament
+from tests.support.tournaments import own_game
 
 ARRANGED = {"arranged": arranged(3)}
 
@@ -34,10 +37,10 @@ def test_a_pause_needs_everyone_stops_the_clock_and_is_ended_by_anyone(ana, ben,
     game = table_of(ana, ben, cho, options=ARRANGED, turn_seconds=600)
     with cho.stream("/v1/players/me/stream") as notices:
         asked = ben.send(path(game, "proposals"), "key", type="pause")
-        event, _, notice = next(notices)
+        notice = next(data for event, _, data in notices if event == "proposal")
     id = asked.json()["entry"]["version"]
     assert (asked.status_code, asked.json()["game"]["proposal"]["waiting_on"]) == (202, [0, 2])
-    assert (event, notice["id"], notice["type"], notice["seat"]) == ("proposal", id, "pause", 2)
+    assert (notice["id"], notice["type"], notice["seat"]) == (id, "pause", 2)
     assert refusal(cho.send(path(game, "proposals"), type="abandon")) == (409, "proposal_pending")
     assert refusal(ana.send(path(game, "resume"))) == (409, "not_paused")
     assert not ana.post(path(game, "proposals/answer"), id=id, accept=True)["game"]["paused"]
@@ -145,6 +148,84 @@ def test_a_player_who_holds_up_a_campaign_cannot_replace_its_host(impatient):
     assert ana.post(at(campaign, "proposals"), type="replace", seat=1)["campaign"]["seats"][1]["bot"]
 
 
+def test_a_player_who_never_answers_cannot_block_the_end_of_a_campaign(impatient):
+    ana, ben, cho = impatient
+    # The host has no seat, and so cannot be replaced.
+    campaign = found(ana, OPEN, OPEN)
+    for person in (ben, cho):
+        ok(order(person, campaign, "join"))
+    proposals = at(campaign, "proposals")
+    assert refusal(ben.send(proposals, type="replace", seat=1)) == (409, "seat_not_idle")
+    assert ben.send(proposals, type="abandon").status_code == 202
+    time.sleep(1)
+    assert ben.post(proposals, type="replace", seat=1)["campaign"]["seats"][1]["bot"]
+    assert ben.post(proposals, type="abandon")["campaign"]["status"] == "abandoned"
+    assert ben.get(at(campaign, "audit"))["valid"]
+
+
+def test_a_deleted_players_seat_no_longer_waits_for_their_return(impatient):
+    ana = impatient[0]
+    gone = Person.sign_up(ana.server, "Dev")
+    game = table_of(ana, gone, ana, options=ARRANGED, pace_ms=60_000)
+    ana.command(game, OPEN_3)
+    time.sleep(1)
+    assert agreed(game, "replace", ana, seat=1)["seats"][1]["can_return"]
+    ok(gone.http.delete("/v1/players/me"))
+    ana.await_game(game, lambda now: "can_return" not in now["seats"][1])
+    assert ana.get(path(game, "audit"))["valid"]
+
+
+def test_a_campaigns_next_game_does_not_wait_for_a_deleted_player(ana, ben):
+    campaign = found(ana, ME, OPEN)
+    ok(order(ben, campaign, "join"))
+    ok(ben.http.delete("/v1/players/me"))
+    game = ana.post(at(campaign, "games"), pace_ms=60_000)
+    assert [seat["resigned"] for seat in game["seats"]] == [False, True]
+
+
+def test_a_deleted_host_resigns_their_own_tournaments_game_against_a_bot(ana, anyone):
+    game = own_game(ana, create_tournament(ana, ana, "steady", rounds=1, pace_ms=60_000))
+    ok(ana.http.delete("/v1/players/me"))
+    anyone.await_game(game, lambda now: any(seat["resigned"] for seat in now["seats"]))
+
+
+@pytest.mark.long
+def test_a_long_outage_is_not_idle_time(own_server):
+    with own_server(idle_seconds=1) as server:
+        ana, ben = Person.sign_up(server), Person.sign_up(server)
+        game, timed = table_of(ana, ben, ben, options=ARRANGED), ana.create(turn_seconds=600)
+        campaign = found(ana, ME, OPEN)
+        ok(order(ben, campaign, "join"))
+        query(
+            server.settings["database_url"], "INSERT INTO outages VALUES (now(), now() + interval '1 hour')"
+        )
+        ana.await_game(timed, lambda now: deadline(now) > deadline(timed) + timedelta(minutes=30))
+        time.sleep(1)
+        for where in (path(game, "proposals"), at(campaign, "proposals")):
+            assert refusal(ben.send(where, type="replace", seat=0)) == (409, "seat_not_idle")
+
+
+@pytest.mark.long
+def test_games_whose_ruleset_is_gone_leave_room_for_new_ones(stores):
+    settings = {"database_url": stores.new_database(), "redis_url": stores.redis_url, "max_games": 2}
+    server = Server(module="tests.support.with_plugin", **settings).start()
+    try:
+        ana = Person.sign_up(server)
+        for _ in range(2):
+            ana.create(ME, ME, ruleset="nim")
+    finally:
+        server.discard()
+    # Not `with`: the games' unfinished work may be logged as failing.
+    server = Server(**settings).start()
+    try:
+        ana = ana.at(server)
+        ana.create()
+        ana.post(at(found(ana, ME, ME), "games"))
+        assert refusal(ana.send("/v1/games", ruleset="solus-grid", seats=[ME, ME])) == (429, "rate_limited")
+    finally:
+        server.discard()
+
+
 def test_a_waiting_table_leaves_the_public_list_when_idle_and_can_still_be_joined(impatient):
     ana, ben, cho = impatient
     game = ana.create(ME, OPEN, OPEN, OPEN, tags=["idle"])
@@ -212,6 +293,18 @@ def test_no_play_no_rating_and_a_new_rating_is_provisional(ana, ben):
         1,
         True,
     )
+    assert conceded(1, 2)["conceded_early"]
+    assert [each["rating"] for each in ana.get("/v1/players/me")["ratings"]] == [1150]
+
+
+def test_a_rated_game_that_is_resumed_shows_the_absent_players_later_deadline(ana, ben):
+    game = table_of(ana, ben, rated=True, turn_seconds=600)
+    agreed(game, "pause", ana, ben)
+    resumer = (ben, ana)[game["waiting_on"][0]]
+    played = resumer.post(path(game, "resume"))
+    assert played["entry"]["events"][0]["text"].endswith("waits up to 24 hours for their next move.")
+    for shown in (played["game"], *ana.get("/v1/games", host="me")["items"]):
+        assert deadline(shown) > datetime.fromisoformat(played["entry"]["time"]) + timedelta(hours=24)
 
 
 def test_a_timeout_can_make_the_plain_move_or_resign_a_seat_that_then_returns(ana):

@@ -56,3 +56,14 @@ def test_a_rating_is_provisional_until_its_uncertainty_has_halved():
         skills = rate(game_of([number % 2, 1 - number % 2]), skills)
         marks.append(skills["0"].provisional)
     assert (marks[0], marks[-1], marks) == (True, False, sorted(marks, reverse=True))
+
+
+def test_games_that_are_conceded_early_lift_no_rating_far_however_many_accounts_lose_them():
+    whole = game_of([1, 0], [1])
+    short, skills = evolve(whole, conceded_early=True), {}
+    assert gains(short) == gains(whole)
+    for _ in range(20):
+        skills = {"0": rate(short, skills)["0"]}
+    assert (skills["0"].rating, skills["0"].provisional) == (1150, True)
+    strong = {"0": Skill(35, 3), "1": Skill(35, 3)}
+    assert gains(short, strong) == {0: 0, 1: gains(whole, strong)[1]}

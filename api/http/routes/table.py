@@ -67,7 +67,10 @@ async def answer_proposal(call: Call, body: ProposalAnswer) -> Played:
 
 @route("POST", "/v1/games/{id}/resume", policies.GAME_PLAYER, keyed=True)
 async def resume_game(call: Call, body: Nothing) -> Played:
-    """End a pause. Any player may, and each clock goes on from where it stopped."""
+    """End a pause. Any player may, and each clock goes on from where it stopped.
+
+    In a rated game, each other player's clock stays stopped until they move, or for 24 hours.
+    """
     return await call.turnbook.ways_out.resume(call.id, call.visitor, call.key)
 
 

@@ -58,6 +58,7 @@ async def block_player(call: Call) -> None:
     """Block a player.
 
     You no longer get their chat. They cannot keep a seat for you, or join a table that you host without its invite.
+    Any seat that they keep for you already is declined.
     """
     await call.turnbook.blocks.block(call.caller, call.id)
 

@@ -264,6 +264,7 @@ class LobbyGame(TypedDict):
     banks_ms: NotRequired[list[int]]
     claimed_by: NotRequired[int]
     played_by: NotRequired[list[int]]
+    conceded_early: NotRequired[bool]
     warnings: NotRequired[list[str]]
     watch_delay_seconds: int
     progress: int

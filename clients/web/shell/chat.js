@@ -18,7 +18,7 @@ export async function block(player, name) {
   const text = [
     "You no longer see what ",
     h("bdi", name),
-    " writes, and they cannot invite you or join your tables.",
+    " writes, and they cannot invite you or join your tables. Their open invitations are declined.",
   ];
   if (!(await confirm("Block this player?", text, "Block"))) return false;
   await call("PUT", `/v1/blocks/${player}`);

@@ -53,6 +53,9 @@ export function reasons({ game, entries }) {
           ? "No rating changes, because fewer than two players made a move."
           : ["Not rated, having made no move: ", listed(unrated.map(seatName)), "."],
       ),
+    game.conceded_early &&
+      game.seats.length - unrated.length >= 2 &&
+      h("p.muted", "The game was conceded in its first quarter, so it lifts no rating above 1150."),
   ];
 }
 

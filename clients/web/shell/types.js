@@ -65,6 +65,7 @@
  * @property {{ id: number, type: string, seat: number | null, proposed_by: number, waiting_on: number[] } | null} proposal
  * @property {number} [claimed_by]
  * @property {number[]} [played_by]
+ * @property {boolean} [conceded_early]
  * @property {string[]} tags
  * @property {string} updated_at
  * @property {number} watch_delay_seconds

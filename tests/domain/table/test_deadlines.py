@@ -1,13 +1,19 @@
 from datetime import timedelta
 
 import pytest
+from attrs import evolve
 
 from domain.ruleset import Refusal
+from domain.table.clocks import GRACE_SECONDS
+from domain.table.entry import STANDING_ORDER, Action
 from domain.table.night import Night, clock_end, clock_time
 from domain.table.proposals import AnswerProposal, Propose, Resume
+from domain.table.seating import Resign
 from domain.table.undo import AnswerUndo, AskUndo, Undo
 from tests.support.http import OPEN_3, PASS, arranged
 from tests.support.offline import START, Offline
+from tests.support.records import problems
+from turnbook.codec import dump
 
 
 def timed(**settings):
@@ -169,3 +175,49 @@ def test_a_night_cannot_stretch_a_turn_for_years():
     assert left(timed(night=Night("00:00", "23:59")))[0] < 2 * 86_400
     with pytest.raises(Refusal, match="over 120 days"):
         timed(night=Night("00:00", "23:59"), bank_seconds=86_400)
+
+
+def rated_and_paused(*, bot=False):
+    """Two people, 20 seconds into the first move, and then the seat that must move and the other person's."""
+    game = Offline("solus-grid", 3 if bot else 2, undo="off", turn_seconds=60, rated=True)
+    (mover,), created = game.table.waiting_on, game.entries[0].events[0]
+    other, *spare = (seat for seat in range(len(created.seats)) if seat != mover)
+    seats = (
+        evolve(each, player=None, bot="steady") if each.seat in spare else each for each in created.seats
+    )
+    game.begin(evolve(created, seats=tuple(seats)))
+    game.play(other, AnswerProposal(game.play(mover, Propose("pause"), after=19).version, True))
+    return game, mover, other
+
+
+def move(game, seat, **how):
+    return game.play(seat, game.table.offers(seat)[0].example, **how)
+
+
+def test_resuming_a_rated_game_does_not_start_an_absent_rivals_clock():
+    game, mover, other = rated_and_paused()
+    game.play(other, Resume(), after=100)
+    assert left(game) == {mover: 120 + GRACE_SECONDS + 40}
+    with pytest.raises(Refusal):
+        move(game, mover, by="clock", after=GRACE_SECONDS + 39)
+    move(game, mover, by="clock", after=GRACE_SECONDS + 40)
+    assert (game.table.grace, problems(dump(game.position.record()))) == ({}, [])
+
+
+def test_a_rivals_clock_waits_past_the_resumers_move_and_runs_once_they_have_moved_themselves():
+    game, mover, other = rated_and_paused()
+    game.play(mover, Resume(), after=100)
+    assert left(game) == {mover: 120 + 40}
+    move(game, mover, after=10)
+    assert left(game) == {other: 120 + GRACE_SECONDS + 60}
+    ordered = Action(game.now, other, "player", game.table.offers(other)[0].example, STANDING_ORDER)
+    assert list(game.position.after(ordered).table.grace) == [other]
+    move(game, other, after=1000)
+    # The setup gives this seat two moves in a row.
+    assert left(game) == {other: 1130 + 60}
+
+
+def test_resigning_during_a_rated_pause_does_not_start_the_last_persons_clock():
+    game, mover, other = rated_and_paused(bot=True)
+    game.play(other, Resign(), after=100)
+    assert left(game) == {mover: 120 + GRACE_SECONDS + 40}

@@ -2,11 +2,13 @@ import pytest
 from attrs import evolve
 
 from domain.ruleset import Refusal
+from domain.table.asking import MOST_ASKS, MOST_SAFE_UNDOS
 from domain.table.proposals import AnswerProposal, Propose, Resume
 from domain.table.seating import MOST_RETURNS, Resign, Return
 from domain.table.undo import AnswerUndo, AskUndo, Undo, command_for
 from tests.support.http import OPEN_3, PASS, arranged
 from tests.support.offline import Offline
+from tests.support.records import problems
 from turnbook.codec import dump
 from turnbook.engine import Game
 
@@ -142,3 +144,73 @@ def test_a_rated_pause_ends_when_one_person_is_left_among_bots():
     assert game.table.paused
     game.play(1, Resign())
     assert (game.table.status, game.table.paused) == ("playing", False)
+
+
+def move_and_undo(game, seat, command, times):
+    for _ in range(times):
+        game.play(seat, Undo(game.play(seat, command).version - 1))
+
+
+def test_safe_undos_that_take_the_turn_back_run_out_until_someone_else_moves():
+    game = table()
+    move_and_undo(game, 0, OPEN_3, MOST_SAFE_UNDOS["after_turn"])
+    to = game.play(0, OPEN_3).version - 1
+    assert refused(game, 0, Undo(to)) == "undo_needs_consent"
+    with pytest.raises(Refusal, match="undone so often"):
+        command_for(game.table, 0, None, ask=False)
+    game.play(1, AnswerUndo(game.play(0, command_for(game.table, 0, None, ask=True)).version, False))
+    with pytest.raises(Refusal, match="has been refused"):
+        command_for(game.table, 0, None, ask=True)
+    game.play(1, {"type": "bid", "amount": 4})
+    game.play(2, PASS)
+    move_and_undo(game, 0, {"type": "bid", "amount": 5}, MOST_SAFE_UNDOS["after_turn"])
+    assert problems(dump(game.position.record())) == []
+
+
+def test_past_the_limit_the_others_can_still_allow_an_undo():
+    game = table()
+    move_and_undo(game, 0, OPEN_3, MOST_SAFE_UNDOS["after_turn"])
+    game.play(0, OPEN_3)
+    id = game.play(0, command_for(game.table, 0, None, ask=True)).version
+    for seat in (1, 2):
+        game.play(seat, AnswerUndo(id, True))
+    assert (game.table.waiting_on, game.entries[-1].events[0].consented) == ((0,), True)
+
+
+def test_safe_undos_that_alert_nobody_run_out_much_later():
+    game = Offline("power-grid", 3, {"arranged": arranged(3), "fast_bid": True})
+    game.play(0, OPEN_3)
+    move_and_undo(game, 1, PASS, MOST_SAFE_UNDOS["within_turn"])
+    assert refused(game, 1, Undo(game.play(1, PASS).version - 1)) == "undo_needs_consent"
+
+
+def test_safe_undos_have_no_limit_with_no_other_person_or_in_table_version_1():
+    alone, old = table(), table(table_version=1)
+    for seat in (1, 2):
+        alone.play(seat, Resign())
+    for game in (alone, old):
+        move_and_undo(game, 0, OPEN_3, MOST_SAFE_UNDOS["after_turn"] + 1)
+        assert game.table.decisions == (0, 0, 0)
+
+
+def test_a_proposal_that_is_refused_after_a_move_still_counts_once_the_move_is_undone():
+    game = table()
+    for _ in range(MOST_ASKS):
+        id = game.play(0, Propose("abandon")).version
+        game.play(0, OPEN_3)
+        game.play(1, AnswerProposal(id, False))
+        game.play(0, Undo(id))
+    assert refused(game, 0, Propose("abandon")) == "asked_too_often"
+
+
+def test_a_seat_that_is_given_up_cannot_return_and_is_not_asked_about_an_undo():
+    game = table(turn_seconds=60, on_timeout="resign")
+    floor = game.play(0, Resign(), "clock", 60).version
+    game.play(0, OPEN_3, "bot")
+    game.play(1, AskUndo(floor))
+    assert game.table.undo_request.waiting_on == (0, 2)
+    game.play(0, Resign())
+    assert (game.table.resigned, game.table.can_return(), game.table.undo_request) == ((0,), (), None)
+    assert (refused(game, 0, Return()), refused(game, 0, Resign())) == ("cannot_return", "not_your_turn")
+    game.play(1, AskUndo(floor))
+    assert (game.table.undo_request.waiting_on, problems(dump(game.position.record()))) == ((2,), [])

@@ -7,6 +7,8 @@ from domain.table.results import Claim
 from domain.table.seating import Resign
 from projections.audience import ANYONE
 from projections.entries import entry_view
+from projections.lobby import lobby_row
+from projections.standings import progress_of
 from projections.verdict import with_verdict
 from tests.support.offline import NAMES, Offline
 from tests.support.plugin.nim import Nim
@@ -98,3 +100,13 @@ def test_the_audit_finds_a_changed_outcome_and_the_library_can_resign_and_claim(
     assert Game.from_record(record).outcome == record["outcome"]
     record["outcome"]["ranking"][1]["won"] = True
     assert problems(record) == [(4, "outcome_mismatch")]
+
+
+@pytest.mark.parametrize(("progress", "early"), [(0, True), (200, True), (250, False)])
+def test_a_rated_game_is_conceded_early_only_in_its_first_quarter(progress, early):
+    game = Offline("solus-grid", 2, rated=True, undo="off", turn_seconds=60)
+    while progress_of(game.table) < progress:
+        seat = game.table.waiting_on[0]
+        game.play(seat, game.ruleset.plain_move(game.table.offers(seat)))
+    game.play(0, Resign())
+    assert lobby_row(game.history().last, "").summary.conceded_early == early

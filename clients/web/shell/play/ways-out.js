@@ -155,7 +155,11 @@ export function wayOutNotices(session) {
 export const pausedBox = (session) =>
   h(
     "div.row",
-    h("p.grow", "No clock is running. Any player can resume the game."),
+    h(
+      "p.grow",
+      "No clock is running. Any player can resume the game.",
+      session.game.rated && " Each other player's clock then waits up to 24 hours for their next move.",
+    ),
     mySeats(session.game).length > 0 &&
       h("button.primary", { onclick: () => session.act("resume", {}) }, "Resume"),
   );

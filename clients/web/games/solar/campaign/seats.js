@@ -79,9 +79,11 @@ export function questions({ campaign, act }) {
 /** What a player can propose between games. @param {Visit} visit */
 export function proposing({ campaign, act }) {
   if (campaign.status !== "between_games" || !campaign.you?.seats.length) return null;
+  const { proposal } = campaign;
+  const wanted = [...campaign.waiting_on, ...(proposal ? [proposal.seat, ...proposal.waiting_on] : [])];
   const awaited = campaign.seats.filter(
     ({ seat, player, bot }) =>
-      !bot && player !== me()?.id && (player === campaign.host || campaign.waiting_on.includes(seat)),
+      !bot && player !== me()?.id && (player === campaign.host || wanted.includes(seat)),
   );
   /** @param {string} label @param {string} text @param {object} body */
   const button = (label, text, body) =>
