@@ -26,7 +26,7 @@ _SAVE: Final = """
 INSERT INTO accounts VALUES (%s, %s, %s, %s, '{}') ON CONFLICT (player) DO UPDATE SET
     handle_key = excluded.handle_key, password_hash = excluded.password_hash, recovery_codes = excluded.recovery_codes
 """
-_SIGN_IN: Final = "UPDATE accounts SET known_addresses = %s WHERE player = %s AND password_hash = %s"
+_SAME_PASSWORD: Final = "SELECT 1 FROM accounts WHERE player = %s AND password_hash = %s"
 _RECOVER: Final = """
 UPDATE accounts SET recovery_codes = array_remove(recovery_codes, %(code)s)
 WHERE player = %(player)s AND %(code)s = ANY (recovery_codes)
@@ -82,12 +82,10 @@ class PostgresAccounts:
                 await revoke_where(connection, player, "id <> %(token)s", token=token)
         return True
 
-    async def sign_in(self, account: Account, session: Session, addresses: Sequence[bytes]) -> bool:
+    async def sign_in(self, account: Account, session: Session) -> bool:
         player = account.player.id
         async with locked_player(self._database, player) as connection:
-            if not (
-                await connection.execute(_SIGN_IN, (list(addresses), player, account.password_hash))
-            ).rowcount:
+            if not (await connection.execute(_SAME_PASSWORD, (player, account.password_hash))).rowcount:
                 return False
             await self._add(connection, player, session)
         return True

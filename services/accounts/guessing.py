@@ -47,14 +47,10 @@ class Guessing:
 
 
 async def remember_address(store: AccountStore, player: str, address: str) -> None:
-    """For an address that has proved to be the player's in another way than by the password."""
+    """Notes an address from which the player has signed in, or has set their password."""
     if account := await store.of(player):
-        await store.set_known_addresses(player, with_address(account, address))
-
-
-def with_address(account: Account, address: str) -> list[bytes]:
-    """The account's known addresses once this one has signed in."""
-    return list(dict.fromkeys([_digest(account, address), *account.known_addresses]))[:_ADDRESSES_KEPT]
+        known = list(dict.fromkeys([_digest(account, address), *account.known_addresses]))
+        await store.set_known_addresses(player, known[:_ADDRESSES_KEPT])
 
 
 def _digest(account: Account, address: str) -> bytes:

@@ -12,7 +12,7 @@ from domain.evolving import evolve, frozen
 from domain.shapes import Between, Name
 from services.accounts.accounts import TypedSecret
 from services.accounts.codes import code_hash, new_code
-from services.accounts.guessing import Guessing, remember_address, with_address
+from services.accounts.guessing import Guessing, remember_address
 from services.accounts.passwords import Passwords
 from services.accounts.store import AccountStore, CodeStore, Session
 from services.errors import Unauthenticated
@@ -70,13 +70,12 @@ class Sessions:
                 player = await self._by_password(handle.strip(), password, session, address)
             case SignIn(str(handle), None, str(code), None):
                 player = await self._by_recovery_code(handle.strip(), code, session)
-                await remember_address(self._accounts, player.id, address)
             case SignIn(None, None, None, str(code)):
                 player = await self._by_link(code, session)
-                await remember_address(self._accounts, player.id, address)
             case _:
                 detail = "Send `handle` with either `password` or `recovery_code`, or send `link_code` alone."
                 raise InvalidRequest(Fault("", detail))
+        await remember_address(self._accounts, player.id, address)
         return NewPlayer(player, secret)
 
     async def link(self, caller: Caller, origin: str) -> DeviceLink:
@@ -104,7 +103,7 @@ class Sessions:
         await self._guessing.password(handle, account, address)
         if await self._passwords.verify(account.password_hash if account else None, password) and account:
             require_not_banned(account.banned)
-            if await self._accounts.sign_in(account, session, with_address(account, address)):
+            if await self._accounts.sign_in(account, session):
                 return account.player
         raise Unauthenticated("That handle and password do not match.")
 

@@ -76,7 +76,7 @@ class AccountStore(Protocol):
     ) -> bool:
         """False, changing nothing, if the token is gone or the password's hash is no longer `replaces`."""
 
-    async def sign_in(self, account: Account, session: Session, addresses: Sequence[bytes]) -> bool:
+    async def sign_in(self, account: Account, session: Session) -> bool:
         """False if the password has changed since the account was read."""
 
     async def recover(self, player: str, code_hash: bytes, session: Session) -> bool:
