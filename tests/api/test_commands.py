@@ -220,7 +220,7 @@ def test_a_seed_makes_chance_and_bots_repeatable(ana, finished):
     ]
     assert (again["seed"], again["seeded"]) == ("finished", True)
     assert again["commitment"] != finished["commitment"]
-    unseeded = [ana.create(ME, ME, ME) for _ in range(2)]
+    unseeded = [ana.create(ME, ME, ME, seed=None) for _ in range(2)]
     assert not unseeded[0]["seeded"]
     assert ana.get(path(unseeded[0], "content")) != ana.get(path(unseeded[1], "content"))
 

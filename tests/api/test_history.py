@@ -264,4 +264,4 @@ def test_a_games_content_is_the_houses_where_it_has_any_and_can_be_rated(own_ser
         game = ana.create(ME, OPEN, ruleset="solar-175", rated=True, turn_seconds=600)
         assert (game["seeded"], "Hermes" in ana.http.get(path(game, "content")).text) == (False, True)
         own = {"content": tomllib.loads(shipped.replace("Mercury", "Mine"))}
-        assert ana.create(ME, OPEN, ruleset="solar-175", options=own)["seeded"]
+        assert ana.create(ME, OPEN, ruleset="solar-175", options=own, seed=None)["seeded"]

@@ -48,6 +48,9 @@ class Person:
         return ok(self.http.post("/v1/games/import", json=record, params=query))
 
     def create(self, *seats, ruleset="solus-grid", **settings):
+        """Always deals the same, so that no test passes by luck. `seed=None` gives a secret deal, as `rated` does."""
+        if not settings.get("rated"):
+            settings.setdefault("seed", "the-usual-deal")
         return self.post("/v1/games", ruleset=ruleset, seats=list(seats or [ME, ME, ME]), **settings)
 
     def read(self, game, **query):
