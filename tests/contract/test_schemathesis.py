@@ -6,6 +6,7 @@ import random
 import hypothesis
 import pytest
 import schemathesis
+from hypothesis.internal.conjecture import providers
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
@@ -20,7 +21,7 @@ from tests.support.accounts import ASKED, VERIFIER, account_for, code_from
 from tests.support.http import ME, OPEN, Person, path, refusal
 from tests.support.receivers import Receiver
 from tests.support.rulesets import RULESETS
-from tests.support.server import Server
+from tests.support.server import PATIENT, Server
 from tests.support.tournaments import create, rush_round
 
 EXAMPLES, SEED = int(os.environ.get("CONTRACT_EXAMPLES", 8)), int(os.environ.get("CONTRACT_SEED", 1))
@@ -76,7 +77,7 @@ def world(stores):
         "redis_url": stores.redis_url,
         "webhook_allow": "127.0.0.1",
     }
-    with Receiver() as receiver, Server(max_tournaments=10_000, **settings) as server:
+    with Receiver() as receiver, Server(max_tournaments=10_000, **settings, **PATIENT) as server:
         yield World(server, receiver)
 
 
@@ -84,6 +85,15 @@ def world(stores):
 def schema(world):
     config = schemathesis.Config.from_dict({"generation": {"with-security-parameters": False}})
     return schemathesis.openapi.from_url(f"{world.host.server.url}/openapi.json", config=config)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _only_the_seed_decides():
+    """Hypothesis also draws on the literals of every module loaded so far, which depends on the tests before."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(providers, "_get_local_constants", providers.Constants)
+        providers.CONSTANTS_CACHE.cache.clear()
+        yield
 
 
 def make_valid(case, world):
