@@ -3,6 +3,16 @@
 import json
 
 
+def after_the_bots(person, game):
+    """The game once it waits for this person and for no bot. Seats assign at once, and the order changes the game."""
+
+    def settled(now):
+        bots_due = any(now["seats"][seat]["bot"] for seat in now["waiting_on"])
+        return now["status"] != "playing" or (now["you"]["seat"] in now["waiting_on"] and not bots_due)
+
+    return person.await_game(game, settled)
+
+
 def target(page, key):
     page.locator(f'[data-target="{key}"]').click()
 

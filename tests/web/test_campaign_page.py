@@ -87,8 +87,9 @@ def test_a_campaign_is_taken_through_its_pages_to_its_end(visit, ana, axe):
                 cards = campaign["state"]["megastructures"] + campaign["state"]["powers"]
                 name = next(card["name"] for card in cards if card["id"] == wanted)
                 now.locator(".so-option").filter(has=page.get_by_text(name, exact=True)).click()
-            with page.expect_response("**/commands"):
+            with page.expect_response("**/commands") as sent:
                 now.locator(".primary").first.click()
+            assert sent.value.json()["entry"]["command"]["type"] == offers[0]["type"]
         campaign = between_games(ana, campaign)
 
     winner = campaign["seats"][campaign["outcome"]["ranking"][0]["seat"]]["name"]

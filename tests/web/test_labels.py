@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support.campaigns import MANAGER
 from tests.support.http import BOT, ME, PASS, arranged, path
 from tests.web import grid
-from tests.web.solar_clicks import unordered
+from tests.web.solar_clicks import after_the_bots, unordered
 from tests.web.visitor import SMALL_PHONE
 
 # Delays each preview and command, and notes what the bottom box said at the press that sent each command.
@@ -259,7 +259,9 @@ def test_solar_175_sends_each_hint_as_filled_in_and_costs_what_it_said(visit, an
     page.evaluate(SLOW_ANSWERS, 60)
     page.route("**/advice?*", lambda route: route.continue_(url=f"{route.request.url}&bot=manager"))
     for _ in range(50):
-        before = ana.read(game)["state"]["corporations"][0]
+        game = after_the_bots(ana, game)
+        player.at_version(game["version"])
+        before = game["state"]["corporations"][0]
         with page.expect_response("**/advice?*") as advice:
             player.click("Hint")
         command = advice.value.json()["command"]

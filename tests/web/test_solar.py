@@ -4,11 +4,20 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.http import ME, path, table_of
-from tests.web.solar_clicks import click_command, unordered
+from tests.web.solar_clicks import after_the_bots, click_command, unordered
 from tests.web.visitor import PHONE, person_at
 
 PRIMED = {"primed.solar-175": True}
 MANAGER = {"kind": "bot", "bot": "manager"}
+# The next command is carried out, and only the stream tells the page so.
+WITHHOLD_AN_ANSWER = """() => {
+  const fetch = window.fetch;
+  window.fetch = (url, options) => {
+    if (!url.endsWith("/commands")) return fetch(url, options);
+    window.fetch = fetch;
+    return fetch(url, options).then(() => new Promise(() => {}));
+  };
+}"""
 
 
 def advice(person, game, **query):
@@ -19,12 +28,13 @@ def play_by_clicks(player, person, game, command, content):
     """Checks that the clicks sent that very command, and gives the game at this seat's next decision."""
     you = game["you"]
     due = f'.decision[data-prompt="{you["seat"]}:{you["prompt"]}"]:not([aria-busy="true"])'
+    player.at_version(person.read(game)["version"])
     expect(player.page.locator(due)).to_be_visible()
     with player.page.expect_response(re.compile("/commands$")) as sent:
         click_command(player.page, command, game, content)
     assert sent.value.ok, sent.value.text()
     assert unordered(sent.value.json()["entry"]["command"]) == unordered(command)
-    return person.my_turn(game)
+    return after_the_bots(person, game)
 
 
 @pytest.mark.long
@@ -35,7 +45,8 @@ def test_a_game_is_played_to_its_end_by_clicking(visit, axe):
     expect(player.page.get_by_role("dialog")).to_contain_text("Feed the HUBs")
     player.click("Got it")
     person = person_at(player)
-    game = person.my_turn({"id": player.game_id})
+    game = after_the_bots(person, {"id": player.game_id})
+    player.at_version(game["version"])
     content = person.get(path(game, "content"))
     expect(player.page.get_by_text("Stand-in map and cards")).to_be_visible()
     player.check_access()
@@ -47,7 +58,7 @@ def test_a_game_is_played_to_its_end_by_clicking(visit, axe):
     player.next_prompt(f"0:{game['you']['prompt']}")
     played = [entry["command"] for entry in person.entries(game) if entry["seat"] == 0]
     assert list(map(unordered, played)) == [unordered(hinted)]
-    game = person.my_turn(game)
+    game = after_the_bots(person, game)
 
     while game["status"] == "playing":
         # After a few rounds of real play, workers on city leave hurry the end.
@@ -129,7 +140,7 @@ def towards(wanted, person, game):
 def test_each_kind_of_offer_has_working_controls(visit, ana, axe):
     """One game with every section. Each kind of command is clicked when it first comes up."""
     options = {"sections": list(range(1, 20)), "first_player": 0}
-    game = ana.my_turn(ana.create(ME, MANAGER, ruleset="solar-175", options=options, seed="offers"))
+    game = after_the_bots(ana, ana.create(ME, MANAGER, ruleset="solar-175", options=options, seed="offers"))
     content = ana.get(path(game, "content"))
     player = visit(f"#/games/{game['id']}", person=ana, stored=PRIMED | {"style": "classic"})
     player.expect_error("409")  # a preview of a decision that the API has made meanwhile
@@ -140,7 +151,7 @@ def test_each_kind_of_offer_has_working_controls(visit, ana, axe):
             wanted.remove(kind_of(command))
             game = play_by_clicks(player, ana, game, command, content)
         else:
-            game = ana.my_turn(ana.command(game, towards(wanted, ana, game))["game"])
+            game = after_the_bots(ana, ana.command(game, towards(wanted, ana, game))["game"])
     assert wanted == set()
     player.check_access()
 
@@ -297,6 +308,8 @@ def test_a_later_interval_has_powers_a_megastructure_a_newcomer_and_debts(visit,
     player.click("Name none")
     page.get_by_role("button", name="Space Elevator").click()
     player.click("Pick the next megastructure")
+    expect(player.button("Pick a power for the campaign")).to_be_visible()
+    page.evaluate(WITHHOLD_AN_ANSWER)
     for power in ("Capital", "Prestige"):
         page.get_by_role("button", name=power).click()
         player.click("Pick a power for the campaign")

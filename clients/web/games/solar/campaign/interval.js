@@ -11,7 +11,7 @@ import { gameLink, openGame } from "../../../shell/links.js";
 import { me } from "../../../shell/player.js";
 import { pace } from "../../../shell/prefs.js";
 import { download } from "../../../shell/records.js";
-import { confirm } from "../../../shell/screen.js";
+import { confirm, run } from "../../../shell/screen.js";
 import { UNDO } from "../../../shell/settings.js";
 import { counted, listed, seatName, selectField, setter, textInput } from "../../../shell/widgets.js";
 import { oneCard } from "../controls.js";
@@ -58,7 +58,10 @@ function decision(visit, offer) {
   /** @param {string} field @param {import("../types.js").Card[] | undefined} cards @param {string[]} ids @param {Child} [other] */
   const pick = (field, cards, ids, other) => {
     const chosen = ids.find((id) => id === draft[field]);
-    const onclick = () => chosen && send({ type: offer.type, [field]: chosen }, you?.seat);
+    // No promise is returned: the button would ignore presses until it settled, and the next pick may be shown by then.
+    const onclick = () => {
+      if (chosen) run(() => send({ type: offer.type, [field]: chosen }, you?.seat));
+    };
     return [
       oneCard(cards, ids, chosen, setter(draft, field)),
       h("div.row", h("button.primary", { "aria-disabled": !chosen, onclick }, offer.text), other),
