@@ -6,8 +6,21 @@ from playwright.sync_api import expect
 from tests.support.campaigns import found
 from tests.support.http import ME, OPEN, Person
 from tests.support.operating import tamper
+from tests.support.server import PATIENT, Server
 from tests.web import grid
 from tests.web.visitor import LAPTOP, SMALL_PHONE
+
+
+@pytest.fixture(scope="module")
+def server(stores):
+    """On the shared server, the lobby and the TV would show whatever other tests have left there."""
+    with Server(database_url=stores.new_database(), redis_url=stores.redis_url, **PATIENT) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def finished(server):
+    return Person.sign_up(server, "Host").finished_game(seed="finished")
 
 
 @pytest.mark.long
@@ -44,7 +57,8 @@ def test_axe_finds_nothing_serious(visit, server, finished, axe, style, size):
 
     for route, dialogs in pages.items():
         player.go(route).page.reload()
-        expect(player.page.locator("header.bar")).to_be_visible()
+        # The TV shows a waiting page until its stream has named a game.
+        expect(player.page.locator(".table" if route == "#/tv" else "header.bar")).to_be_visible()
         player.page.locator("details").evaluate_all("all => all.forEach((each) => { each.open = true; })")
         check()
         for tab in player.page.locator(".tabs button:visible").all()[1:]:
@@ -58,16 +72,13 @@ def test_axe_finds_nothing_serious(visit, server, finished, axe, style, size):
 
 
 @pytest.mark.long
-def test_a_failed_audit_says_what_is_wrong(visit, own_server, axe):
-    with own_server() as server:
-        host = Person.sign_up(server)
-        game = host.play_on(host.create(ME, ruleset="solus-lost", seed="audit"))
-        statement = "UPDATE entries SET hash = repeat('0', 64) WHERE game_id = %s AND version = 5"
-        tamper(server.settings["database_url"], statement, game["id"])
-        viewer = visit(grid.route(game, "/replay"), at=server, size=SMALL_PHONE)
-        viewer.click("✗ Audit failed")
-        dialog = viewer.page.get_by_role("dialog")
-        expect(dialog).to_contain_text("do not rely on this replay")
-        expect(dialog.get_by_role("listitem").first).to_contain_text("Move 5: ")
-        viewer.check_access()
-        viewer.page.close()
+def test_a_failed_audit_says_what_is_wrong(visit, server, ana, axe):
+    game = ana.play_on(ana.create(ME, ruleset="solus-lost", seed="audit", visibility="unlisted"))
+    statement = "UPDATE entries SET hash = repeat('0', 64) WHERE game_id = %s AND version = 5"
+    tamper(server.settings["database_url"], statement, game["id"])
+    viewer = visit(grid.route(game, "/replay"), size=SMALL_PHONE)
+    viewer.click("✗ Audit failed")
+    dialog = viewer.page.get_by_role("dialog")
+    expect(dialog).to_contain_text("do not rely on this replay")
+    expect(dialog.get_by_role("listitem").first).to_contain_text("Move 5: ")
+    viewer.check_access()

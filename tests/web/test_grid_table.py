@@ -83,6 +83,8 @@ def test_building_quotes_routes_reprices_and_takes_back(visit, ana):
 def test_the_map_zooms_drags_pinches_and_fits(visit, ana):
     player = visit(grid.route(grid.position(ana, "build")), person=ana, size=PHONE)
     player.next_prompt()
+    # The preview's answer may change the box's height, and so the map's.
+    expect(player.page.locator(".outlook")).to_contain_text(re.compile(r"power \d"))
     mouse, box = player.page.mouse, player.page.locator("svg.board").bounding_box()
     x, y, fitted = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, view_box(player)
 

@@ -1,4 +1,4 @@
-"""Whole games with no pointer: only Tab, Shift+Tab and Enter."""
+"""Whole games with no pointer: only Tab, Shift+Tab and Enter, once a seed is typed."""
 
 import re
 
@@ -18,20 +18,27 @@ WAY = """([selector, pattern]) => {
 }"""
 
 
-def press(player, pattern, selector="button, a"):
-    """Tabs to a control and presses Enter."""
+def tab_to(player, pattern, selector):
     for _ in range(60):
         key = player.page.wait_for_function(WAY, arg=[selector, pattern]).json_value()
         if key == "here":
-            return player.page.keyboard.press("Enter")
+            return
         player.page.keyboard.press(key)
-    return pytest.fail(f"The keyboard does not reach {pattern}.")
+    pytest.fail(f"The keyboard does not reach {pattern}.")
+
+
+def press(player, pattern, selector="button, a"):
+    tab_to(player, pattern, selector)
+    player.page.keyboard.press("Enter")
 
 
 @pytest.mark.long
 def test_solus_grid_is_played_from_the_lobby_to_its_results(visit, anyone):
     player = visit(stored={"primed.solus-grid": False})
     press(player, "Play Solus Grid")
+    press(player, "Clock, undo and spectators", "summary")
+    tab_to(player, "^Seed$", "input")
+    player.page.keyboard.type("keys")
     press(player, "Start game")
     press(player, "Got it")
     prompt = player.next_prompt()

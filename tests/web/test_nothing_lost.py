@@ -90,7 +90,8 @@ def test_start_after_lost_answers_and_a_reload_makes_one_game(visit, ana):
     player.page.unroute("**/v1/games")
     player.page.reload()
     player.click("Start game")
-    assert [game["id"] for game in ana.get("/v1/games", host="me")["items"]] == [player.game_id]
+    opened = player.game_id
+    assert [game["id"] for game in ana.get("/v1/games", host="me")["items"]] == [opened]
 
 
 def test_a_double_click_forks_once_under_the_visitors_own_name(visit, finished):

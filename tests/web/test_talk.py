@@ -91,8 +91,11 @@ def test_the_tab_a_sound_and_a_notification_say_that_it_is_your_turn_and_that_ti
     assert page.evaluate("shown") + other_tab.evaluate("shown") == ["Your turn"]
     assert page.evaluate("tones") + other_tab.evaluate("tones") == 2
 
+    # Reading the other tab has activated it, so it could make the next sound in this one's place.
+    other_tab.close()
     browser.go(grid.route(game))
-    expect(page).to_have_title(re.compile("^Time is low"))
+    # The title lasts four seconds, so it is looked for in every frame.
+    page.wait_for_function("() => document.title.startsWith('Time is low')")
     page.wait_for_function("() => tones === 4")
     # The player is looking at the game, so no notification is needed.
     assert page.evaluate("shown") == ["Your turn"]

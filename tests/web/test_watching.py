@@ -80,7 +80,8 @@ def test_the_bare_tv_cannot_be_framed_unless_the_operator_says_so(anyone):
 @pytest.mark.long
 @pytest.mark.parametrize("size", [LAPTOP, SMALL_PHONE], ids=["laptop", "phone"])
 def test_a_replay_shows_its_turning_points_and_lets_you_try_the_better_move(visit, ana, ben, axe, size):
-    game = table_of(ana, ben, ben, options={"arranged": arranged(3)})
+    # The pace keeps the resigned seats' bots from moving before the claim.
+    game = table_of(ana, ben, ben, options={"arranged": arranged(3)}, pace_ms=60_000)
     ana.command(game, OPEN_3 | {"bid": 50})
     for seat in (1, 2):
         ben.post(path(game, "resign"), seat=seat)
