@@ -121,13 +121,13 @@ def test_a_silent_stream_is_resumed_where_it_began(client, proxy, ana):
     frames = client.stream_game(game)
     assert next(frames)["data"]["version"] == game["version"]
     assert next(frames)["event"] == "game"
+    assert proxy.header("last-event-id")[-1] == str(game["version"])
     proxy.faults.append(("stall", 300))
     ana.command(game, OPEN_3)
     ana.command(game, PASS)
     ana.post(f"/v1/games/{game['id']}/abandon")
     commands = [each["data"]["command"]["type"] for each in frames if each["event"] == "entry"]
     assert commands == ["open_auction", "pass", "abandon"]
-    assert proxy.header("last-event-id")[-1] == str(game["version"])
 
 
 def test_notices_come_once_across_reconnects(client, proxy, ana, ben):

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from select import select
 
@@ -139,6 +140,12 @@ def test_at_a_terminal_the_others_moves_show_while_one_types(start, server, ana,
         until(read, 90, text)
         del screen[: screen.index(text.encode()) + len(text)]
 
+    def leaves_on_ctrl_c():
+        process.send_signal(signal.SIGINT)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(3)
+        return process.poll() is not None
+
     shows("Waiting for Ana.")
     os.write(ours, b"bi")
     shows("bi")
@@ -151,7 +158,8 @@ def test_at_a_terminal_the_others_moves_show_while_one_types(start, server, ana,
     shows("Type `accept` or `decline`")
     os.write(ours, b"accept\n")
     shows("to version 2")
-    until(lambda: process.send_signal(signal.SIGINT) or process.poll() is not None)
+    # The first may only interrupt `accept`. One that follows too soon would cut off the last words.
+    until(leaves_on_ctrl_c)
     shows("To play on")
     assert ana.read(game)["state"]["auction"] is None
     os.close(ours)

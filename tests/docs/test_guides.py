@@ -38,8 +38,7 @@ PRINTED = {
     ("docs/spectating.md", "python"): ["1 A game of", r"\n2 ", "My turn: True"],
     ("docs/spectating.md", "js"): [r"Shown: (\d+) of \1\n", r"Heard: \1 of \1$"],
     ("docs/leagues.md", "python"): [
-        r"Rank 1 .* 240 \[",
-        "Rank 4 ",
+        "Rank 1 ",
         r"win_rate +games",
         r"\n\d+ +[01]\.\d+ +\d",
     ],
@@ -122,6 +121,12 @@ def test_the_examples_do_what_the_guide_says(server, ana, tmp_path, guide, langu
     code = examples(guide)[language].replace("http://127.0.0.1:8000", server.url)
     printed = {"python": in_python, "sh": in_shell, "js": in_browser}[language](code, tmp_path)
     assert re.search(".*".join(PRINTED[guide, language]), printed, re.DOTALL), printed
+    if (guide, language) == ("docs/leagues.md", "python"):
+        # The deals are secret and a game can be tied, so only the sum and the order are certain.
+        rows = re.findall(r"^Rank (\d) .*? (\d+) \[", printed, re.MULTILINE)
+        ranks, points = ([int(row[column]) for row in rows] for column in (0, 1))
+        assert (len(rows), sum(points)) == (4, 480), printed
+        assert (ranks, points) == (sorted(ranks), sorted(points, reverse=True)), printed
 
 
 def test_no_example_is_left_out():

@@ -23,7 +23,9 @@ pytestmark = pytest.mark.timeout(900)
 @pytest.fixture(scope="module")
 def clone():
     with scratch_dir() as folder:
-        left_out = shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__", "node_modules")
+        left_out = shutil.ignore_patterns(
+            ".git", ".venv", ".*_cache", ".hypothesis", "__pycache__", "node_modules"
+        )
         yield shutil.copytree(ROOT, folder / "clone", ignore=left_out)
 
 

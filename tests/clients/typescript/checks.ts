@@ -48,7 +48,11 @@ export const checks: Record<string, (url: string, token?: string) => Promise<unk
     const settings = { table_seats: 2, turn_seconds: 60, rounds: 2, rated: true };
     const cup = await winner.createTournament({ name: "Cup", ruleset: "solus-grid", format: "swiss", ...settings });
     await Promise.all([winner.joinTournament(cup), loser.joinTournament(cup)]);
-    const givesUp: Bot = async (game, content) => (await loser.resign(game), modest(game, content));
+    const givesUp: Bot = async (game, content) => {
+      // Not before the winner has moved: a client keeps no receipt of a game that ended before it saw it.
+      if (game.version > 4) await loser.resign(game);
+      return modest(game, content);
+    };
     const playing = [winner.playTournament(cup, modest), loser.playTournament(cup, givesUp)] as const;
     await winner.startTournament(cup);
     const [{ standings, rounds }] = await Promise.all(playing);
@@ -137,7 +141,7 @@ export const checks: Record<string, (url: string, token?: string) => Promise<unk
   async questions(url) {
     const [host, guest, stop] = [new Client(url), new Client(url), new AbortController()];
     await Promise.all([host.signUp({ name: "Host" }), guest.signUp({ name: "Guest" })]);
-    const game = await host.createGame({ ruleset: "solus-grid", seats: [me, { kind: "open" }] });
+    const game = await host.createGame({ ruleset: "solus-grid", seats: [me, { kind: "open" }], seed: "ask" });
     await guest.joinGame(game);
     const playing = failure(() => guest.playGame(game, modest, { signal: stop.signal }));
     const settled = async (done: (now: Game) => boolean) => {
@@ -160,13 +164,16 @@ export const checks: Record<string, (url: string, token?: string) => Promise<unk
 
   /** Through a proxy that spoils the requests, in this order. */
   async retries(url, token) {
-    const client = new Client(url, { token, timeoutSeconds: 1 });
-    const game = await client.createGame({ ruleset: "solus-grid", seats: [me, me, me] });
-    return [
-      game.id,
+    const client = new Client(url, { token });
+    const create = async () => (await client.createGame({ ruleset: "solus-grid", seats: [me, me, me] })).id;
+    const first = await create();
+    const failures = [
       await failure(() => client.createToken({ scope: "read" })),
       await failure(() => client.getMe()),
       await failure(() => client.getMe()),
     ];
+    // Last, since a slow answer now costs a try too, which would take a fault meant for another request.
+    client.timeoutSeconds = 1;
+    return [[first, await create()], failures];
   },
 };
