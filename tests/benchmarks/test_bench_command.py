@@ -17,7 +17,7 @@ from click.testing import CliRunner
 from api.cli import main
 from api.cli.bench.recordings import recordings
 from tests.benchmarks.service.record import joined
-from tests.support.server import Server
+from tests.support.server import PATIENT, Server
 
 
 def bench(*arguments, **variables):
@@ -26,7 +26,9 @@ def bench(*arguments, **variables):
 
 @pytest.fixture(scope="module")
 def keyed(stores):
-    with Server(database_url=stores.new_database(), redis_url=stores.redis_url, signup_key="open") as server:
+    with Server(
+        database_url=stores.new_database(), redis_url=stores.redis_url, signup_key="open", **PATIENT
+    ) as server:
         yield server
 
 

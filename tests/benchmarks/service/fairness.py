@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime
 from time import perf_counter
@@ -110,7 +109,7 @@ async def measure(rig, findings):
         )
         hog = await stack.enter_async_context(worker("The heavy caller", *python("hog")))
         # A real one would run on a machine of its own.
-        os.setpriority(os.PRIO_PROCESS, hog.pid, 19)
+        hog.lower_priority(size.niceness)
         await stagger(tables)
         callers = await heavy_callers(rig, heavy, hog)
         await lateness(bystander)

@@ -6,6 +6,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+TICK_SECONDS = 1 / os.sysconf("SC_CLK_TCK")
+
 
 def _stat(pid):
     return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
@@ -29,7 +31,7 @@ def cpu_seconds(pid):
     for each in family(pid):
         with suppress(OSError):
             ticks += sum(map(int, _stat(each)[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK")
+    return ticks * TICK_SECONDS
 
 
 def rss_bytes(pid):

@@ -1,7 +1,6 @@
 """Players' p99 at a paced load: in quiet, beside a crowd on another game, and beside thinking bots."""
 
 import asyncio
-import os
 from contextlib import AsyncExitStack, asynccontextmanager
 from time import perf_counter
 
@@ -104,7 +103,7 @@ async def measure(rig, findings):
         final, *tables = await stack.enter_async_context(seated(service.site, size.games + 1))
         crowd = await stack.enter_async_context(worker("The crowd", *python("crowd")))
         # Real watchers read on machines of their own.
-        os.setpriority(os.PRIO_PROCESS, crowd.pid, 19)
+        crowd.lower_priority(size.niceness)
         await stagger(tables)
         await flat_out([final], count=final.moves_left // 3)
         for _ in range(size.rounds):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -96,6 +97,7 @@ class Rig:
     @contextmanager
     def turnbook(self, database_url=None, **settings):
         database_url = database_url or self.new_database()
+        settings["database_seconds"] = self.size.database_seconds
         with Server(
             database_url=database_url, redis_url=self.servers.redis_url, **LIMITS, **settings
         ) as server:
@@ -139,6 +141,9 @@ class Worker:
         self.pid = process.pid
         self._name = name
         self._process = process
+
+    def lower_priority(self, by):
+        os.setpriority(os.PRIO_PROCESS, self.pid, os.getpriority(os.PRIO_PROCESS, self.pid) + by)
 
     async def ask(self, **question):
         self._process.stdin.write(json.dumps(question).encode() + b"\n")

@@ -32,6 +32,9 @@ class Size:
     commands: int = 1_000_000
     streams: int = 10_000
     cache_entries: int = Limits().cache_entries
+    database_seconds: int = Limits().database_seconds
+    niceness: int = 19
+    """Of the load that would really run on other machines. On a busy machine, 19 starves it."""
 
 
 SIZES = {
@@ -56,5 +59,7 @@ SIZES = {
         commands=600,
         streams=24,
         cache_entries=200,
+        database_seconds=30,
+        niceness=0,
     ),
 }

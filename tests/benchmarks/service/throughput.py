@@ -11,7 +11,7 @@ from api.cli.bench.tables import seated
 from api.cli.bench.wire import Connection
 from tests.benchmarks.service import peers
 from tests.benchmarks.service.driving import stagger
-from tests.benchmarks.service.machine import cpu_seconds
+from tests.benchmarks.service.machine import TICK_SECONDS, cpu_seconds
 from tests.benchmarks.service.rig import query, settle
 
 MINIMAL = "Turnbook, minimal reply"
@@ -39,7 +39,8 @@ async def timed(findings, name, playing, processes):
     played = await playing
     used = {"load": process_time() - own}
     await settle(processes["server"])
-    used |= {who: cpu_seconds(pid) - before[who] for who, pid in processes.items()}
+    # Linux counts whole ticks. A toy round may use less than one, and ratios divide by this.
+    used |= {who: max(cpu_seconds(pid) - before[who], TICK_SECONDS) for who, pid in processes.items()}
     findings.add(f"{name}, a second", played.rate)
     findings.add(f"{name}, p50 ms", played.ms(50))
     findings.add(f"{name}, p99 ms", played.ms(99))
