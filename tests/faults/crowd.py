@@ -80,7 +80,8 @@ class Crowd:
         while self._running and heard != (heard := sum(len(each["entries"]) for each in self.watchers)):
             await asyncio.wait(self._running, timeout=patience)
         ended = {each["log"] for each in self.watchers if each["kind"] == "games" and each["end"]}
-        for _ in range(patience * 5):
+        # Longer, since a webhook that has timed out twice is not tried again for 20 seconds.
+        for _ in range(patience * 20):
             fed = {game for game, event in self.feed if event == "finished"}
             if ended <= set(self.endings) & set(self.posted("finished")) & fed:
                 break

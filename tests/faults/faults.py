@@ -84,9 +84,16 @@ async def fail_over(rig, crowd, fault, synchronous=True):
     await asyncio.to_thread(rig.cluster.add_standby, synchronous=synchronous)
     async with rig.proxies[fault.server].catch() as line:
         await asyncio.to_thread(rig.cluster.cut_replication)
+        earlier = {
+            digest for (digest,) in await asyncio.to_thread(rig.cluster.sql, "SELECT hash FROM entries")
+        }
         line.send()
         line.release()
         await asyncio.sleep(fault.seconds / 5)
+        if not synchronous:
+            # Until there is an answered move to lose.
+            sent = crowd.wire.requests
+            await until(lambda: {each["receipt"][1] for each in sent if "receipt" in each} - earlier)
         await asyncio.to_thread(rig.cluster.fail_over)
 
 

@@ -16,7 +16,7 @@ from services.times import now
 from tests.support import campaigns
 from tests.support.http import BOT, ME, Person, modest, path
 from tests.support.operating import everything_in, query, refused, run, succeeded
-from tests.support.server import Server, turnbook, until
+from tests.support.server import PATIENT, Server, turnbook, until
 from tests.support.stores import scratch_dir
 
 HASHES = "SELECT game_id::text, version, hash FROM entries"
@@ -47,7 +47,11 @@ def playing(server, players):
             each.result()
 
 
-def test_a_backup_under_load_restores_whole_to_and_from_the_built_in_database(own_server, blank, tmp_path):
+def test_a_backup_under_load_restores_whole_to_and_from_the_built_in_database(
+    own_server, blank, tmp_path, monkeypatch
+):
+    # The first heartbeat ends the wait, so a long one only allows for a slow server.
+    monkeypatch.setattr("infra.postgres.admin.restore._LISTEN_SECONDS", 60)
     file = tmp_path / "first.gz"
     with own_server() as server:
         source = server.settings["database_url"]
@@ -59,15 +63,21 @@ def test_a_backup_under_load_restores_whole_to_and_from_the_built_in_database(ow
         move = {"command": modest(keyed), "prompt": keyed["you"]["prompt"]}
         ana.post(path(keyed, "commands"), "once", **move)
         with playing(server, others) as answered:
-            before = set(answered)
-            assert "Backed up 4 players" in succeeded(run("backup", file, database_url=source)).stderr
-            assert len(answered) > len(before)
+
+            def back_up():
+                """Gives the moves answered before it, if others were answered during it."""
+                earlier = set(answered)
+                done = succeeded(run("backup", file, "--overwrite", database_url=source))
+                assert "Backed up 4 players" in done.stderr
+                return len(answered) > len(earlier) and earlier
+
+            before = until(back_up, what="a move during a backup")
         logged = set(query(source, HASHES))
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
     with scratch_dir() as folder:
         assert turnbook("restore", file, "--data-dir", folder).returncode == 0
-        with Server(data_dir=folder) as server:
+        with Server(data_dir=folder, **PATIENT) as server:
             ana = ana.at(server)
             assert ana.post(path(keyed, "commands"), "once", **move)["entry"]["version"] == 2
             assert ana.get(campaigns.at(campaign))["status"] == "playing"
@@ -120,16 +130,19 @@ def test_a_commit_across_games_is_in_a_backup_whole_or_not_at_all(filled):
             while not stop.is_set():
                 writer.execute("UPDATE games SET revision = revision + 1")
 
+    def look():
+        with snapshot(filled) as taken, taken.rows(Table("games", ("revision",))) as rows:
+            seen.append(frozenset(map(bytes, rows)))
+        return len(seen) >= 30 and len(set(seen)) > 1
+
     with ThreadPoolExecutor(1) as thread:
         writing = thread.submit(write)
         try:
-            for _ in range(30):
-                with snapshot(filled) as taken, taken.rows(Table("games", ("revision",))) as rows:
-                    seen.append(frozenset(map(bytes, rows)))
+            until(look, 120, "30 snapshots with a commit among them")
         finally:
             stop.set()
         writing.result()
-    assert ({len(revisions) for revisions in seen}, len(set(seen)) > 1) == ({1}, True)
+    assert {len(revisions) for revisions in seen} == {1}
 
 
 def test_no_clock_is_charged_for_the_time_between_backup_and_restore(own_server, blank, stores, tmp_path):
@@ -141,7 +154,7 @@ def test_no_clock_is_charged_for_the_time_between_backup_and_restore(own_server,
     url = blank()
     succeeded(run("restore", tmp_path / "file", database_url=url))
     ((stopped,),) = query(url, "SELECT beat FROM installation")
-    with Server(database_url=url, redis_url=stores.redis_url) as server:
+    with Server(database_url=url, redis_url=stores.redis_url, **PATIENT) as server:
         ana = ana.at(server)
         ana.await_game(game, lambda read: read["version"] > 1)
         created, timeout = ana.entries(game)[:2]

@@ -33,7 +33,7 @@ def unusual(stores):
 
 class Pool(Database):
     def __init__(self, url):
-        super().__init__(url, 3, 4)
+        super().__init__(url, 3, 30)
 
     async def __aenter__(self):
         await self.open()

@@ -14,9 +14,9 @@ import pytest
 from websockets.sync.client import connect
 
 from tests.scaling.proxies import nginx, pgbouncer
-from tests.scaling.valkey import cluster
+from tests.scaling.valkey import QUICK_TIMEOUT_MS, cluster, set_node_timeout
 from tests.support.http import ME, OPEN, Person, at_once, path, refusal, table_of
-from tests.support.server import Server, until
+from tests.support.server import PATIENT, Server, until
 
 SIGNUP_LIMIT = 6
 _addresses = (f"127.0.0.{number}" for number in count(2))
@@ -33,6 +33,7 @@ def site(stores):
             "trusted_proxies": "127.0.0.1",
             "rate_limit": 100_000,
             "signup_limit": SIGNUP_LIMIT,
+            **PATIENT,
         }
         starts = [
             lambda node=node: stack.enter_context(Server(redis_url=node.url, **settings))
@@ -165,6 +166,7 @@ def test_play_goes_on_without_a_valkey_node_and_a_process_and_then_gets_503(site
     """Last, since it leaves the site in ruins."""
     ana, anyone = player(site), visitor(site)
     game = ana.create(ME, ME, ME)
+    set_node_timeout(site.nodes, QUICK_TIMEOUT_MS)
     with anyone.stream(game) as stream:
         next(stream)
         until(lambda: [node for node in site.nodes if node.client.pubsub_shardchannels(f"*{game['id']}")])[

@@ -25,6 +25,7 @@ from tests.scaling.filled import NEWCOMER, VETERAN, append_to, filled, game_id, 
 from tests.scaling.loops import in_a_loop
 from tests.scaling.pages import PAGE, check_pages
 from tests.support.offline import START, player_id
+from tests.support.operating import query
 from tests.support.rulesets import RULESETS
 
 GAMES = 6000
@@ -34,6 +35,10 @@ READS = """
 SELECT relname, seq_scan,
     seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes AS own WHERE own.relid = tables.relid)
 FROM pg_stat_user_tables AS tables WHERE relname <> ALL (%s)
+"""
+OTHER_CONNECTIONS = """
+SELECT pid FROM pg_stat_activity
+WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()
 """
 DUE = """
 SELECT list, at, game_id
@@ -45,7 +50,11 @@ FROM lobby, lists_of(status, ruleset, public, host, members, players, tags, crea
 def url(stores):
     if stores.has_citus:
         pytest.skip("The workers do the reading, and the coordinator does not count it.")
-    return filled(stores, GAMES)
+    url = filled(stores, GAMES)
+    # It could come at any moment, and change the plans.
+    for (table,) in query(url, "SELECT relname FROM pg_stat_user_tables"):
+        query(url, f"ALTER TABLE {table} SET (autovacuum_enabled = off)")
+    return url
 
 
 @pytest.fixture(params=["force_custom_plan", "force_generic_plan"])
@@ -54,6 +63,9 @@ def planned(request, url):
 
 
 async def reads(database):
+    # A connection that was just closed reports its counts as its process ends, which may take a moment.
+    while await database.rows(OTHER_CONNECTIONS):  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
     await database.rows("SELECT pg_stat_force_next_flush()")
     return {table: counts for table, *counts in await database.rows(READS, (SMALL,))}
 

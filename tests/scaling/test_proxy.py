@@ -12,9 +12,8 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from tests.scaling.programs import free_ports
 from tests.scaling.proxies import nginx
-from tests.support.server import Server, until
+from tests.support.server import PATIENT, Server, until
 from tests.support.wire import head
 
 ORIGIN = {"Origin": "https://example.org"}
@@ -23,8 +22,14 @@ ORIGIN = {"Origin": "https://example.org"}
 @pytest.fixture(scope="module")
 def unserved():
     """nginx with no server behind it."""
-    with nginx([SimpleNamespace(settings={"port": port}) for port in free_ports(2)]) as front:
-        yield front
+    with socket.socket() as one, socket.socket() as two:
+        # Bound and not listening, so that no other test's server gets these ports.
+        for each in (one, two):
+            each.bind(("127.0.0.1", 0))
+        with nginx(
+            [SimpleNamespace(settings={"port": each.getsockname()[1]}) for each in (one, two)]
+        ) as front:
+            yield front
 
 
 def ask(front, data):
@@ -71,7 +76,7 @@ def test_a_preflight_passes_while_no_server_answers(unserved):
 
 @pytest.mark.long
 def test_a_rolling_restart_fails_no_request(stores):
-    settings = {"database_url": stores.new_database(), "redis_url": stores.redis_url}
+    settings = {"database_url": stores.new_database(), "redis_url": stores.redis_url, **PATIENT}
     answers, done = [], threading.Event()
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(workers=workers, **settings)) for workers in (1, 2)]

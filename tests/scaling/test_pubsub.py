@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 
 import pytest
@@ -11,7 +11,7 @@ from redis.crc import key_slot
 from infra.pubsub.bus import RedisBus, connect
 from infra.pubsub.counters import RedisCounters
 from tests.scaling.loops import in_a_loop
-from tests.scaling.valkey import SLOTS, cluster, single
+from tests.scaling.valkey import QUICK_TIMEOUT_MS, SLOTS, cluster, set_node_timeout, single
 
 NAMES = [f"game:{number}" for number in range(30)]
 
@@ -24,6 +24,14 @@ async def eventually(condition):
     async with asyncio.timeout(30):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.02)
+
+
+@contextmanager
+def impatient():
+    """For a request that is meant to get no answer."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("infra.pubsub.connection._ANSWER_SECONDS", 0.5)
+        yield
 
 
 class Process:
@@ -154,7 +162,7 @@ async def test_a_connection_that_the_server_closed_while_idle_costs_no_count_or_
 async def test_only_the_first_hit_waits_for_a_frozen_server():
     with single() as node:
         async with process(node.url) as one, process(node.url) as two:
-            with node.frozen():
+            with node.frozen(), impatient():
                 assert await one.count("name") == 1
                 for count in range(2, 10):
                     await asyncio.sleep(0.1)
@@ -199,8 +207,11 @@ async def test_a_cluster_whose_slot_moves_whose_node_hangs_and_whose_node_dies()
                 await two.hears(one, stayed, 2)
                 assert await share(one, two, stayed[0])
                 assert not stuck.done()
-                assert await stuck == 1
+                with impatient():
+                    assert await two.count(held_by(2)[0]) == 1
+            await stuck
 
+            set_node_timeout(nodes, QUICK_TIMEOUT_MS)
             first.kill()
             await eventually(lambda: not one.bus.connected)
             await two.hears(one, held_by(1) + held_by(2), 3)

@@ -11,6 +11,7 @@ from tests.scaling.programs import Program, account_for, free_ports, program_fol
 from tests.support.server import until
 
 SLOTS = 16384
+QUICK_TIMEOUT_MS = 1500
 
 
 class Node(Program):
@@ -19,7 +20,7 @@ class Node(Program):
         program = Binaries(account_for(folder), print).valkey()
         if clustered:
             options += ("--cluster-enabled", "yes", "--cluster-port", self.bus_port)
-            options += ("--cluster-config-file", f"{port}.conf", "--cluster-node-timeout", 1500)
+            options += ("--cluster-config-file", f"{port}.conf", "--cluster-node-timeout", QUICK_TIMEOUT_MS)
             options += ("--repl-diskless-sync-delay", 0, "--dbfilename", f"{port}.rdb")
         super().__init__(
             folder,
@@ -54,6 +55,11 @@ class Node(Program):
         return {"cluster_state:ok", f"cluster_known_nodes:{size}"} <= set(info) and not shaking_hands
 
 
+def set_node_timeout(nodes, ms):
+    for node in nodes:
+        node.client.config_set("cluster-node-timeout", ms)
+
+
 @contextmanager
 def single(*options):
     with program_folder() as folder, Node(folder, *options) as node:
@@ -75,4 +81,7 @@ def cluster(replica=False):
             nodes[3].ask("CLUSTER", "REPLICATE", nodes[0].id)
             until(lambda: nodes[3].client.info("replication").get("master_link_status") == "up")
             until(lambda: all("slave" in node.ask("CLUSTER", "NODES") for node in nodes))
+        else:
+            # A short timeout forms the cluster sooner. From now on it would only take a slow node for a dead one.
+            set_node_timeout(nodes, 60_000)
         yield nodes
