@@ -10,6 +10,7 @@ from attrs import asdict
 
 from domain.chance import Chance
 from domain.evolving import frozen
+from domain.ranges import commands_in
 from domain.shapes import Sparse, Tagged
 
 if TYPE_CHECKING:
@@ -120,6 +121,10 @@ class Outcome:
 
 def rank(scores: Mapping[int, tuple[int, ...]]) -> Outcome:
     """Ranks seats by their score and then their tiebreaks. Tied seats share a place (1, 1, 3)."""
+    if not isinstance(scores, Mapping) or not all(
+        isinstance(each, tuple) and each for each in scores.values()
+    ):
+        raise TypeError("`rank` takes a dict from each seat to a tuple, such as {0: (12,), 1: (9,)}.")
     placings = []
     for seat in sorted(scores, key=lambda seat: scores[seat], reverse=True):
         place = 1 + sum(other > scores[seat] for other in scores.values())
@@ -197,7 +202,8 @@ class Shapes:
 
 
 def _play_at_random(situation: Situation[Any, Any]) -> Advice:
-    return Advice(situation.chance.pick("random", situation.offers).example, "Chosen at random.")
+    offer = situation.chance.pick("random", situation.offers)
+    return Advice(situation.chance.pick("number", commands_in(offer)), "Chosen at random.")
 
 
 class Ruleset(ABC, Generic[Options, State, View, Content]):
@@ -291,7 +297,7 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
 
     def moves(self, offers: Sequence[Offer]) -> Sequence[Command]:
         """Complete legal commands, at least one for each offer."""
-        return [offer.example for offer in offers]
+        return [command for offer in offers for command in commands_in(offer)]
 
     def moves_in(self, state: State, seat: int) -> Sequence[Command]:
         """Like `moves`, for a game whose offers alone cannot tell. It must use nothing that the seat cannot see."""
@@ -303,7 +309,7 @@ class Ruleset(ABC, Generic[Options, State, View, Content]):
 
     def random_move(self, situation: Situation[View, Content]) -> Command:
         """What the arena's `random` opponent plays. It must be legal."""
-        return _play_at_random(situation).command
+        return situation.chance.pick("random", situation.offers).example
 
     def preview(self, view: View, content: Content, seat: int, command: Command) -> object:
         """What a command would cost, or its `Refusal`. It is given no state, so it cannot leak."""

@@ -3,6 +3,7 @@
 Such a fault would otherwise break what all games share, such as the list of rulesets or the OpenAPI document.
 """
 
+import pickle
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -11,10 +12,13 @@ from typing import Any, Final, Literal, get_args, get_origin
 import attrs
 
 from domain.data.annotations import alternatives, fields_of, is_tagged, is_union, unwrap
-from domain.ruleset import AnyRuleset, Bot, Command, Event, Offer, Secret, Shapes
+from domain.data.reading import load
+from domain.ruleset import AnyRuleset, Bot, Command, Event, Offer, Refusal, Secret, Shapes
+from domain.shapes import Name
 from domain.table.log import TABLE_COMMANDS, TABLE_EVENTS
 
 ID: Final = re.compile(r"(?=.{1,40}$)[a-z][a-z0-9]*([-_][a-z0-9]+)*")
+ID_RULE: Final = "up to 40 lower-case letters, digits and single hyphens, beginning with a letter."
 # OpenAPI has a schema with each of these names for every ruleset, after the ruleset's own name.
 GENERATED_SCHEMAS: Final = (
     *("Command", "Event", "Offer", "Game", "LobbyGame", "NewGame", "Live", "You"),
@@ -28,6 +32,8 @@ _TYPES: Final = (
 
 def faults_in(ruleset: AnyRuleset) -> list[str]:
     """A sentence for each fault, which says how to mend it."""
+    if isinstance(ruleset, type):
+        return [f"Give an instance, {ruleset.__name__}(), and not the class."]
     kinds = {"id": str, "name": str, "min_seats": int, "max_seats": int, "version": int, "menu_order": int}
     missing = [
         f"Set `{name}` in {type(ruleset).__name__}, as a {kind.__name__}."
@@ -39,18 +45,43 @@ def faults_in(ruleset: AnyRuleset) -> list[str]:
 
 def _in_settings(ruleset: AnyRuleset) -> Iterator[str]:
     if not ID.fullmatch(ruleset.id):
-        yield "Make `id` up to 40 lower-case letters, digits and single hyphens, beginning with a letter."
+        yield f"Make `id` {ID_RULE}"
     if not 1 <= ruleset.min_seats <= ruleset.max_seats <= _MOST_SEATS:
         yield f"Keep `min_seats` and `max_seats` in order, from 1 to {_MOST_SEATS}."
+    if not _are_phrases(ruleset.tiebreaks):
+        yield 'Make `tiebreaks` a tuple of phrases, each with {} for the two figures: `("coins, {} to {}",)`.'
     if not isinstance(ruleset.bots, Mapping) or not all(
         isinstance(bot, Bot) for bot in ruleset.bots.values()
     ):
         yield "Make `bots` a dict from each id to a Bot(name, description, think)."
         return
+    for id, bot in ruleset.bots.items():
+        yield from _in_bot(id, bot)
     for role in ("stand_in", "adviser"):
         if getattr(ruleset, role) not in ruleset.bots:
             yield f"Set `{role}` to one of the `bots`: {', '.join(ruleset.bots)}."
             return
+
+
+def _are_phrases(phrases: object) -> bool:
+    try:
+        return isinstance(phrases, tuple) and all(each.format(1, 2) for each in phrases)
+    except (AttributeError, LookupError, ValueError):
+        return False
+
+
+def _in_bot(id: object, bot: Bot) -> Iterator[str]:
+    if not isinstance(id, str) or not ID.fullmatch(id):
+        yield f"Make the bot's id {id!r} {ID_RULE}"
+    try:
+        # It becomes the name of the bot's seat.
+        load(bot.name, Name)
+    except (Refusal, TypeError):
+        yield f"Give the bot {id!r} a name of 1 to 60 characters."
+    try:
+        pickle.dumps(bot.think)
+    except Exception:
+        yield f"Give the bot {id!r} a function from the top of a module, and no lambda. It runs in another process."
 
 
 def _in_shapes(ruleset: AnyRuleset) -> Iterator[str]:
@@ -62,8 +93,11 @@ def _in_shapes(ruleset: AnyRuleset) -> Iterator[str]:
         ("offers", Offer, ()),
     ):
         members = getattr(shapes, part)
-        if not (isinstance(members, tuple) and members and all(_inherits(each, base) for each in members)):
-            yield f"Make `shapes.{part}` a tuple of one or more @frozen subclasses of {base.__name__}."
+        if not (isinstance(members, tuple) and members and all(isinstance(each, type) for each in members)):
+            yield f"Make `shapes.{part}` a tuple of one or more classes. A tuple of one needs its comma."
+            continue
+        if unfit := [each.__name__ for each in members if not _inherits(each, base)]:
+            yield f"Make {unfit[0]}, in `shapes.{part}`, a @frozen subclass of {base.__name__}."
             continue
         tags = Counter(getattr(each, "tag", None) for each in (*members, *taken))
         for member in members:
@@ -85,6 +119,10 @@ def _in_shapes(ruleset: AnyRuleset) -> Iterator[str]:
             yield from _in_type(shape, part, classes)
         else:
             yield f"Make `shapes.{part}` a @frozen class."
+    for field in fields_of(shapes.stats) if _inherits(shapes.stats, object) else ():
+        # Exports join the tables of one name from every ruleset.
+        if get_origin(field.type) is not tuple or not _inherits(get_args(field.type)[0], object):
+            yield f"Make {shapes.stats.__name__}.{field.name} a table: a tuple[Row, ...] of a @frozen class."
     names = Counter(vars(cls).get("schema_name", cls.__name__) for cls in classes if _is_own(cls))
     for name, count in names.items():
         if count > 1 or name.removeprefix(prefix) in GENERATED_SCHEMAS:

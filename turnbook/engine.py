@@ -4,22 +4,22 @@ import secrets
 from collections.abc import Mapping
 from typing import Annotated, Any, Final, cast
 
-from domain.ruleset import AnyRuleset, Command, Refusal, Ruleset, Viewer
+from domain.ruleset import AnyRuleset, Command, Refusal, Viewer, WrongMoment
 from domain.shapes import Part
 from domain.table.bots import situation
-from domain.table.founding import Seed, require_bot, require_seat_count
+from domain.table.founding import Seed, require_bot
 from domain.table.proposals import Resume
 from domain.table.results import Claim, as_shown
 from domain.table.seating import Resign
 from domain.table.table import Table, require_playing, require_turn
 from projections.history import require_version
 from projections.standings import chances_of
-from turnbook.codec import dump, load
+from turnbook import arguments
+from turnbook.codec import dump
 from turnbook.imagining import imagined, is_imagined
 from turnbook.log.position import Position
 from turnbook.log.seats import seen_by
 from turnbook.records.audit import audit
-from turnbook.records.file import load_record, read_record
 from turnbook.registry import installed
 
 Json = dict[str, Any]
@@ -51,23 +51,24 @@ class Game:
 
         `ruleset` is an installed one's id, or an instance of your own `Ruleset`.
         """
-        rules = ruleset if isinstance(ruleset, Ruleset) else installed().require(ruleset)
-        require_seat_count(rules, load(seats, int, at="seats"))
-        chosen = load(dict(options or {}), rules.shapes.options, rules, "/options")
-        seed = secrets.token_hex(16) if seed is None else load(seed, Seed, at="seed")
-        return cls(Position.seeded(rules, chosen, [None] * seats, seed))
+        rules = arguments.ruleset(ruleset)
+        count, chosen = arguments.seats(rules, seats), arguments.options(rules, options)
+        seed = secrets.token_hex(16) if seed is None else arguments.read(seed, Seed, "seed")
+        return cls(Position.seeded(rules, chosen, [None] * count, seed))
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any] | bytes, at: int | None = None) -> "Game":
         """Opens a record, given as JSON or as a file's bytes, at a version or at its end. It is audited first."""
-        read = read_record(record) if isinstance(record, bytes) else load_record(dict(record))
+        read = arguments.record(record)
         verdict, history = audit(read, installed())
         verdict.require_valid()
-        version = history.version if at is None else at
+        version = history.version if at is None else arguments.integer(at, "at")
         require_version("game", history.version, version)
         # A follow-up entry belongs to the move before it, so play cannot go on from between the two.
         while version < history.version and history.entry(version + 1).by == "system":
             version += 1
+        if history.at(version).status == "waiting" or not history.at(version).dealt:
+            raise WrongMoment("game_not_started", f"At version {version} this game had not started.")
         position, key = None, bytes.fromhex(read.key)
         for number, written in enumerate(read.entries[:version], start=1):
             position = Position(history.entry(number), history.at(number), position, key, dump(written))
@@ -152,7 +153,7 @@ class Game:
         """What the command would cost, worked out from the seat's view."""
         table = self._table
         require_playing(table)
-        view = table.ruleset.view(table.state, Viewer(self._checked(seat)))
+        view = table.ruleset.view(table.state, Viewer(seat := self._checked(seat)))
         return cast(Json, dump(table.ruleset.preview(view, self._content(), seat, self._command(command))))
 
     def advice(self, seat: int, bot: str | None = None) -> Json:
@@ -160,7 +161,7 @@ class Game:
         table = self._table
         bot = bot or table.ruleset.adviser
         require_bot(table.ruleset, bot)
-        require_turn(table, self._checked(seat))
+        require_turn(table, seat := self._checked(seat))
         advice = table.ruleset.bots[bot].think(situation(table, seat, self._content(), advice=True))
         return cast(Json, dump(advice))
 
@@ -179,6 +180,13 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.ruleset}, version {self.version}, {self._table.status}>"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Oldest first, since pickle would otherwise recurse once for each move.
+        return _last_of, (self._position.line(),)
+
+    def __deepcopy__(self, _: object) -> "Game":
+        return self
+
     @property
     def _table(self) -> Table:
         return self._position.table
@@ -189,9 +197,13 @@ class Game:
         return self._known_content
 
     def _command(self, command: Mapping[str, Any]) -> Command:
-        return cast(Command, load(command, _COMMAND, self._table.ruleset, "/command"))
+        return cast(Command, arguments.read(command, _COMMAND, "/command", self._table.ruleset))
 
     def _checked(self, seat: int) -> int:
-        if seat not in range(self.seats):
+        if (seat := arguments.integer(seat, "seat")) not in range(self.seats):
             raise Refusal("unknown_seat", f"This game's seats are 0 to {self.seats - 1}.")
         return seat
+
+
+def _last_of(line: list[Position]) -> Game:
+    return Game(line[-1])

@@ -16,9 +16,8 @@ except ImportError as error:
     ) from error
 
 from domain.encoding import Choices, Draft, WithEncoding
-from domain.ruleset import SPECTATOR, Outcome, Refusal, Viewer
-from domain.table.founding import require_seat_count
-from turnbook.codec import load
+from domain.ruleset import SPECTATOR, AnyRuleset, Outcome, Refusal, Viewer
+from turnbook import arguments
 from turnbook.engine import Game
 from turnbook.log.position import Position
 from turnbook.registry import installed
@@ -29,7 +28,7 @@ _BOUNDS: Final = (-1, 10_000)
 
 
 def make(
-    ruleset: str,
+    ruleset: str | AnyRuleset,
     seats: int | None = None,
     options: Mapping[str, Any] | None = None,
     render_mode: str | None = None,
@@ -49,20 +48,23 @@ class GameEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
     _choices: Choices
 
     def __init__(
-        self, ruleset: str, seats: int | None, options: Mapping[str, Any] | None, render_mode: str | None
+        self,
+        ruleset: str | AnyRuleset,
+        seats: int | None,
+        options: Mapping[str, Any] | None,
+        render_mode: str | None,
     ) -> None:
         super().__init__()
-        self._rules = rules = installed().require(ruleset)
+        self._rules = rules = arguments.ruleset(ruleset)
         if not isinstance(rules, WithEncoding):
             others = ", ".join(id for id, each in installed().items() if isinstance(each, WithEncoding))
             raise Refusal("no_environment", f"{rules.name} has no environment. These have one: {others}.")
         if render_mode not in (None, "ansi"):
             raise ValueError(f'render_mode is None or "ansi", not {render_mode!r}.')
         self._encoding: WithEncoding[Any, Any] = rules
-        count = rules.min_seats if seats is None else load(seats, int, at="seats")
-        require_seat_count(rules, count)
-        self._options = load(dict(options or {}), rules.shapes.options, rules, "/options")
-        name = f"turnbook_{ruleset.replace('-', '_')}_v0"
+        count = rules.min_seats if seats is None else arguments.seats(rules, seats)
+        self._options = arguments.options(rules, options)
+        name = f"turnbook_{rules.id.replace('-', '_')}_v0"
         self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode = render_mode
         self.possible_agents = [f"seat_{seat}" for seat in range(count)]

@@ -5,18 +5,16 @@ from typing import Any
 
 from domain.ruleset import Viewer, WrongMoment
 from projections.history import GameHistory
+from turnbook import arguments
 from turnbook.codec import dump
 from turnbook.records.audit import audit
-from turnbook.records.file import load_record, read_record
 from turnbook.records.formats import Record
 from turnbook.registry import installed
 
 
 def rows(record: Mapping[str, Any] | bytes | Record) -> Iterator[dict[str, Any]]:
     """A row for each move that was not undone. Raises `Refusal` at once for an invalid or unfinished record."""
-    if not isinstance(record, Record):
-        record = read_record(record) if isinstance(record, bytes) else load_record(dict(record))
-    verdict, history = audit(record, installed())
+    verdict, history = audit(record if isinstance(record, Record) else arguments.record(record), installed())
     verdict.require_valid()
     if history.table.status != "finished":
         raise WrongMoment("game_not_finished", "Only a finished game has an outcome to learn from.")
@@ -32,6 +30,7 @@ def _rows(history: GameHistory) -> Iterator[dict[str, Any]]:
             before, seat = history.at(table.version - 1), table.decision.seat
             yield {
                 "game": last.setup.game,
+                "hash": history.last.hash,
                 "ruleset": last.ruleset.id,
                 "version": table.version,
                 "seat": seat,

@@ -15,7 +15,7 @@ from api.cli._arena_records import RecordFolder
 from api.cli._arena_report import show
 from api.cli._progress import counting
 from api.cli._rulesets import main_ruleset
-from domain.ruleset import Refusal
+from domain.ruleset import Refusal, printable
 from infra.arena.running import ArenaError, results
 from infra.cores import usable_cores
 from services.arena.comparison import until_clear
@@ -121,7 +121,7 @@ def arena(
     played: list[Result] = []
     compared = compare or ()
     try:
-        rules = installed().require(ruleset)
+        rules = installed().require(ruleset, with_cause=True)
         for bot in (*compared, *bots):
             require_entrant(rules, bot)
         if all_options:
@@ -144,7 +144,7 @@ def arena(
     except Refusal as refusal:
         raise click.UsageError(refusal.detail) from None
     except ArenaError as error:
-        click.echo(f"Error: {error}", err=True)
+        click.echo("\n".join(map(printable, f"Error: {error}".split("\n"))), err=True)
     report = report_of(plan, played)
     if as_json:
         click.echo(json.dumps(attrs.asdict(report), indent=2))

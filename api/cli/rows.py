@@ -8,6 +8,7 @@ from api.cli._records import CannotRead, record_in
 from domain.ruleset import Refusal, printable
 from turnbook import training
 from turnbook.codec import encode
+from turnbook.registry import described
 
 
 @click.command()
@@ -32,11 +33,24 @@ def rows(sources: tuple[Path, ...], output: Path | None) -> None:
     with written_whole(output) as file:
         for path in paths:
             try:
-                file.writelines(encode(row) + b"\n" for row in training.rows(record_in(str(path))))
-            except (CannotRead, Refusal) as fault:
+                lines = _lines(path)
+            except CannotRead as fault:
                 left_out += 1
-                click.echo(printable(f"{path}: {fault}") if isinstance(fault, Refusal) else fault, err=True)
+                click.echo(fault, err=True)
+            else:
+                file.writelines(lines)
         if left_out == len(paths):
             # Leaving the block in this way keeps any earlier output.
             sys.exit(1)
     sys.exit(1 if left_out else 0)
+
+
+def _lines(path: Path) -> list[bytes]:
+    """All of a game's rows or none, even if a plug-in's rules raise halfway."""
+    record = record_in(str(path))
+    try:
+        return [encode(row) + b"\n" for row in training.rows(record)]
+    except Refusal as refusal:
+        raise CannotRead(printable(f"{path}: {refusal}")) from None
+    except Exception as error:
+        raise CannotRead(printable(f"{path}: Its rules raise {described(error)}")) from None

@@ -1,8 +1,10 @@
 """Plays a plan's matches on several cores."""
 
+import json
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from multiprocessing import get_context, parent_process
@@ -17,7 +19,7 @@ from turnbook.registry import installed
 
 
 class ArenaError(Exception):
-    """A worker was lost, so the run is incomplete."""
+    """A worker was lost or the rules failed, so the run is incomplete."""
 
 
 def results(plan: Plan, workers: int) -> Generator[Result, None, None]:
@@ -30,7 +32,7 @@ def results(plan: Plan, workers: int) -> Generator[Result, None, None]:
                 raise Refusal("unknown_bot", f"{guest.name} cannot be loaded.\n{failure.detail}") from None
         if min(workers, plan.games) == 1:
             for number in range(plan.games):
-                yield play(installed()[plan.ruleset], plan.match(number), guests, plan.keeps_records)
+                yield _play(plan, number, guests)
             return
     yield from _in_parallel(plan, min(workers, plan.games))
 
@@ -68,6 +70,8 @@ def _in_parallel(plan: Plan, workers: int) -> Iterator[Result]:
                     raise ArenaError(
                         f"The worker that played seed {plan.match(number).seed} stopped."
                     ) from None
+                if isinstance(result, ArenaError):
+                    raise result
                 yield result
         for process in processes:
             process.join(5)
@@ -89,7 +93,22 @@ def _work(plan: Plan, pipe: Connection) -> None:
     _end_with_parent()
     with _guests(plan) as guests:
         while (number := pipe.recv()) is not None:
-            pipe.send(play(installed()[plan.ruleset], plan.match(number), guests, plan.keeps_records))
+            try:
+                pipe.send(_play(plan, number, guests))
+            except ArenaError as error:
+                pipe.send(error)
+
+
+def _play(plan: Plan, number: int, guests: dict[str, Guest]) -> Result:
+    match = plan.match(number)
+    try:
+        return play(installed()[plan.ruleset], match, guests, plan.keeps_records)
+    except Exception:
+        raise ArenaError(
+            f'The rules failed in the game with seed "{match.seed}", {len(match.bots)} seats and the options '
+            f"{json.dumps(match.setup.chosen)}. turnbook.testing.check finds such faults.\n"
+            f"{traceback.format_exc().rstrip()}"
+        ) from None
 
 
 @contextmanager

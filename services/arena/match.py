@@ -17,6 +17,7 @@ from services.arena.plan import RANDOM, Match, is_users
 from turnbook.codec import dump, encode, load
 from turnbook.log.position import Position
 from turnbook.log.seats import seen_by, with_names
+from turnbook.soundness import faults_at
 
 Kind = Literal["raised", "timed_out", "exited", "refused"]
 _COMMAND: Final = Annotated[Any, Part("commands")]
@@ -87,6 +88,10 @@ class _Referee:
     def play(self, record: bool) -> Result:
         while (table := self.position.table).waiting_on and sum(table.decisions) < MOST_DECISIONS:
             self.position = self._move(table.waiting_on[0])
+        if fault := next(faults_at(table), None):
+            raise ValueError(fault)
+        if not table.over and not table.waiting_on:
+            raise ValueError("Nobody is waited for, yet `outcome` is None.")
         outcome, habits = table.outcome(), tuple[Habit, ...]()
         if outcome and isinstance(self.ruleset, WithHabits):
             steps = [

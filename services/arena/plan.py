@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from itertools import product
+from math import prod
 from typing import Annotated, Any, Final, Literal, get_args, get_origin, get_type_hints
 
 from attrs import fields
@@ -15,6 +16,7 @@ from domain.table.founding import require_seat_count
 from turnbook.codec import load
 
 RANDOM: Final = "random"
+_MOST_SETUPS: Final = 50_000
 
 
 @frozen
@@ -110,6 +112,9 @@ def every_setup(ruleset: AnyRuleset, seats: int | None, fixed: Mapping[str, Any]
         if field.name not in fixed and (values := _values_of(hints[field.name]))
     }
     counts = range(ruleset.min_seats, ruleset.max_seats + 1) if seats is None else [seats]
+    if (combinations := prod(map(len, (*free.values(), counts)))) > _MOST_SETUPS:
+        detail = f"The options give {combinations:,} combinations, and the limit is {_MOST_SETUPS:,}. Fix some with -o."
+        raise Refusal("too_many_options", detail)
     setups, refusals = [], []
     for *chosen, count in product(*free.values(), counts):
         try:

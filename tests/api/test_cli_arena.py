@@ -22,7 +22,9 @@ def write_bot(tmp_path, monkeypatch):
 
 
 def arena(*words):
-    return CliRunner().invoke(main, ["arena", "-j", "1", "-n", "1", *words], catch_exceptions=False)
+    # A busy machine must not make a bot run out of time.
+    usual = ["-j", "1", "-n", "1", "--move-seconds", "50"]
+    return CliRunner().invoke(main, ["arena", *usual, *words], catch_exceptions=False)
 
 
 def conduct_of_mine(*words):
@@ -74,7 +76,6 @@ def test_a_users_bot_plays_in_each_worker_and_repeats_its_random_choices(write_b
     ("fault", "kind", "told"),
     [
         ("1 / 0", "raised", 'mine.py", line 6, in bot'),
-        ("time.sleep(60)", "timed_out", "No answer within 2 s."),
         ("os._exit(7)", "exited", "ended with code 7"),
         ("sys.exit(3)", "exited", "SystemExit: 3"),
         ('return {"type": "build", "cities": ["atlantis"]}', "refused", "unknown_city"),
@@ -91,9 +92,24 @@ def test_a_failure_is_counted_and_explained_and_the_bot_plays_on(write_bot, faul
         return {PLAIN}
         """
     )
-    code, conduct = conduct_of_mine("--move-seconds", "2")
+    code, conduct = conduct_of_mine()
     assert (code, conduct["failures"]) == (1, {kind: 1})
     assert told in conduct["first_failures"][0]["detail"]
+    assert conduct["timing"]["decisions"] > 20
+
+
+def test_a_bot_that_runs_out_of_time_is_started_again(write_bot):
+    write_bot(
+        f"""
+        if not os.path.exists("slept"):
+            open("slept", "w")
+            time.sleep(60)
+        return {PLAIN}
+        """
+    )
+    code, conduct = conduct_of_mine("--move-seconds", "2")
+    assert (code, *conduct["failures"]) == (1, "timed_out")
+    assert conduct["first_failures"][0]["detail"] == "No answer within 2 s."
     assert conduct["timing"]["decisions"] > 20
 
 

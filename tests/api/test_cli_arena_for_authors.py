@@ -3,14 +3,19 @@
 import csv
 import json
 import random
+import re
+from importlib import import_module
 
+import attrs
 import pytest
 from click.testing import CliRunner
 
 from api.cli import main
 from services.arena.comparison import margin
+from tests.library.fish_market import FishMarket
 from tests.support.records import problems
 from turnbook.engine import Game
+from turnbook.registry import Registry
 
 FIRST_OFFER = 'def bot(game, content):\n    return game["you"]["offers"][0]["example"]\n'
 LOST = ("-r", "solus-lost")
@@ -22,7 +27,9 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
 
 
 def arena(*words):
-    return CliRunner().invoke(main, ["arena", "-j", "1", "-n", "1", *words], catch_exceptions=False)
+    # A busy machine must not make a bot run out of time.
+    usual = ["-j", "1", "-n", "1", "--move-seconds", "50"]
+    return CliRunner().invoke(main, ["arena", *usual, *words], catch_exceptions=False)
 
 
 def results_in(folder):
@@ -132,3 +139,31 @@ def test_a_bots_own_modules_may_be_named_like_the_servers_while_it_uses_the_libr
     )
     run = arena("mine:bot", *LOST, "-n", "2", "-j", "2")
     assert run.exit_code == 0, run.output
+
+
+SWITCHES = attrs.make_class(
+    "Switches", {f"on{each}": attrs.field(type=bool, default=False) for each in range(16)}
+)
+SWITCHES.__annotations__ = dict.fromkeys(attrs.fields_dict(SWITCHES), bool)
+
+
+@pytest.mark.parametrize(
+    ("fault", "code", "told"),
+    [
+        ({"__init__": lambda _: 1 / 0}, 2, r"fails to load. ZeroDivisionError.*for_authors.py, line"),
+        (
+            {"decide": lambda *_: 1 / 0},
+            1,
+            r'(?s)rules failed in the game with seed "arena/0".*ZeroDivisionError',
+        ),
+        ({"outcome": lambda *_: None}, 1, "Nobody is waited for"),
+        ({"shapes": attrs.evolve(FishMarket.shapes, options=SWITCHES)}, 2, "65,536 combinations"),
+    ],
+)
+def test_a_plug_ins_fault_is_named(monkeypatch, fault, code, told):
+    rulesets = Registry({FishMarket.id: type("Faulty", (FishMarket,), fault)})
+    for module in ("api.cli.arena", "infra.arena.running"):
+        monkeypatch.setattr(import_module(module), "installed", lambda: rulesets)
+    run = arena("-r", FishMarket.id, "--all-options")
+    assert run.exit_code == code
+    assert re.search(told, run.stderr)

@@ -9,12 +9,14 @@ from click.testing import CliRunner
 
 from api.cli import main
 from api.http.openapi.document import document
+from tests.library import fish_market
+from tests.library.fish_market import FishMarket
 from tests.support.plugin.prizes import Bid, BidOffer, BidPlaced, BidsOpened, Prizes, PrizeTurned, State
 from tests.support.rulesets import RULESETS
 from tests.support.server import environment
 from turnbook.declarations import GENERATED_SCHEMAS
 from turnbook.registry import Registry
-from turnbook.rules import Event, evolve, frozen
+from turnbook.rules import Advice, Bot, Command, Event, evolve, frozen, rank
 from turnbook.testing import CheckFailed, check
 
 
@@ -52,9 +54,30 @@ class Started(Event):
     tag = "game_started"
 
 
-def changing(method, change):
+@frozen
+class Stats:
+    rounds: int
+
+
+class Unfrozen(Event):
+    tag = "unfrozen"
+
+
+def changing(method, change, ruleset=Prizes):
     """Passes each result of the method through `change`."""
-    return {method: lambda self, *given: change(getattr(Prizes, method)(self, *given), *given)}
+    return {method: lambda self, *given: change(getattr(ruleset, method)(self, *given), *given)}
+
+
+def with_bot(think, name="Mine"):
+    return {"bots": Prizes.bots | {"mine": Bot(name, "", think)}}
+
+
+def without_advice(situation):
+    return situation.offers[0].example
+
+
+def overbidding(situation):
+    return Advice(Bid(99), "")
 
 
 def shapes(**changes):
@@ -98,9 +121,7 @@ FAULTS = {
     "has not ended after 50 plain moves": changing(
         "evolve", lambda after, state, event: state if isinstance(event, BidPlaced) else after
     ),
-    "fails its audit.*Draw all chance from `chance`": {
-        "setup": lambda *_: [PrizeTurned(1 + next(COUNTER) % 2)]
-    },
+    "fails its audit.*Draw all chance from `chance`": {"setup": lambda *_: [PrizeTurned(next(COUNTER))]},
     "must rank every seat": changing("outcome", lambda outcome, _: outcome and evolve(outcome, ranking=())),
     "raised ZeroDivisionError": {"narrate": lambda *_: 1 / 0},
     r"view.players\[\d\].bid tells a spectator something that the log keeps": OPEN_VIEW,
@@ -113,6 +134,94 @@ FAULTS = {
     "`imagine` gives seat 0 a game that does not fit.*view.prize": changing(
         "imagine", lambda state, *_: evolve(state, prize=99)
     ),
+    "Make Unfrozen, in `shapes.events`, a @frozen": shapes(events=(Unfrozen,)),
+    "Make Stats.rounds a table": shapes(stats=Stats),
+    "Make `tiebreaks` a tuple": {"tiebreaks": "coins, {} to {}"},
+    "each with {} for the two figures": {"tiebreaks": ("coins, {mine} to {yours}",)},
+    "and no lambda": with_bot(lambda situation: None),
+    "a name of 1 to 60": with_bot(overbidding, ""),
+    "The bot 'mine' must return Advice": with_bot(without_advice),
+    "The bot 'mine' gives seat 0 .*99": with_bot(overbidding),
+    "`moves` gives seat .*99": {"moves": lambda *_: [Bid(99)]},
+    "`setup` must return a list of events": changing("setup", lambda events, *_: events[0]),
+    "`decide` must return a list of events": changing("decide", lambda *_: None),
+    "`evolve` returns None for a PrizeTurned": changing("evolve", lambda *_: None),
+    "`offers` must return a tuple": changing("offers", lambda offers, *_: offers[0]),
+    "`offers` gives a Bid. Wrap": changing("offers", lambda offers, *_: [each.example for each in offers]),
+    "`waiting_on` must return": changing("waiting_on", lambda seats, _: seats * 2),
+    "`outcome` must return None, or the result of `rank`": changing("outcome", lambda ended, _: ended and {}),
+    "`rank` takes a dict": changing("outcome", lambda ended, _: ended and rank({0: 1, 1: 2})),
+    "each score and tiebreak as an int": changing(
+        "outcome", lambda ended, _: ended and rank({0: (0.5,), 1: (1,)})
+    ),
+    "`standings` must return": changing("standings", lambda scores, _: dict(enumerate(scores))),
+    "`progress` must return": {"progress": lambda *_: 0.5},
+    "`view` must return a State": {"view": lambda *_: {}},
+    "`describe` must return": {"describe": lambda *_: "One line."},
+    r"must accept or refuse any command.*IndexError.*test_checks.py, line": {
+        "decide": lambda self, state, seat, command, chance: (
+            Prizes().decide(state, seat, command, chance) if command.card else [][0]
+        )
+    },
+    'accepts seat ..s {"type": "bid", "card": 0}, which no offer allows': {
+        "decide": lambda self, state, seat, command, chance: (
+            Prizes().decide(state, seat, command, chance) if command.card else [BidPlaced(seat, 0)]
+        )
+    },
+}
+
+
+@frozen
+class DefaultBid(Command):
+    tag = "bid"
+    amount: int = 0
+
+
+@frozen
+class DefaultOffer(fish_market.BidOffer):
+    example: DefaultBid
+
+
+def offering(change):
+    """Offers something else than `decide` checks against."""
+    return {
+        "decide": lambda self, *given: FishMarket().decide(*given),
+        **changing("offers", lambda offers, *_: tuple(map(change, offers)), FishMarket),
+    }
+
+
+@frozen
+class SealedNothing(fish_market.Sealed):
+    tag = "sealed_nothing"
+
+
+def with_a_class_for_no_bid(events, state, seat, command, chance):
+    return events if command.amount else [SealedNothing(seat, 0), *events[1:]]
+
+
+ONLY_EXAMPLES = {"moves": lambda self, offers: [each.example for each in offers]}
+RANGE_FAULTS = {
+    r"view.players\[\d\].bid tells": OPEN_VIEW,
+    "Sealed.amount tells": OPEN_LOG | ONLY_EXAMPLES,
+    "Make `is_secret` return True": OPEN_COMMAND,
+    'The range of BidOffer gives seat 0 .*"amount": 10': offering(
+        lambda each: evolve(each, max=each.max + 1)
+    ),
+    '"amount": 9}, which no offer allows': offering(lambda each: evolve(each, max=each.max - 1)),
+    "An event's class is public": {
+        "shapes": evolve(FishMarket.shapes, events=(*FishMarket.shapes.events, SealedNothing)),
+        **changing("decide", with_a_class_for_no_bid, FishMarket),
+    },
+    "Remove the default": {
+        "shapes": evolve(FishMarket.shapes, commands=(DefaultBid,), offers=(DefaultOffer,)),
+        "decide": lambda self, state, seat, *_: FishMarket().decide(state, seat, fish_market.Bid(0), None),
+        **changing(
+            "offers",
+            lambda offers, *_: offers and (DefaultOffer(text="Bid", example=DefaultBid(), min=0, max=1),),
+            FishMarket,
+        ),
+    },
+    "`imagine` must fill in every secret": {"imagine": lambda self, view, *_: view},
 }
 
 
@@ -120,6 +229,27 @@ FAULTS = {
 def test_each_fault_is_named_with_its_cure(told):
     with pytest.raises(CheckFailed, match=told):
         check(type("Faulty", (Prizes,), FAULTS[told])(), has_secrets=True, most_moves=50)
+
+
+def test_a_secret_number_from_a_range_is_known_to_be_a_secret():
+    check(FishMarket(), seats=2, has_secrets=True)
+
+
+@pytest.mark.parametrize("told", RANGE_FAULTS)
+def test_faults_are_found_beyond_the_offers_examples(told):
+    with pytest.raises(CheckFailed, match=told):
+        check(type("Faulty", (FishMarket,), RANGE_FAULTS[told])())
+
+
+def test_opened_bids_that_are_not_marked_as_revealing_are_found(monkeypatch):
+    monkeypatch.setattr(fish_market.Opened, "reveals", False)
+    with pytest.raises(CheckFailed, match="Set `reveals = True` in Opened"):
+        check(FishMarket())
+
+
+def test_the_class_in_place_of_an_instance_is_named():
+    with pytest.raises(CheckFailed, match=r"Give an instance, Prizes\(\)"):
+        check(Prizes)
 
 
 def test_a_draw_that_is_not_marked_as_revealing_is_found(monkeypatch):

@@ -1,11 +1,15 @@
+import copy
 import json
+import pickle
 import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from tests.support.http import ME, path
+from tests.library.fish_market import FishMarket
+from tests.support.http import ME, OPEN, path
 from tests.support.records import problems
 from tests.support.rulesets import RULESETS
 from tests.support.server import ROOT, environment
@@ -117,10 +121,49 @@ def test_mistakes_are_refused_with_the_apis_codes():
         (Refusal, "unknown_bot", lambda: game.advice(seat, "nobody")),
         (Refusal, "unknown_version", lambda: Game.from_record(game.record(), at=2)),
         (Refusal, "invalid_record", lambda: Game.from_record(forged)),
+        (InvalidRequest, "invalid_request", lambda: Game.from_record("game.json")),
+        (InvalidRequest, "invalid_request", lambda: Game.from_record(game.record(), at="1")),
+        (InvalidRequest, "invalid_request", lambda: Game.new(FishMarket, 2)),
+        (InvalidRequest, "invalid_request", lambda: Game.new("solus-grid", 3, "usa")),
+        (InvalidRequest, "invalid_request", lambda: game.view(1.0)),
+        (InvalidRequest, "invalid_request", lambda: game.play(seat, {"type": "bid", "amount": object()})),
+        (Refusal, "unknown_ruleset", lambda: Game.new(type("Unnamed", (FishMarket,), {"name": None})(), 2)),
     ]:
         with pytest.raises(kind) as refused:
             mistake()
         assert refused.value.code == code
+
+
+def test_tuples_and_numpys_seats_are_taken_and_the_record_is_plain_json():
+    regions = Game.new("solus-grid", 3, seed="seed").record()["entries"][0]["events"][2]["regions"]
+    game = Game.new("solus-grid", np.int64(3), {"regions": tuple(regions)}, "seed")
+    seat = np.int64(game.waiting_on[0])
+    assert problems(game.play(seat, game.advice(seat)["command"]).record()) == []
+
+
+def test_a_long_game_can_be_pickled_and_copied():
+    game = played(Game.new(FishMarket(), 2, {"rounds": 400}, "seed"), 799)
+    for other in (pickle.loads(pickle.dumps(game)), copy.deepcopy(game)):
+        assert played(other, 1).outcome == played(game, 1).outcome is not None
+
+
+def test_an_offers_range_gives_the_moves_the_random_bots_choice_and_the_refusal():
+    game = Game.new(FishMarket(), 2, seed="seed")
+    assert [move["amount"] for move in game.moves(0)] == list(range(10))
+    assert game.advice(0)["command"] != game.advice(1)["command"]
+    with pytest.raises(Refusal, match=r"You can: Bid \(0 to 9\)"):
+        game.play(0, {"type": "bid", "amount": 10})
+
+
+def test_a_record_cannot_be_opened_before_its_start(ana, ben):
+    online = ana.create(ME, OPEN, seed="seed")
+    ben.post(path(online, "join"))
+    ana.post(path(online, "resign"))
+    ben.post(path(online, "claim"))
+    record = ana.get(path(online, "record"))
+    assert Game.from_record(record, at=2).waiting_on
+    with pytest.raises(WrongMoment, match="had not started"):
+        Game.from_record(record, at=1)
 
 
 def test_chances_are_the_servers(ana):

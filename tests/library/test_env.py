@@ -1,3 +1,4 @@
+import copy
 import json
 import random
 import re
@@ -5,6 +6,7 @@ import re
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from gymnasium.spaces import Space
 from pettingzoo.test import api_test, seed_test
 
 from api.cli import main
@@ -27,6 +29,14 @@ ENVIRONMENTS = [("solus-grid", 2, {}), ("power-grid", 4, SECRETIVE), ("solus-los
 pytestmark = pytest.mark.filterwarnings(
     "ignore:Observation (is not a NumPy array|space for each agent probably)"
 )
+
+
+@pytest.fixture(autouse=True)
+def seeded_samples(monkeypatch):
+    """PettingZoo's tests and the manual's example sample from spaces that nobody has seeded."""
+    seed = Space.seed
+    monkeypatch.setattr(Space, "seed", lambda space, given=None: seed(space, given or 0))
+    random.seed(0)
 
 
 def play_out(env, seed):
@@ -126,11 +136,22 @@ def test_a_seed_deals_the_librarys_game_and_later_resets_deal_others():
     assert env.game.record() != first
 
 
-def test_a_plug_in_can_have_one(monkeypatch):
-    monkeypatch.setattr("turnbook.env.installed", lambda: Registry({"prizes": Prizes}))
-    env = make("prizes", 3)
+def test_a_plug_in_can_have_one():
+    env = make(Prizes(), 3)
     assert sum(play_out(env, 0).values()) == 0
     assert env.game.version == 1 + 3 * 5
+
+
+def test_a_copy_far_into_a_game_is_played_on_alone():
+    env = make("solus-grid", 3)
+    env.reset(seed=0)
+    step = lambda each: each.step(np.flatnonzero(each.last()[0]["action_mask"])[0])  # noqa: E731
+    while env.game.version < 150:
+        step(env)
+    other = copy.deepcopy(env)
+    while other.game.version == 150:
+        step(other)
+    assert (env.game.version, other.game.version) == (150, 151)
 
 
 def test_mistakes_are_refused_and_change_nothing():
@@ -164,6 +185,24 @@ def test_rows_hold_what_each_seat_saw_and_leave_out_what_was_undone():
         assert row["outcome"]["seat"] == row["seat"]
         game = game.play(row["seat"], row["command"])
     assert game.over
+
+
+def test_rows_tell_apart_two_games_from_one_seed():
+    game = Game.new("solus-grid", 2, seed="same")
+    game = game.play(seat := game.waiting_on[0], game.moves(seat)[0])
+    ((one,), (other,)) = (rows(game.resign(seat).claim(1 - seat).record()) for seat in (0, 1))
+    assert one["hash"] != other["hash"]
+
+
+def test_a_plug_in_that_raises_costs_only_its_own_games_rows(tmp_path, monkeypatch):
+    faulty = type("Faulty", (Prizes,), {"view": lambda *_: 1 / 0})
+    monkeypatch.setattr("turnbook.training.installed", lambda: Registry({"prizes": faulty}))
+    game = Game.new(Prizes(), 2, seed="seed").play(0, {"type": "bid", "card": 1})
+    (tmp_path / "a.json").write_text(json.dumps(game.resign(0).claim(1).record()))
+    (tmp_path / "b.json").write_text(json.dumps(Game.new(Prizes(), 2, seed="seed").record()))
+    told = CliRunner().invoke(main, ["rows", str(tmp_path)], catch_exceptions=False).stderr
+    assert "a.json: Its rules raise ZeroDivisionError" in told
+    assert "b.json: Only a finished game" in told
 
 
 def test_the_command_writes_a_folders_rows_and_names_what_it_leaves_out(tmp_path):

@@ -42,6 +42,10 @@ class Position:
         self.key = key
         self._written = written
 
+    def __deepcopy__(self, _: object) -> "Position":
+        # It is immutable, and a real copy would recurse once for each move.
+        return self
+
     @staticmethod
     def create(ruleset: AnyRuleset, created: GameCreated, time: datetime = START) -> "Position":
         first = log.create(ruleset, Action(time, None, "player", Create()), created)

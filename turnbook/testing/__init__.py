@@ -5,7 +5,7 @@ from typing import Any
 
 from domain.ruleset import AnyRuleset
 from turnbook.declarations import faults_in
-from turnbook.testing import secrets, steps
+from turnbook.testing import imagined, secrets, steps
 from turnbook.testing.playing import CheckFailed, Trial
 
 __all__ = ["CheckFailed", "check"]
@@ -14,7 +14,7 @@ __all__ = ["CheckFailed", "check"]
 def check(
     ruleset: AnyRuleset,
     *,
-    seats: Iterable[int] | None = None,
+    seats: int | Iterable[int] | None = None,
     options: Mapping[str, Any] | None = None,
     games: int = 5,
     has_secrets: bool = False,
@@ -27,7 +27,8 @@ def check(
     __tracebackhide__ = True
     if faults := faults_in(ruleset):
         raise CheckFailed("\n".join(faults))
-    counts = sorted({ruleset.min_seats, ruleset.max_seats} if seats is None else seats)
+    asked = [seats] if isinstance(seats, int) else seats
+    counts = sorted({ruleset.min_seats, ruleset.max_seats} if asked is None else asked)
     if games < 1 or not counts:
         raise ValueError("Give at least one game and one number of seats.")
     hidden = 0
@@ -37,8 +38,9 @@ def check(
             trial.play(steps.check_step)
             steps.check_game(trial)
             hidden += secrets.check_secrets(trial)
+            imagined.check_imagine(trial)
     if has_secrets and not hidden:
         raise CheckFailed(
             "This game hides nothing from anyone. Leave its secrets out in both `view` and `redact`, "
-            "unless `viewer.knows(seat)`."
+            "unless `viewer.knows(seat)`. For a secret move, also make `is_secret` return True."
         )

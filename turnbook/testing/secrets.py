@@ -5,7 +5,7 @@ A viewer who cannot tell the two apart in one place must not be able to in the o
 """
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, Final
 
 from domain.chance import Chance
@@ -13,11 +13,13 @@ from domain.evolving import frozen
 from domain.ruleset import Command, Event, Refusal, Viewer
 from domain.table.table import Table
 from turnbook.codec import dump
+from turnbook.testing.moves import other_moves
 from turnbook.testing.playing import Trial, difference
 from turnbook.testing.steps import REVEALED, own_events, viewers
 
-_MOST_STARTS: Final = 25
+_RANDOM_STARTS: Final = 20
 _TWINS_OF_A_KIND: Final = 4
+_MOST_MOVES: Final = 12
 _FOLLOWED_MOVES: Final = 12
 
 
@@ -43,7 +45,10 @@ class _Nudged(Chance):
 
 def check_secrets(trial: Trial) -> int:
     """Gives how often a viewer was rightly unable to tell a twin from the game."""
-    later = trial.chance.shuffled("starts", range(1, len(trial.line)))[:_MOST_STARTS]
+    shuffled = trial.chance.shuffled("starts", range(1, len(trial.line)))
+    # Every class of event has a start too, so that a rare secret in a long game is not missed.
+    by_class = {type(event): start for start in shuffled for event in own_events(trial.line[start])}
+    later = {*shuffled[:_RANDOM_STARTS], *by_class.values()}
     with trial.running("Playing a twin of the game, with one draw or move changed,"):
         return sum(
             _follow(trial, start, twin) for start in (0, *sorted(later)) for twin in _twins(trial, start)
@@ -67,9 +72,20 @@ def _twins(trial: Trial, start: int) -> Iterator[_Step]:
     for draw in draws[: _TWINS_OF_A_KIND * (1 if table else 3)]:
         yield step(played, _Nudged(table, setup.chance_seed, draw))
     if table and entry.seat is not None:
-        others = [move for move in ruleset.moves_in(state, entry.seat) if move != played]
-        for move in trial.chance.shuffled("moves", others)[:_TWINS_OF_A_KIND]:
-            yield step(move, _Nudged(table, setup.chance_seed, 0))
+        others = trial.chance.shuffled("moves", other_moves(trial, table, entry.seat, entry.command))
+        # The closer a move is to the one played, the likelier that it differs only in its secret.
+        others.sort(key=partial(_distance, entry.command))
+        twins = [step(move, _Nudged(table, setup.chance_seed, 0)) for move in others[:_MOST_MOVES]]
+        # A secret can leak in an event's fields or in its class, so take twins with the same classes and with others.
+        classes = list(map(type, own_events(position)))
+        for alike in (True, False):
+            chosen = [each for each in twins if alike == (list(map(type, each.events)) == classes)]
+            yield from chosen[:_TWINS_OF_A_KIND]
+
+
+def _distance(one: Command, other: Command) -> int:
+    first, second = dump(one), dump(other)
+    return sum(first.get(name) != second.get(name) for name in first | second)
 
 
 def _follow(trial: Trial, start: int, twin: _Step) -> int:
@@ -89,8 +105,17 @@ def _follow(trial: Trial, start: int, twin: _Step) -> int:
         real = _Step(entry.command if index else None, own_events(position), table.state)
         # An event that reveals may give an earlier secret away. A draw's own event has no such excuse.
         drawn_now = index == start and twin.command == real.command
-        may_tell = not drawn_now and any(event.reveals for event in (*real.events, *twin.events))
-        blind = [viewer for viewer in blind if _is_blind(trial, viewer, index, real, twin, may_tell)]
+        reveals = any(event.reveals for event in (*real.events, *twin.events))
+        mover, was_blind = Viewer(entry.seat), blind
+        blind = [
+            each for each in blind if _is_blind(trial, each, index, real, twin, reveals and not drawn_now)
+        ]
+        if index > start and not reveals and mover in was_blind and mover not in blind:
+            trial.fail(
+                f"This move shows seat {entry.seat} a secret, and a free undo would let it move again knowing that. "
+                f"Set `reveals = True` in {type(real.events[-1]).__name__}, or in whichever event holds the secret.",
+                index + 1,
+            )
         hidden += len(blind)
         if not blind:
             break
@@ -112,11 +137,11 @@ def _is_blind(trial: Trial, viewer: Viewer, index: int, real: _Step, twin: _Step
     if in_log and not in_view and not may_tell:
         everyone = (*viewers(trial.seats), REVEALED)
         if any(ruleset.view(real.state, each) != ruleset.view(twin.state, each) for each in everyone):
-            mend = (
-                "Make `is_secret` return True for this command."
-                if in_log.startswith(".command")
-                else "Set that field to None in `redact`, or, if it is public, show it in `view`."
-            )
+            mend = "Set that field to None in `redact`, or, if it is public, show it in `view`."
+            if in_log.startswith(".command"):
+                mend = "Make `is_secret` return True for this command."
+            elif list(map(type, real.events)) != list(map(type, twin.events)):
+                mend = "An event's class is public, so give each secret choice the same events."
             trial.fail(
                 f"A secret leaks: the log's {in_log[1:]} tells {who} something that `view` keeps from them. {mend}",
                 index + 1,

@@ -7,7 +7,7 @@ from typing import Final
 import click
 
 from api.http.openapi.names import pascal
-from turnbook.declarations import ID
+from turnbook.declarations import ID, ID_RULE
 from turnbook.registry import installed, is_plug_in
 
 _FILES: Final = {
@@ -26,8 +26,7 @@ def new_game(name: str) -> None:
     NAME is the ruleset's id, such as sky-traders, and the new folder's name.
     """
     if not ID.fullmatch(name):
-        detail = "Give up to 40 lower-case letters, digits and single hyphens, beginning with a letter."
-        raise click.BadParameter(detail, param_hint="NAME")
+        raise click.BadParameter(f"Give {ID_RULE}", param_hint="NAME")
     if name in installed() and not is_plug_in(installed()[name]):
         raise click.BadParameter(f"{name} is one of Turnbook's own games.", param_hint="NAME")
     words = {
