@@ -58,9 +58,13 @@ def lobby_columns(row: LobbyRow) -> dict[str, Any]:
 def read_row(body: bytes, rulesets: Registry | None) -> LobbyRow:
     """Without its ruleset, a row's options stay JSON, and everything else is read as usual."""
     raw = decode(body)
-    row: LobbyRow = reload(
-        raw, LobbyRow, None if rulesets is None else rulesets.get(raw["summary"]["ruleset"])
-    )
+    try:
+        row: LobbyRow = reload(
+            raw, LobbyRow, None if rulesets is None else rulesets.get(raw["summary"]["ruleset"])
+        )
+    except Exception:
+        # A plug-in has changed its options since. That must not fail a whole list.
+        row = reload(raw, LobbyRow)
     return up_to_date(row)
 
 

@@ -12,6 +12,7 @@ from domain.table.table import Table
 from projections.game import GameSummary
 from projections.history import GameHistory, GameStep, Step
 from projections.lobby import LobbyRow, lobby_row
+from services.games.plug_in_rows import checked_row
 from services.log.open_log import OpenLog
 from services.log.outbox import Work
 from services.log.repository import LogParts, LogRepository
@@ -20,6 +21,7 @@ from services.sharing.queue import FairQueue
 from services.times import now
 from turnbook.log.chain import link
 from turnbook.log.kinds import GAME
+from turnbook.registry import is_plug_in
 
 
 class OpenGame(OpenLog[Table, Entry]):
@@ -47,7 +49,8 @@ class OpenGame(OpenLog[Table, Entry]):
         return self.history.table
 
     def row_at(self, step: GameStep) -> LobbyRow:
-        return lobby_row(step, self.commitment, self.metadata.sealed, self.history.people())
+        row = checked_row if is_plug_in(step.state.ruleset) else lobby_row
+        return row(step, self.commitment, self.metadata.sealed, self.history.people())
 
 
 @frozen

@@ -15,6 +15,6 @@ async def with_delay(games: GameRepository, listed: Listed) -> Listed | None:
     try:
         opened = await games.open(game.id, fresh=False)
         copy = delayed(await games.open(game.id) if opened.history.version < game.version else opened)
+        return evolve(listed, row=copy.row_at(copy.history.last))
     except (NotFound, Unreadable):
         return None
-    return evolve(listed, row=copy.row_at(copy.history.last))

@@ -5,8 +5,10 @@ from contextlib import aclosing
 from functools import partial
 from typing import Literal
 
+import structlog
+
 from domain.evolving import evolve, frozen
-from domain.ruleset import Rulesets
+from domain.ruleset import Refusal, Rulesets
 from domain.shapes import RulesetId
 from domain.table.entry import Id
 from domain.table.table import Status, Tag
@@ -14,7 +16,7 @@ from projections import exports, stats
 from projections.csv_text import csv_lines
 from projections.exports import Columns, Row
 from projections.game import GameSummary
-from services.errors import NotFound
+from services.errors import NotFound, Unreadable
 from services.games.repository import GameRepository
 from services.lobby.lobby import ExportQuery, Lobby, finished_filter
 from services.lobby.store import LobbyFilter
@@ -24,7 +26,9 @@ from services.sharing.answers import HeavyAnswers
 from services.sharing.encoded import Encoded, as_encoded
 from services.sharing.slices import Slices
 from turnbook.codec import dump, encode
+from turnbook.registry import is_plug_in
 
+log = structlog.get_logger()
 ExportFormat = Literal["csv", "ndjson"]
 
 
@@ -81,8 +85,16 @@ class Exports:
             return
         async with aclosing(self._lobby.every(only)) as games:
             async for game in games:
-                piece = await self._answers.build(partial(self._piece, name, columns, game, as_csv))
-                yield b"".join(piece.chunks)
+                try:
+                    piece = await self._answers.build(partial(self._piece, name, columns, game, as_csv))
+                except Exception as error:
+                    # A plug-in's fault must not cut off the rows of every older game.
+                    passing = isinstance(error, Refusal) and not isinstance(error, Unreadable)
+                    if passing or not is_plug_in(self._rulesets[game.ruleset]):
+                        raise
+                    log.exception("plug_in_failed", ruleset=game.ruleset, game=game.id)
+                else:
+                    yield b"".join(piece.chunks)
 
     async def _piece(self, name: str, columns: Columns, game: GameSummary, as_csv: bool) -> Encoded:
         names = list(columns)

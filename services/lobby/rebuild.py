@@ -17,11 +17,11 @@ async def rebuild(
     while ids := await games.store.ids(last, 500):
         for last in ids:
             try:
-                game = await games.open(last)
+                row = row_now(await games.open(last), games.idle)
             except Unreadable as unreadable:
                 yield last, unreadable
             else:
-                await lobby.rewrite(row_now(game, games.idle))
+                await lobby.rewrite(row)
                 yield last, None
     await lobby.remove_strays()
     await ratings.rebuild()

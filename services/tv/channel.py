@@ -40,10 +40,15 @@ class Channel:
         self.changed = Signal()
         self._version = 0
         self._look_again_at = 0.0
+        # Games that cannot be shown, as when a plug-in's rules raise. They must not keep the TV off the air.
+        self._broken: set[str] = set()
         self._task = asyncio.create_task(forever(self._check, _CHECK_SECONDS), context=contextvars.Context())
 
     def close(self) -> None:
         self._task.cancel()
+
+    def pass_over(self, game: OpenGame) -> None:
+        self._broken.add(game.id)
 
     async def _check(self) -> None:
         game = await self._watchable(self.game.id) if self.game else None
@@ -59,8 +64,10 @@ class Channel:
 
     async def _best(self) -> OpenGame | None:
         ranked = await by_interest(self._lobby, self._games, self._only, now(), self._slices)
-        for _, listed in ranked[:_MOST_TRIED]:
-            if (game := await self._watchable(listed.row.summary.id)) and not game.table.over:
+        ids = [listed.row.summary.id for _, listed in ranked]
+        self._broken &= {*ids}
+        for id in [id for id in ids if id not in self._broken][:_MOST_TRIED]:
+            if (game := await self._watchable(id)) and not game.table.over:
                 return game
         return None
 
@@ -68,12 +75,14 @@ class Channel:
         try:
             game = await self._games.open(id)
         except (NotFound, Unreadable):
+            self._broken.add(id)
             return None
-        return game if may_see(game, Visitor()) and _has_a_view(game) else None
+        if not _has_a_view(game):
+            self._broken.add(id)
+        return game if id not in self._broken and may_see(game, Visitor()) else None
 
 
 def _has_a_view(game: OpenGame) -> bool:
-    """A plug-in whose rules raise must not take the TV off the air."""
     try:
         encode(state_of(game.table, delayed(game).table, ANYONE))
     except Exception:

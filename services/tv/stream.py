@@ -5,6 +5,8 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager, suppress
 from time import monotonic
 
+import structlog
+
 from domain.ruleset import Refusal, Rulesets
 from projections.audience import ANYONE
 from projections.game import LobbyGame
@@ -21,6 +23,9 @@ from services.streaming.fanout import Detail
 from services.streaming.log_stream import LogStreams
 from services.tv.channel import Channel
 from turnbook.codec import encode
+from turnbook.registry import is_plug_in
+
+log = structlog.get_logger()
 
 
 class Tv:
@@ -61,12 +66,19 @@ class Tv:
                         return
                 game = channel.game
                 assert game is not None
-                with suppress(Refusal):
+                try:
                     async with aclosing(self._showing(delayed(game), spectator, detail)) as batches:
                         async for batch in batches:
                             if channel.game is not game:
                                 break
                             yield batch
+                except Refusal:
+                    pass
+                except Exception:
+                    if not is_plug_in(game.table.ruleset):
+                        raise
+                    log.exception("plug_in_failed", ruleset=game.table.ruleset.id, game=game.id)
+                    channel.pass_over(game)
                 if game.table.over:
                     ended = game
                 elif channel.game is game:

@@ -1,12 +1,21 @@
 """A ruleset from another package is served like ours. Once it is gone, only its own games suffer."""
 
+import json
+
 import pytest
+from attrs import evolve, field, make_class
 from openapi_spec_validator import validate
 
+from infra.postgres.lobby import read_row
+from projections.lobby import lobby_row
 from tests.support.http import ME, OPEN, Person, path, refusal, table_of
 from tests.support.operating import query, run
+from tests.support.plugin.prizes import Prizes
 from tests.support.records import problems
 from tests.support.server import Server, until
+from turnbook.codec import encode
+from turnbook.log.position import Position
+from turnbook.registry import Registry
 
 RANDOM = {"kind": "bot", "bot": "random"}
 
@@ -24,7 +33,6 @@ def with_nim(stores):
             "finished": finished,
             "running": ana.create(ME, ME, ruleset="nim"),
             "private": ana.create(ME, OPEN, ruleset="nim", visibility="private"),
-            "bots_turn": ana.create(RANDOM, ME, ruleset="nim", pace_ms=60_000),
             "grid": table_of(ana, ben, seed="dynamo"),
             "entries": ana.entries(finished),
             "audit": ana.get(path(finished, "audit")),
@@ -36,6 +44,8 @@ def with_nim(stores):
             "rules": ana.http.get("/v1/rulesets/nim/rules").text,
             "openapi": ana.get("/openapi.json"),
             "log": server.log,
+            # Last, so that the server stops before the bot's move is due.
+            "bots_turn": ana.create(RANDOM, ME, ruleset="nim", pace_ms=60_000),
         }
 
 
@@ -125,7 +135,44 @@ def test_rules_that_raise_fail_only_their_own_requests(running):
     with ana.stream("/v1/players/me/stream") as frames:
         assert next(data for _, _, data in frames if data.get("game") == sound["id"])
     with ana.stream("/v1/tv/stream") as frames:
-        assert next(data for event, _, data in frames if event == "game")["ruleset"] != "raising"
+        assert next(data for event, _, data in frames if event == "game")["id"] != game["id"]
+
+
+@pytest.mark.parametrize(("stones", "told"), [(20, "`standings` must return"), (30, "ZeroDivisionError")])
+def test_a_move_whose_lobby_row_would_be_wrong_is_not_stored(running, stones, told):
+    ana = Person.sign_up(running, "Ana")
+    game = ana.create(ME, ME, ruleset="raising", options={"stones": stones})
+    refused = ana.send(path(game, "commands"), command={"type": "take", "stones": 1}, seat=0)
+    assert refusal(refused) == (503, "unavailable")
+    assert told in refused.json()["detail"]
+    assert [each["version"] for each in ana.get("/v1/games", sort="interest", player="me")["items"]] == [1]
+    ana.post(path(game, "abandon"))
+
+
+def test_an_export_passes_over_a_game_whose_rules_raise(running):
+    ana = Person.sign_up(running, "Ana")
+    sound, _ = (ana.move(ana.create(ME, ME, ruleset=id, options={"stones": 1})) for id in ("nim", "raising"))
+    lines = ana.http.get("/v1/exports/events", params={"player": "me"}).text.splitlines()
+    assert [json.loads(line)["game"] for line in lines] == [sound["id"]]
+
+
+def test_the_tv_passes_over_a_game_that_fails_once_it_is_on(running):
+    ana = Person.sign_up(running, "Ana")
+    faulty = ana.create(ME, ME, ruleset="raising", options={"stones": 40})
+    with ana.stream("/v1/tv/stream", ruleset="raising") as frames:
+        assert next(data for event, _, data in frames if event == "featured")["id"] == faulty["id"]
+        sound = ana.create(ME, ME, ruleset="raising", options={"stones": 50})
+        assert next(data for event, _, data in frames if event == "featured" and data["id"] == sound["id"])
+    for game in (faulty, sound):
+        ana.post(path(game, "abandon"))
+
+
+def test_a_lobby_row_is_read_although_its_plug_in_has_changed_its_options():
+    first = Position.seeded(Prizes(), Prizes.shapes.options(), [None, None], "seed")
+    options = make_class("Options", {"suits": field(type=int)})
+    changed = type("Changed", (Prizes,), {"shapes": evolve(Prizes.shapes, options=options)})
+    row = read_row(encode(lobby_row(first.step(), "")), Registry({"prizes": changed}))
+    assert row.summary.options == {"cards": 5}
 
 
 def test_without_its_ruleset_a_game_is_unavailable_and_says_why(with_nim, without):
@@ -157,7 +204,7 @@ def test_its_due_work_backs_off_and_shows_in_the_metrics(with_nim, without):
 
 def test_doctor_fails_and_a_rebuild_names_the_games_and_does_the_rest(with_nim, without):
     url = with_nim["settings"]["database_url"]
-    until(lambda: query(url, "SELECT 1 FROM outbox WHERE attempts > 0"))
+    until(lambda: query(url, "SELECT 1 FROM outbox WHERE attempts > 0 AND topic = 'bots'"))
     doctor = run("doctor", **with_nim["settings"])
     assert doctor.exit_code == 1
     assert "the ruleset nim is not installed" in doctor.stdout

@@ -129,6 +129,26 @@ def test_a_table_that_fails_to_load_gives_way_to_the_plain_one(with_plug_ins, vi
     expect(player.page.get_by_role("log")).to_contain_text("bids 3")
 
 
+def test_the_plain_setup_reads_a_default_of_any_type(with_plug_ins, visit):
+    def with_more_options(route):
+        ruleset = route.fetch().json()
+        ruleset["options"]["properties"] |= {
+            "motto": {"anyOf": [{"type": "string"}, {"type": "null"}], "description": "Default: `go on`."},
+            "heaps": {
+                "type": "integer",
+                "minimum": 1,
+                "maximum": 9,
+                "description": "Default: a few. Default: `3`.",
+            },
+        }
+        route.fulfill(json=ruleset)
+
+    player = visit("health", at=with_plug_ins)
+    player.page.route("**/v1/rulesets/nim", with_more_options)
+    player.expect_error("404")  # /health has no icon
+    expect(player.go("#/new/nim").page.get_by_role("spinbutton", name="Heaps")).to_have_value("3")
+
+
 def test_only_a_tables_own_files_are_served(with_plug_ins):
     anyone = Person(with_plug_ins)
     assert anyone.get("/web/plug-ins.json") == ["prizes"]

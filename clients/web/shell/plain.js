@@ -85,8 +85,9 @@ export const plainTable = () => ({
 
 /** A request's schema states a default only in its description. @param {{ type?: string, description?: string }} field */
 function defaultOf({ type, description = "" }) {
-  const text = /Default: `?(.*?)`?\.$/.exec(description)?.[1];
-  return text === undefined || type === "string" ? text : JSON.parse(text);
+  const [, quoted, truth] = /Default: (?:`([^`]*)`|(true|false))\.$/.exec(description) ?? [];
+  if (type === "boolean") return truth === "true";
+  return type === "integer" && quoted ? Number(quoted) : quoted;
 }
 
 /** A form for the options whose schema is a boolean, an enum or an integer. @param {Pick<SetupContext, "ruleset" | "keep">} given @returns {Setup} */

@@ -3,6 +3,8 @@
 from attrs import evolve, frozen
 from nim import Nim
 
+from turnbook.rules import WithChances
+
 
 @frozen
 class Weighed:
@@ -24,14 +26,26 @@ class Lobby(Nim):
     id = "lobby"
 
 
-class Raising(Nim):
+class Raising(Nim, WithChances):
+    """The number of stones chooses the fault."""
+
     id = "raising"
+    analyst = "random"
 
     def decide(self, state, seat, command, chance):
         return 1 / 0 if command.stones == 2 else super().decide(state, seat, command, chance)
 
     def view(self, state, viewer):
-        return state if state.stones > 5 else 1 / 0
+        return 1 / 0 if state.stones == 5 else state
+
+    def standings(self, state):
+        return (None, 0) if state.stones == 19 else 1 / 0 if state.stones == 29 else None
+
+    def chances(self, view, content):
+        return 1 / 0 if view.stones == 40 else (500, 500)
+
+    def stats(self, steps, content):
+        return 1 / 0
 
 
 def leaving():
