@@ -20,6 +20,9 @@ _SWAPS: Final = 20_000
 _SWAPS_PER_ENTRANT: Final = 300
 # Where no swap helps, a random one gets the search out of a dead end. The odds against are this, for each table.
 _SHAKE_ODDS: Final = 4
+# The table sizes that `square` handles: the primes, and 4 by the multiplication table of the field with four elements.
+_SQUARE_SIZES: Final = (3, 4, 5, 7, 11)
+_TIMES_IN_FOUR: Final = ((0, 0, 0, 0), (0, 1, 2, 3), (0, 2, 3, 1), (0, 3, 1, 2))
 
 
 @frozen
@@ -61,6 +64,30 @@ def circle(draw: Sequence[int], active: Sequence[int], earlier: Sequence[Seating
     tables = [[each for each in table if each is not None] for table in present]
     byes = tuple(table[0] for table in tables if len(table) == 1)
     return Seating(_in_seats([table for table in tables if len(table) == 2], earlier), byes)
+
+
+def fits_square(entrants: int, sizes: Sequence[int]) -> bool:
+    """Whether all the entrants are seated, and fill n tables of n but for one seat at most."""
+    side = len(sizes)
+    return side in _SQUARE_SIZES and sizes[0] == side and side * side - 1 <= entrants == sum(sizes)
+
+
+def square(draw: Sequence[int], side: int, earlier: Sequence[Seating]) -> Seating:
+    """The next round of a round robin at n tables of n, in which everyone meets everyone once in n + 1 rounds.
+
+    The entrants stand in a square, and each round's tables are its lines of one slope (an affine plane).
+    """
+    slope, tables = len(earlier) % (side + 1), [list[int]() for _ in range(side)]
+    for place, entrant in enumerate(draw):
+        row, column = divmod(place, side)
+        if slope == side:
+            line = row
+        elif side == 4:
+            line = column ^ _TIMES_IN_FOUR[slope][row]
+        else:
+            line = (column + slope * row) % side
+        tables[line].append(entrant)
+    return Seating(_in_seats(sorted(tables, key=len, reverse=True), earlier), ())
 
 
 def meetings(entrants: Sequence[int], earlier: Sequence[Seating]) -> Counter[tuple[int, int]]:

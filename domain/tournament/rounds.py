@@ -1,6 +1,6 @@
 """How many rounds a tournament has, how the next is paired, and the games that it is played in."""
 
-from math import ceil, log2
+from math import ceil, comb, log2
 
 from domain.chance import Chance
 from domain.table.founding import GameCreated, chance_seed_of
@@ -25,11 +25,13 @@ def rounds_to_plan(tournament: Tournament) -> int | None:
 
 def games_expected(tournament: Tournament) -> int:
     """How many games it will have had at its end, if nobody else comes or goes. An estimate on the high side."""
-    count, seats = len(tournament.active), tournament.table_seats
+    count, played = len(tournament.active), sum(len(round.tables) for round in tournament.rounds)
+    if not (sizes := pairing.table_sizes(count, tournament.fewest_seats, tournament.table_seats)):
+        return played
     rounds = rounds_to_plan(tournament) if tournament.status == "waiting" else tournament.planned_rounds
-    to_come = max(0, (rounds or ceil(1.5 * (count - 1) / (seats - 1))) - len(tournament.rounds))
-    each_round = len(pairing.table_sizes(count, tournament.fewest_seats, seats))
-    return sum(len(round.tables) for round in tournament.rounds) + to_come * each_round
+    # Until everyone has met, allowing half as many rounds again for the pairs who meet twice.
+    rounds = rounds or ceil(1.5 * comb(count, 2) / sum(comb(size, 2) for size in sizes))
+    return played + max(0, rounds - len(tournament.rounds)) * len(sizes)
 
 
 def has_next_round(tournament: Tournament) -> bool:
@@ -50,6 +52,8 @@ def next_round(tournament: Tournament) -> TournamentRoundPaired:
         seating = pairing.pair(sorted(active, key=lambda each: -points[each]), sizes, earlier, chance)
     elif tournament.table_seats == 2:
         seating = pairing.circle(tournament.draw, active, earlier)
+    elif pairing.fits_square(len(tournament.draw), sizes):
+        seating = pairing.square(tournament.draw, len(sizes), earlier)
     else:
         seating = pairing.pair(chance.shuffled("order", active), sizes, earlier, chance)
     tables = (

@@ -59,10 +59,8 @@ def _ranked(games: Sequence[tuple[Pairing, TournamentGameEnded]], solo: bool) ->
         for placing in (ended.outcome.ranking if ended.outcome else ())
     }
     scoreless = {entrant for _, ended in games for entrant in (*ended.absent, *ended.forfeited)}
-    keys = {
-        entrant: _solo_order(placing, entrant in scoreless) if solo else (placing.place,)
-        for entrant, placing in placings.items()
-    }
+    order_of = _solo_order if solo else _table_order
+    keys = {entrant: order_of(placing, entrant in scoreless) for entrant, placing in placings.items()}
     order, sharing = sorted(keys.values()), Counter(keys.values())
     scores = {entrant: Scored(None, 0, 0) for table, _ in games for entrant in table.entrants}
     for entrant, key in keys.items():
@@ -70,6 +68,11 @@ def _ranked(games: Sequence[tuple[Pairing, TournamentGameEnded]], solo: bool) ->
         points = 0 if entrant in scoreless else points_for(place, sharing[key], len(order))
         scores[entrant] = Scored(place, placings[entrant].score, points)
     return scores
+
+
+def _table_order(placing: Placing, scoreless: bool) -> tuple[int, ...]:
+    """An entrant who scores nothing may not have resigned, as a bot cannot. Nobody who played on is behind them."""
+    return scoreless or placing.resigned, placing.place
 
 
 def _solo_order(placing: Placing, scoreless: bool) -> tuple[int, ...]:

@@ -8,7 +8,8 @@ from itertools import combinations, combinations_with_replacement
 import pytest
 
 from domain.chance import Chance
-from domain.tournament.pairing import Seating, circle, meetings, pair, table_sizes
+from domain.tournament.events import WithdrawEntrant
+from domain.tournament.pairing import Seating, circle, meetings, pair, square, table_sizes
 from tests.support.tournaments import OfflineTournament
 
 FIELDS = range(2, 201)
@@ -59,6 +60,11 @@ def test_a_swiss_seats_everyone_once_and_repeats_nobody_in_a_field_with_room():
             assert count < seats * (seats + 1) or not repeats(tables, played[:-1]), (count, seats)
 
 
+def test_33_entrants_at_tables_of_four_meet_nobody_twice_in_five_rounds():
+    *_, (_, played) = swiss(33, 4, 5)
+    assert max(meetings(range(33), played).values()) == 1
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("seats", range(2, 7))
 def test_five_swiss_rounds_of_every_field_at_every_table_size(seats):
@@ -104,7 +110,7 @@ def test_in_a_round_robin_for_two_each_pair_meets_once_and_the_seats_are_shared_
         assert all(abs(2 * first[each] - (count - 1)) <= 4 for each in range(count)), count
 
 
-@pytest.mark.parametrize(("count", "seats", "rounds"), [(3, 4, 1), (9, 3, 4), (7, 3, 5), (16, 4, 6)])
+@pytest.mark.parametrize(("count", "seats", "rounds"), [(3, 4, 1), (7, 3, 5), (12, 4, 6)])
 def test_a_round_robin_at_larger_tables_ends_when_everyone_has_met(count, seats, rounds):
     tournament = OfflineTournament(count, "round_robin", seats).start()
     while not tournament.state.over:
@@ -113,6 +119,26 @@ def test_a_round_robin_at_larger_tables_ends_when_everyone_has_met(count, seats,
     everyone = set(combinations(range(count), 2))
     assert set(meetings(range(count), played[:-1])) < everyone == set(meetings(range(count), played))
     assert len(played) <= rounds
+
+
+@pytest.mark.parametrize("side", [3, 4, 5, 7])
+def test_at_n_tables_of_n_each_pair_meets_exactly_once(side):
+    for count in (side * side, side * side - 1):
+        played = []
+        for _ in range(side + 1):
+            played.append(square(range(count), side, played))
+            assert list(map(len, played[-1].tables)) == table_sizes(count, 2, side)
+        assert meetings(range(count), played) == Counter(combinations(range(count), 2))
+
+
+def test_sixteen_at_tables_of_four_need_five_rounds_and_one_who_leaves_is_seated_no_more():
+    whole, short = (OfflineTournament(16, "round_robin", 4).start() for _ in range(2))
+    short.send(WithdrawEntrant(0))
+    for tournament in (whole, short):
+        while not tournament.state.over:
+            tournament.score()
+    seated = {each for round in short.state.rounds[1:] for table in round.tables for each in table.entrants}
+    assert (len(whole.state.rounds), seated) == (5, set(range(1, 16)))
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
@@ -129,11 +155,12 @@ def test_the_pairings_are_those_that_stored_tournaments_were_given():
         ("swiss", 13, 4),
         ("swiss", 9, 2),
         ("round_robin", 5, 2),
-        ("round_robin", 8, 3),
+        ("round_robin", 7, 3),
+        ("round_robin", 15, 4),
     ):
         tournament = OfflineTournament(count, format, seats).start()
         while not tournament.state.over:
             tournament.score(lambda entrant: entrant * 7 % 5)
         for round in tournament.state.rounds:
             digest.update(repr([(table.game, table.entrants) for table in round.tables]).encode())
-    assert digest.hexdigest()[:16] == "d279d3e71bd82cd7"
+    assert digest.hexdigest()[:16] == "c70f93dd3f9e223a"

@@ -117,9 +117,9 @@ def test_one_who_leaves_before_the_start_is_in_no_standings():
     assert list(OfflineTournament(3).send(WithdrawEntrant(1)).start().standings()) == [0, 2]
 
 
-def test_a_forfeit_scores_nothing_and_is_for_good():
+def test_a_forfeit_comes_last_even_if_it_won_the_game_and_is_for_good():
     cup = OfflineTournament(3, seats=3, rounds=2).start().send(ForfeitEntrant(0)).score()
-    assert (points(cup), seated(cup)) == ({0: 0, 1: 60, 2: 0}, {1, 2})
+    assert (points(cup), seated(cup)) == ({0: 0, 1: 120, 2: 60}, {1, 2})
     assert (refused(cup.enter, 0), refused(cup.send, ForfeitEntrant(7))) == (
         "cannot_return",
         "unknown_entrant",
@@ -129,7 +129,7 @@ def test_a_forfeit_scores_nothing_and_is_for_good():
 @pytest.mark.parametrize(("most", "still_seated"), [(None, True), (2, False)])
 def test_an_absent_entrant_scores_nothing_and_is_dropped_after_max_absences(most, still_seated):
     cup = OfflineTournament(3, seats=3, rounds=4, max_absences=most).start().score(absent=[1])
-    assert (points(cup), 1 in seated(cup)) == ({0: 120, 1: 0, 2: 0}, True)
+    assert (points(cup), 1 in seated(cup)) == ({0: 120, 1: 0, 2: 60}, True)
     assert (1 in seated(cup.score(absent=[1]))) == still_seated
     assert still_seated or 1 in seated(cup.enter(1).score())
 
@@ -179,7 +179,14 @@ def test_options_that_fit_one_size_of_table_give_byes_in_place_of_smaller_tables
 
 
 @pytest.mark.parametrize(
-    ("format", "count", "seats"), [("swiss", 9, 4), ("round_robin", 7, 2), ("round_robin", 9, 3)]
+    ("format", "count", "seats"),
+    [
+        ("swiss", 9, 4),
+        ("round_robin", 7, 2),
+        ("round_robin", 9, 3),
+        ("round_robin", 5, 4),
+        ("round_robin", 7, 6),
+    ],
 )
 def test_no_more_games_are_played_than_were_expected(format, count, seats):
     cup = OfflineTournament(count, format, seats)
