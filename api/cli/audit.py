@@ -1,27 +1,22 @@
-import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import click
 
 from api.cli._audit_all import audit_all
+from api.cli._receipts import checked, kept_in
 from api.cli._records import any_record_in, problem_line
 from api.cli._stores import data_dir_option
-from domain.ruleset import Refusal
 from turnbook import codec
 from turnbook.records import audit as auditing
 from turnbook.records.campaign_audit import audit_campaign
 from turnbook.records.checks import Audit
 from turnbook.records.formats import AnyRecord, CampaignRecord, Record
 from turnbook.records.receipts import Receipt
-from turnbook.records.signatures import verify
 from turnbook.records.tournament_audit import audit_tournament
 from turnbook.registry import installed
-
-_MOST_KEY_BYTES = 1_000_000
 
 
 @click.command()
@@ -40,6 +35,13 @@ _MOST_KEY_BYTES = 1_000_000
     help="A signed receipt, or VERSION:HASH as you saw them during play. May be repeated.",
 )
 @click.option(
+    "--receipts",
+    "kept",
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
+    help="A file with a receipt on each line, or the folder in which a client keeps them. May be repeated.",
+)
+@click.option(
     "--keys",
     type=click.File("rb"),
     help="The server's /.well-known/jwks.json, to check the receipts' signatures.",
@@ -51,6 +53,7 @@ def audit(
     file: str | None,
     everything: bool,
     receipts: Sequence[str],
+    kept: Sequence[Path],
     keys: IO[bytes] | None,
     as_json: bool,
     jobs: int,
@@ -64,11 +67,11 @@ def audit(
     if everything == (file is not None):
         raise click.UsageError("Give either a record's FILE or --all.")
     if file is None:
-        if receipts:
+        if receipts or kept:
             raise click.UsageError("A --receipt is for one game, so it cannot go with --all.")
         sys.exit(0 if audit_all(data_dir, jobs, as_json) else 1)
-    held = _read_receipts(receipts, keys)
     record, games = any_record_in(file)
+    held = checked([*receipts, *(text for path in kept for text in kept_in(path, record))], keys)
     verdict, subject = _audit(record, games, held)
     if as_json:
         click.echo(codec.encode(verdict))
@@ -83,25 +86,6 @@ def audit(
         unchecked = "No signature was checked. Give --keys for that."
         click.echo("Each signed receipt was signed by one of those keys." if keys else unchecked)
     sys.exit(0 if verdict.valid else 1)
-
-
-def _read_receipts(texts: Sequence[str], keys: IO[bytes] | None) -> list[Receipt]:
-    key_set = _key_set_in(keys) if keys else None
-    try:
-        parsed = {text.strip(): Receipt.parse(text.strip()) for text in texts}
-        return [verify(text, key_set) if key_set and each.game else each for text, each in parsed.items()]
-    except Refusal as refusal:
-        raise click.BadParameter(refusal.detail, param_hint="--receipt") from None
-
-
-def _key_set_in(file: IO[bytes]) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        match json.loads(file.read(_MOST_KEY_BYTES)):
-            case {"keys": list(keys)} if all(isinstance(each, dict) for each in keys):
-                return {"keys": keys}
-    raise click.BadParameter(
-        "this is no JSON Web Key Set, as /.well-known/jwks.json gives.", param_hint="--keys"
-    )
 
 
 def _reach(record: AnyRecord, verdict: Audit, receipts: Sequence[Receipt]) -> Iterator[str]:
@@ -144,8 +128,9 @@ def _audit(
         return verdict, ""
     tournament = log.last.state
     count = sum(len(round.results) for round in tournament.rounds)
-    checked = f"with its pairings, its standings and its {count} game{'' if count == 1 else 's'}"
+    parts = "its pairings" if record.standings is None else "its pairings, its standings"
+    covered = f"with {parts} and its {count} game{'' if count == 1 else 's'}"
     return (
         verdict,
-        f"{tournament.ruleset.name}, tournament {record.tournament}, {tournament.status}, {checked}",
+        f"{tournament.ruleset.name}, tournament {record.tournament}, {tournament.status}, {covered}",
     )

@@ -13,6 +13,7 @@ from tests.support.operating import query, run, succeeded
 from tests.support.records import chained
 from tests.support.server import until
 from tests.support.tournaments import at, create, rush, rush_round
+from turnbook_client._receipts import ReceiptKeeper
 
 KEYS = "/.well-known/jwks.json"
 # RFC 8410's encoding of an Ed25519 public key, up to the key's own 32 bytes.
@@ -113,8 +114,12 @@ def test_a_receipt_that_is_not_the_servers_accuses_nobody(ana, finished, keys_fi
     spliced = ".".join([*first.split(".")[:2], second.split(".")[2]])
     (tmp_path / "none.json").write_text('{"keys": []}')
     (tmp_path / "other.json").write_text("[]")
+    (tmp_path / "odd.json").write_text(keys_file.read_text().replace('"crv":"Ed25519"', '"crv":"odd"'))
     for receipt, keys, cause in (
         (spliced, keys_file, "does not hold"),
+        (first, tmp_path / "odd.json", "does not hold"),
+        # The header is ["alg"].
+        (f"WyJhbGciXQ.{first.partition('.')[2]}", keys_file, "does not hold"),
         (first, tmp_path / "none.json", "not among those given"),
         (first, tmp_path / "other.json", "no JSON Web Key Set"),
         (f"e30.e30.{'A' * 86}", keys_file, "either signed"),
@@ -138,6 +143,23 @@ def test_a_receipt_is_held_against_its_game_in_a_tournaments_record(ana, ben, ke
     record["entries"][-3]["events"][0]["hash"] = record["games"][0]["hash"]
     succeeded(audit(chained(record)))
     assert "receipt_mismatch" in audit(chained(record), *options).stdout
+
+
+def test_the_audit_reads_the_file_or_the_folder_in_which_receipts_are_kept(ana, ben, keys_file, tmp_path):
+    cup, folder, file = create(ana, ana, ben, rounds=2), tmp_path / "kept", tmp_path / "receipts.txt"
+    games = [*rush_round(cup, [ana, ben]), *rush_round(cup, [ana, ben]), rush(table_of(ana, ben), [ana, ben])]
+    keeper, record = ReceiptKeeper(folder), ana.get(at(cup, "record"))
+    for game in games:
+        keeper.note(game)
+    result = succeeded(audit(record, "--receipts", folder, "--keys", keys_file))
+    assert (result.stdout.count("your receipts reach"), "no such game: 1." in result.stderr) == (2, True)
+    assert "reach the last version" in succeeded(audit(record["games"][0], "--receipts", folder)).stdout
+
+    file.write_text("\r\n".join(keeper.by_game.values()), "utf-16")
+    assert "which the tournament does not count" in audit(record, "--receipts", file).stdout
+    for kept, cause in ((keys_file, "no receipt."), (tmp_path, "holds no receipt")):
+        result = audit(record, "--receipts", kept)
+        assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
 
 
 @pytest.mark.long

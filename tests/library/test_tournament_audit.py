@@ -73,6 +73,11 @@ def test_a_forgery_is_caught(record, what):
     assert verdict(chained(forged)) == code
 
 
+def test_a_record_without_standings_is_not_said_to_have_valid_ones(record):
+    result = run("audit", "-", input=json.dumps(record | {"standings": None}))
+    assert "with its pairings and its 4 games." in result.stdout
+
+
 def test_a_legal_game_with_another_deal_is_caught():
     cup = OfflineTournament(2, rounds=1).start().play(lambda created: evolve(created, chance_seed="1" * 64))
     assert verdict(cup.record()) == "receipt_mismatch"

@@ -29,6 +29,7 @@ def verify(receipt: str, key_set: Mapping[str, Any]) -> Receipt:
         if key is None:
             raise Refusal("invalid_receipt", "The receipt names a key that is not among those given.")
         jws.deserialize_compact(receipt, OKPKey.import_key(key), algorithms=[ALGORITHM])
-    except (JoseError, ValueError):
+    # joserfc raises the built-in errors for a header or a key of the wrong shape.
+    except (JoseError, ValueError, KeyError, TypeError, AttributeError):
         raise Refusal("invalid_receipt", "The receipt's signature does not hold.") from None
     return parsed
