@@ -9,16 +9,13 @@ import structlog
 
 from domain.evolving import evolve, frozen
 from domain.ruleset import Refusal, Rulesets
-from domain.shapes import RulesetId
-from domain.table.entry import Id
-from domain.table.table import Status, Tag
 from projections import exports, stats
 from projections.csv_text import csv_lines
 from projections.exports import Columns, Row
-from projections.game import GameSummary
+from projections.lobby import LobbyRow
 from services.errors import NotFound, Unreadable
 from services.games.repository import GameRepository
-from services.lobby.lobby import ExportQuery, Lobby, finished_filter
+from services.lobby.lobby import ExportFilters, Lobby, finished_filter
 from services.lobby.store import LobbyFilter
 from services.players.masking import Masking
 from services.players.store import Caller
@@ -33,19 +30,9 @@ ExportFormat = Literal["csv", "ndjson"]
 
 
 @frozen
-class TableQuery:
+class TableQuery(ExportFilters):
     format: ExportFormat | None = None
     """By default NDJSON, unless Accept begins with text/csv."""
-    ruleset: RulesetId | None = None
-    status: Status | None = None
-    """Only finished games are exported, so any other status gives none."""
-    player: Id | Literal["me"] | None = None
-    """Games in which this player had a seat."""
-    host: Id | Literal["me"] | None = None
-    my_turn: bool = False
-    """A finished game waits for nobody, so this gives none."""
-    tag: Tag | None = None
-    """Anyone can use any tag, so a league filters by `host` too."""
 
 
 class Exports:
@@ -70,9 +57,8 @@ class Exports:
         wanted = [each for each in self._rulesets.values() if query.ruleset in (None, each.id)]
         if name not in (names := exports.table_names(wanted)):
             raise NotFound(f"There is no such table. There is {', '.join(names)}.")
-        filters = ExportQuery(query.ruleset, query.status, query.player, query.host, query.my_turn, query.tag)
         among = [each.id for each in wanted if exports.has_table(each, name)]
-        only = finished_filter(caller, filters)
+        only = finished_filter(caller, query)
         columns = exports.columns_of(name, wanted)
         return self._pieces(name, columns, only and evolve(only, among=among), query.format == "csv")
 
@@ -83,10 +69,11 @@ class Exports:
             yield next(csv_lines(list(columns), ())).encode()
         if only is None:
             return
-        async with aclosing(self._lobby.every(only)) as games:
-            async for game in games:
+        async with aclosing(self._lobby.every(only)) as rows:
+            async for row in rows:
+                game = row.summary
                 try:
-                    piece = await self._answers.build(partial(self._piece, name, columns, game, as_csv))
+                    piece = await self._answers.build(partial(self._piece, name, columns, row, as_csv))
                 except Exception as error:
                     # A plug-in's fault must not cut off the rows of every older game.
                     passing = isinstance(error, Refusal) and not isinstance(error, Unreadable)
@@ -96,16 +83,19 @@ class Exports:
                 else:
                     yield b"".join(piece.chunks)
 
-    async def _piece(self, name: str, columns: Columns, game: GameSummary, as_csv: bool) -> Encoded:
+    async def _piece(self, name: str, columns: Columns, listed: LobbyRow, as_csv: bool) -> Encoded:
         names = list(columns)
-        rows = (exports.in_order(row, names) for row in await self._rows(name, game))
+        rows = (exports.in_order(row, names) for row in await self._rows(name, listed))
         lines = map(str.encode, exports.as_csv(columns, map(dump, rows))) if as_csv else _as_ndjson(rows)
         await self._slices.turn()
         return as_encoded(b"".join(await self._slices.job().collect(lines)))
 
-    async def _rows(self, name: str, game: GameSummary) -> Iterable[Row]:
+    async def _rows(self, name: str, listed: LobbyRow) -> Iterable[Row]:
+        game = listed.summary
         if name == "results":
-            return exports.result_rows(self._masking.mask.apply(self._masking.erase_among(game.seats, game)))
+            return exports.result_rows(
+                self._masking.mask.apply(self._masking.erase_among(listed.people, game))
+            )
         # Folded apart from the cache, from which an export would push out the games that are being played.
         history = (await self._games.folded((await self._games.stored(game.id, game.version))[1])).history
         mask = self._masking.of(history)

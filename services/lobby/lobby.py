@@ -8,7 +8,8 @@ from domain.ruleset import Rulesets
 from domain.shapes import Between, Matching, RulesetId
 from domain.table.entry import Id
 from domain.table.table import Status, Tag
-from projections.game import GameSummary, Live, LobbyGame
+from projections.game import Live, LobbyGame
+from projections.lobby import LobbyRow
 from services.errors import Unauthenticated
 from services.games.access import confined_keys
 from services.games.queries import GameQueries
@@ -56,7 +57,7 @@ class GamePage:
 
 
 @frozen
-class ExportQuery:
+class ExportFilters:
     ruleset: RulesetId | None = None
     status: Status | None = None
     """Only finished games are listed, so any other status gives none."""
@@ -66,6 +67,11 @@ class ExportQuery:
     my_turn: bool = False
     """A finished game waits for nobody, so this gives none."""
     tag: Tag | None = None
+    """Anyone can use any tag, so a league filters by `host` too."""
+
+
+@frozen
+class ExportQuery(ExportFilters):
     sort: Literal["newest", "watchers"] = "newest"
     limit: Annotated[int, Between(1, 50)] = 20
     cursor: LobbyCursor | None = None
@@ -80,7 +86,7 @@ class RecordPage:
     """On the first page, how many there are in all."""
 
 
-def filter_of(caller: Caller | None, query: LobbyQuery | ExportQuery) -> LobbyFilter:
+def filter_of(caller: Caller | None, query: LobbyQuery | ExportFilters) -> LobbyFilter:
     """The games that the query asks for and the caller may list."""
     me = caller.player.id if caller else None
     if me is None and (query.my_turn or "me" in (query.player, query.host)):
@@ -101,7 +107,7 @@ def filter_of(caller: Caller | None, query: LobbyQuery | ExportQuery) -> LobbyFi
     )
 
 
-def finished_filter(caller: Caller | None, query: ExportQuery) -> LobbyFilter | None:
+def finished_filter(caller: Caller | None, query: ExportFilters) -> LobbyFilter | None:
     """The finished games that the query asks for and whose records the caller may read. None if it rules out all."""
     only = filter_of(caller, query)
     if query.my_turn or query.status not in (None, "finished"):
@@ -149,13 +155,13 @@ class Lobby:
             return as_encoded(encode(RecordPage((), None, None if query.cursor else 0)))
         return await self._answers.build(lambda: self._export(only, query))
 
-    async def every(self, only: LobbyFilter) -> AsyncGenerator[GameSummary]:
+    async def every(self, only: LobbyFilter) -> AsyncGenerator[LobbyRow]:
         """All the games that pass the filter, newest first, read a page at a time."""
         cursor = None
         while True:
             listed, cursor = await self._page(only, False, cursor, _PAGE)
             for each in listed:
-                yield each.row.summary
+                yield each.row
             if cursor is None:
                 return
 
