@@ -22,6 +22,9 @@ async def rebuild(
                 yield last, unreadable
             else:
                 await lobby.rewrite(row)
+                # Unsealing adds no version, so the sealed row may just have replaced the open one.
+                if row.sealed and not (game := await games.open(last)).metadata.sealed:
+                    await lobby.rewrite(row_now(game, games.idle))
                 yield last, None
     await lobby.remove_strays()
     await ratings.rebuild()

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from infra.postgres.lobby import PostgresLobby
 from tests.api.test_access import GAME_ROUTES
 from tests.api.test_delay import ELSEWHERE, MORE_READS, shown
 from tests.support.http import ME, Person, path, refusal
@@ -129,11 +130,18 @@ def test_its_own_players_get_nothing_that_holds_the_deal(round):
     assert (player.read(game, seat=0, at=2)["you"]["seat"], "seed" in game) == (0, False)
 
 
-def test_everything_opens_when_the_round_ends(site, round, receiver):
-    anyone, game = Person(site), round.ended
-    rush(round.running, round.rivals)
-    # Before the tournament is read, which would take the step itself.
-    until(lambda: len(anyone.get("/v1/feed")["items"]) == 6)
+def test_everything_opens_when_the_round_ends_even_during_a_rebuild(site, round, receiver, monkeypatch):
+    anyone, game, rewrite = Person(site), round.ended, PostgresLobby.rewrite
+
+    async def after_the_round_has_ended(lobby, row):
+        if row.sealed and row.summary.id == game["id"]:
+            rush(round.running, round.rivals)
+            # Before the tournament is read, which would take the step itself.
+            until(lambda: len(anyone.get("/v1/feed")["items"]) == 6)
+        await rewrite(lobby, row)
+
+    monkeypatch.setattr(PostgresLobby, "rewrite", after_the_round_has_ended)
+    succeeded(run("projections", "rebuild", database_url=site.settings["database_url"]))
     assert {anyone.http.get(path(game) + rest).status_code for rest in SECRETS} == {200, 202}
     records = anyone.get("/v1/records")["items"]
     assert (len(records), len({each["entries"][0]["events"][0]["chance_seed"] for each in records})) == (2, 1)
