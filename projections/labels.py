@@ -1,8 +1,9 @@
 """Labels that tell apart the seats whose names read alike."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import Final
 
 from confusable_homoglyphs.confusables import confusables_data
@@ -29,9 +30,17 @@ def labels_of(seats: tuple[Seat, ...]) -> tuple[str, ...]:
     return tuple(labels)
 
 
-def _readings(name: str) -> set[str]:
+def distinct_name(wanted: str, taken: Iterable[str]) -> str:
+    """The wanted name, with a number added if one that is taken reads like it. It stays within 60 characters."""
+    readings = {reading for name in taken for reading in _readings(name)}
+    numbered = (f"{wanted[: 59 - len(str(number))]} {number}" for number in count(2))
+    return next(name for name in chain([wanted], numbered) if readings.isdisjoint(_readings(name)))
+
+
+@lru_cache(maxsize=8192)
+def _readings(name: str) -> frozenset[str]:
     """Names read alike if they share a reading. There are two, because a capital I looks like l and is a form of i."""
-    return {_skeleton(_skeleton(name).casefold()), _skeleton(name.casefold()).casefold()}
+    return frozenset({_skeleton(_skeleton(name).casefold()), _skeleton(name.casefold()).casefold()})
 
 
 def _skeleton(text: str) -> str:

@@ -106,7 +106,10 @@ class TournamentView(Extended):
     invite: Annotated[str | None, OnlyIfSet()] = None
     """Lets its holder join. Shown only to the host."""
     watch_key: Annotated[str | None, OnlyIfSet()] = None
-    """Lets its holder read a private tournament and its games, as `?watch=`. Shown to the host and the entrants."""
+    """Lets its holder read a private tournament and its games, as `?watch=`. Shown to the host and the entrants.
+
+    One who has forfeited is not shown it.
+    """
 
 
 @frozen

@@ -21,7 +21,10 @@ def hide() -> None:
 @lift_option
 @data_dir_option
 def game(id: UUID, lift: bool, data_dir: Path | None) -> None:
-    """Hide a game, a campaign or a tournament from all but its host and players, who can play on."""
+    """Hide a game, a campaign or a tournament from all but its host and players, who can play on.
+
+    A tournament's games are hidden and shown with it, those of later rounds too.
+    """
 
     async def act(store: PostgresModeration) -> None:
         if not await store.hide(str(id), not lift):

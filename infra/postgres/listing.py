@@ -152,6 +152,13 @@ SELECT game_id FROM listings WHERE list IN (
     list_of('host ' || %(player)s::uuid, true, NULL, NULL), list_of('host ' || %(player)s::uuid, false, NULL, NULL)
 ) AND EXISTS (SELECT FROM lobby WHERE lobby.game_id = listings.game_id AND host = %(player)s::uuid)
 """
+TAGGED_BY_HOST: Final = """
+SELECT game_id FROM listings WHERE list IN (
+    list_of('tag ' || %(tag)s::text, true, NULL, NULL), list_of('tag ' || %(tag)s::text, false, NULL, NULL)
+) AND EXISTS (
+    SELECT FROM lobby WHERE lobby.game_id = listings.game_id AND host = %(host)s::uuid AND %(tag)s::text = ANY (tags)
+)
+"""
 
 _LISTS_OF: Final = "lists_of(status, ruleset, public, host, members, players, tags, created_at, ended_at)"
 # Triggers keep the lists. A rebuild uses these statements to repair them.

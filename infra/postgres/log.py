@@ -139,6 +139,7 @@ class PostgresLog(ABC):
             document["metadata"] = {
                 "key": as_bytea(new.key),
                 "pace_ms": new.pace_ms,
+                "hidden": new.hidden,
                 "sealed": new.sealed,
                 **asdict(new.keys),
             }

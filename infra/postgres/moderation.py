@@ -3,10 +3,11 @@
 from datetime import datetime
 from typing import Final
 
+from domain.table.table import TOURNAMENT_TAG
 from infra.postgres.accounts import delete_player
 from infra.postgres.chat import change_line
 from infra.postgres.database import Database
-from infra.postgres.listing import HOSTED
+from infra.postgres.listing import HOSTED, TAGGED_BY_HOST
 from infra.postgres.log import NEXT_REVISION
 from infra.postgres.webhooks import resubscribe
 
@@ -33,12 +34,21 @@ class PostgresModeration:
         return await self._database.rows("SELECT id, name FROM players WHERE banned ORDER BY id")
 
     async def hide(self, id: str, hidden: bool) -> bool:
-        """Hides or shows a game, a campaign or a tournament. False if there is none with that id."""
-        for table in _LOGS:
-            statement = f"UPDATE {table} SET hidden = %s, {NEXT_REVISION} WHERE id = %s RETURNING id"
-            if await self._database.rows(statement, (hidden, id)):
-                return True
-        return False
+        """Hides or shows a game, a campaign, or a tournament with its games. False if there is none with that id."""
+        if await self._set_hidden("games", id, hidden) or await self._set_hidden("campaigns", id, hidden):
+            return True
+        # The tournament first, since the games of later rounds take after it.
+        found = await self._set_hidden("tournaments", id, hidden)
+        for (host,) in await self._database.rows("SELECT host FROM tournaments WHERE id = %s", (id,)):
+            for (game,) in await self._database.rows(
+                TAGGED_BY_HOST, {"tag": TOURNAMENT_TAG + id, "host": host}
+            ):
+                await self._set_hidden("games", game, hidden)
+        return found
+
+    async def _set_hidden(self, table: str, id: str, hidden: bool) -> bool:
+        statement = f"UPDATE {table} SET hidden = %s, {NEXT_REVISION} WHERE id = %s RETURNING id"
+        return bool(await self._database.rows(statement, (hidden, id)))
 
     async def hide_line(self, game: str, line: int, hidden: bool) -> bool:
         """Hides or shows a line of a game's chat. False if there is no such line."""

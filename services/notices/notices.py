@@ -139,8 +139,9 @@ def open_notices(row: LobbyRow, player: str, deadlines: Deadlines, time: datetim
 def past_notices(row: LobbyRow, player: str) -> Iterator[Notice]:
     """The start, and the last time that each of the player's seats ran out of time."""
     game, started = row.summary, row.started
-    # A game that began as it was made is no news to whoever made it.
-    if started and not (player == game.host and started.time == game.created_at):
+    # A game that began as it was made is no news to whoever made it. But a tournament's games make themselves.
+    made_it = player == game.host and not (game.tournament and player in row.players)
+    if started and not (made_it and started.time == game.created_at):
         yield Notice(
             game.id, "started", f"{game.id}/started", started.time, StartedNotice(game.id, started.version)
         )

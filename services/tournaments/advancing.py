@@ -34,6 +34,7 @@ class Director:
         self._tournaments = tournaments
         self._games = games
         self._busy: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._sharing_key: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     @again_if_diverged
     async def after_entry(self, tournament: str) -> None:
@@ -51,6 +52,21 @@ class Director:
         async with self._busy.setdefault(opened.id, asyncio.Lock()):
             while opened.state.under_way and await self._step(opened):
                 pass
+
+    async def share_watch_key(self, opened: OpenTournament) -> None:
+        """Gives all its games the tournament's watch key, after that has changed."""
+        # The lock keeps one host from filling the pool with thousands of writes at a time.
+        async with self._sharing_key.setdefault(opened.id, asyncio.Lock()):
+            shared = None
+            # Again if another process has changed the key meanwhile, since our writes may have overtaken its own.
+            while shared != opened.metadata.keys.watch_key:
+                shared = opened.metadata.keys.watch_key
+                # So that no process that has the old key is still to create one of the games.
+                await self.advance(opened)
+                for round in reversed(opened.state.rounds):
+                    for table in round.tables:
+                        await self._games.store.set_watch_key(table.game, shared)
+                await self._tournaments.catch_up(opened)
 
     async def _step(self, opened: OpenTournament) -> bool:
         """False if the tournament has to wait for a game."""
@@ -103,9 +119,8 @@ class Director:
             ruleset, Action(now(), None, "player", Create()), game_at(tournament, round, table)
         )
         metadata = new_metadata(created.pace_ms, opened.metadata.keys.watch_key)
-        await self._games.create(
-            table.game, evolve(metadata, sealed=created.deals == "duplicate"), ruleset, first
-        )
+        metadata = evolve(metadata, hidden=opened.metadata.hidden, sealed=created.deals == "duplicate")
+        await self._games.create(table.game, metadata, ruleset, first)
 
     async def _add(self, opened: OpenTournament, decide: Callable[[Tournament], TournamentEntry]) -> None:
         # If the step is refused, another process has taken it, or an entry has come in between.
@@ -129,6 +144,7 @@ def _ruling(called_off: bool, forfeited: list[int], table: Table) -> Action:
         raise _AlreadyDone
     if called_off:
         return Action(now(), None, "system", seating.Abandon())
-    for seat in (seat for seat in forfeited if table.seats[seat].human):
+    # A seat that was lost to the clock resigns too, so that it cannot be taken back.
+    for seat in (seat for seat in forfeited if table.seats[seat].human or seat in table.away):
         return Action(now(), seat, "player", seating.Resign())
     raise _AlreadyDone

@@ -22,12 +22,13 @@ from domain.tournament.events import (
 )
 from domain.tournament.rounds import games_expected
 from domain.tournament.tournament import Tournament
+from projections.labels import distinct_name
 from projections.tournament import TournamentEntryView, TournamentView
 from services.errors import Blocked, Forbidden, Unreadable
 from services.fields import BotId, Key
-from services.games.seats import free_name
 from services.limits import Limits
 from services.log.repository import again_if_diverged
+from services.log.store import new_keys
 from services.players.store import Caller, PlayerStore
 from services.players.visitor import Visitor, idempotency_key, matches, require_play, require_unlimited
 from services.sharing.storage import GAME_BYTES, Storage
@@ -101,7 +102,7 @@ class Entering:
 
         def choose(tournament: Tournament) -> TournamentCommand:
             known = tournament.entrant_of(player.id)
-            name = known.name if known else free_name(request.name or player.name, tournament.entrants)
+            name = known.name if known else _free_name(request.name or player.name, tournament)
             return EnterTournament(name, player.id)
 
         return await self._add(opened, caller, "join", request, key, choose)
@@ -115,7 +116,7 @@ class Entering:
         name = request.name or opened.state.ruleset.bots[request.bot].name
 
         def choose(tournament: Tournament) -> TournamentCommand:
-            return EnterTournament(free_name(name, tournament.entrants), bot=request.bot)
+            return EnterTournament(_free_name(name, tournament), bot=request.bot)
 
         return await self._add(opened, caller, "entrants", request, key, choose)
 
@@ -141,10 +142,6 @@ class Entering:
     @again_if_diverged
     async def start(self, id: str, visitor: Visitor, key: str | None) -> TournamentPlayed:
         opened, caller = await self._open_as_host(id, visitor)
-        if opened.state.status == "waiting":
-            # Tried first, so that a refusal costs the host nothing. Its games are then never refused for storage.
-            log.decide(opened.state, StartTournament(), now())
-            await self._storage.charge(caller.player.id, GAME_BYTES * (games_expected(opened.state) - 1))
         return await self._add(opened, caller, "start", None, key, lambda _: StartTournament())
 
     @again_if_diverged
@@ -152,11 +149,23 @@ class Entering:
         opened, caller = await self._open_as_host(id, visitor)
         return await self._add(opened, caller, "abandon", None, key, lambda _: AbandonTournament())
 
+    @again_if_diverged
+    async def change_keys(self, id: str, visitor: Visitor, key: str | None) -> OpenTournament:
+        opened, caller = await self._open_as_host(id, visitor)
+        await self._logs.set_keys(opened, new_keys(), idempotency_key(caller, f"{id}/keys", key, b""))
+        # A repeated request comes here too, and so finishes an interrupted change.
+        await self._director.share_watch_key(opened)
+        return opened
+
     async def remove_everywhere(self, player: str) -> None:
         """For a deleted player: withdraws them, and calls off the tournaments that only they could have started."""
         for id in await self._logs.store.unfinished_of(player):
-            with suppress(Unreadable, WrongMoment):
-                await self._logs.add(await self._logs.open(id), partial(_leaving, player))
+            with suppress(Unreadable):
+                opened = await self._logs.open(id)
+                with suppress(WrongMoment):
+                    await self._logs.add(opened, partial(_leaving, player))
+                # A round that is paired already seats them. Its games must exist before they can be resigned.
+                await self._director.advance(opened)
 
     async def _open(self, id: str, visitor: Visitor) -> tuple[OpenTournament, Caller]:
         opened, caller = await self._queries.visit(id, visitor), visitor.caller
@@ -187,6 +196,9 @@ class Entering:
             return entry
 
         scoped_key = idempotency_key(caller, f"{opened.id}/{path}", key, encode(request))
+        # Tried first, so that a refusal costs nothing. The games are then never refused for storage.
+        if not opened.has_key(scoped_key) and (added := _games_added(opened.state, decide(opened.state))) > 0:
+            await self._storage.charge(caller.player.id, GAME_BYTES * (added - 1))
         version = await self._logs.add(opened, decide, scoped_key)
         await self._director.advance(opened)
         return TournamentPlayed(
@@ -198,12 +210,30 @@ class Entering:
         limits = self._limits
         if len(tournament.active) > limits.max_entrants:
             raise TooLarge(f"This tournament has {limits.max_entrants} entrants, which is the limit.")
+        # Those who have left stay in every later version's state, which the cache holds.
+        if len(tournament.entrants) > (most := 2 * limits.max_entrants):
+            raise TooLarge(
+                f"With those who have left, this tournament has had {most} entrants, which is the limit."
+            )
         if games_expected(tournament) > (most := limits.max_tournament_games):
             raise TooLarge(
                 f"With one more entrant this tournament would have over {most} games, which is the limit."
             )
         if tournament.version > limits.max_entries:
             raise TooLarge(f"Past {limits.max_entries} entries in its log a tournament takes no new entrant.")
+
+
+def _free_name(wanted: str, tournament: Tournament) -> str:
+    return distinct_name(wanted, (each.name for each in tournament.entrants))
+
+
+def _games_added(before: Tournament, entry: TournamentEntry) -> int:
+    """The start adds all the games that are expected, and each later entrant some more."""
+    if isinstance(entry.command, StartTournament):
+        return games_expected(before)
+    if isinstance(entry.command, EnterTournament) and before.status == "playing":
+        return games_expected(log.fold(before, entry)) - games_expected(before)
+    return 0
 
 
 def _leaving(player: str, tournament: Tournament) -> TournamentEntry:

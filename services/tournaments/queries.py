@@ -9,7 +9,7 @@ from domain.ruleset import Rulesets, WrongMoment
 from domain.shapes import Between, RulesetId
 from domain.table.entry import Id
 from domain.tournament.events import TournamentGameEnded
-from domain.tournament.tournament import TournamentStatus
+from domain.tournament.tournament import Tournament, TournamentStatus
 from projections.history import require_version
 from projections.tournament import (
     TournamentEntryView,
@@ -179,9 +179,16 @@ class TournamentQueries:
             public_view(step, opened.commitment),
             you=you_in(step.state, audience.player),
             invite=keys.invite if audience.invites else None,
-            watch_key=keys.watch_key if audience.player else None,
+            watch_key=keys.watch_key if _may_share(opened.state, audience.player) else None,
         )
         return self._masking.erase(opened.history, view)
+
+
+def _may_share(tournament: Tournament, member: str | None) -> bool:
+    """Not one whom the host has taken out, who could otherwise pass on each new watch key."""
+    entrant = tournament.entrant_of(member)
+    taken_out = entrant is not None and tournament.left.get(entrant.entrant) == "forfeited"
+    return member == tournament.created.host or (member is not None and not taken_out)
 
 
 def require_visible(opened: OpenTournament, visitor: Visitor) -> None:

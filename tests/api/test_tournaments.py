@@ -8,6 +8,7 @@ from websockets.sync.client import connect
 
 from api.http import routes
 from api.http.openapi.document import document
+from services.sharing.storage import GAME_BYTES
 from tests.api.test_access import CUP, WHO, new_people, statuses
 from tests.support.http import ME, Person, at_once, path, refusal
 from tests.support.operating import query, run, succeeded
@@ -27,6 +28,7 @@ ROUTES = [
     ("POST", "/forfeit", {"entrant": 0}, (200, 403, 403, 403, 401)),
     ("POST", "/start", {}, (200, 403, 403, 403, 401)),
     ("POST", "/abandon", {}, (200, 403, 403, 403, 401)),
+    ("POST", "/keys", {}, (200, 403, 403, 403, 401)),
 ]
 
 
@@ -140,6 +142,16 @@ def test_a_forfeit_resigns_the_seat(ana, ben, cho):
     ]
 
 
+def test_one_who_has_forfeited_cannot_take_back_a_seat_that_they_lost_to_the_clock(ana, ben, cho):
+    cup = create(ana, ben, cho, turn_seconds=1, on_timeout="resign", pace_ms=60_000)
+    (game,) = cup["rounds"][0]["games"]
+    # Whoever is first to move runs out of time, and the game then waits for the slow bot in their seat.
+    seats = ana.await_game(game, lambda now: any(seat["resigned"] for seat in now["seats"]))["seats"]
+    (late,) = seated({"seats": [seat for seat in seats if seat["resigned"]]}, [ben, cho])
+    ana.post(at(cup, "forfeit"), player=late.id)
+    assert refusal(late.send(path(game, "return"))) == (409, "cannot_return")
+
+
 @pytest.mark.parametrize("deals", ["fresh", "duplicate"])
 def test_calling_it_off_abandons_its_games_even_the_hosts_own(ana, ben, anyone, deals):
     cup = create(ana, ana, ben, deals=deals)
@@ -219,6 +231,80 @@ def test_a_deleted_player_is_withdrawn_and_masked_and_what_they_had_not_started_
     assert ana.get(at(own))["status"] == "abandoned"
 
 
+def test_the_games_of_a_deleted_host_go_on_without_them(server, anyone):
+    host = Person.sign_up(server)
+    cup = create(host, host, *["steady"] * 3, pace_ms=60_000)
+    own = own_game(host, cup)
+    host.http.delete("/v1/players/me")
+    departing = "SELECT 1 FROM outbox WHERE log_id = %s AND topic = 'departures'"
+    until(lambda: not query(server.settings["database_url"], departing, host.id), 15)
+    assert [anyone.read(game)["status"] for game in cup["rounds"][0]["games"]] == ["playing"] * 2
+    assert [seat["player"] for seat in anyone.read(own)["seats"] if seat["resigned"]] == [host.id]
+
+
+def test_new_keys_shut_out_the_old_ones_from_every_round(server, twin, ana, ben, cho, anyone):
+    old = create(ana, ana, ben, cho, visibility="private", rounds=3, start=False)
+    ana.post(at(old, "forfeit"), player=cho.id)
+    ana.post(at(old, "start"))
+    games = [*rush_round(old, [ana, ben]), own_game(ana, old)]
+    new = ana.at(twin).post(at(old, "keys"), "once")
+    assert ana.post(at(old, "keys"), "once") == new
+    joining = [Person.sign_up(server).send(at(old, "join"), invite=cup["invite"]) for cup in (old, new)]
+    assert [each.status_code for each in joining] == [404, 200]
+    rush_round(old, [ana, ben])
+    games += ana.get(at(old))["rounds"][2]["games"]
+    for where in (at(old), *map(path, games)):
+        answers = [anyone.http.get(where, params={"watch": cup["watch_key"]}) for cup in (old, new)]
+        assert [each.status_code for each in answers] == [404, 200]
+    assert [each.get(at(old)).get("watch_key") for each in (ben, cho)] == [new["watch_key"], None]
+
+
+def test_hiding_it_hides_its_games_in_this_round_and_the_next(server, ana, ben, anyone):
+    cup, url = create(ana, ana, ben, rounds=2), server.settings["database_url"]
+    forged = ben.create(ME, ME, tags=[f"tournament:{cup['id']}"])
+    succeeded(run("hide", "game", cup["id"], database_url=url))
+    games = [*rush_round(cup, [ana, ben]), own_game(ana, cup), forged]
+    assert [anyone.http.get(path(game)).status_code for game in games] == [404, 404, 200]
+    succeeded(run("hide", "game", cup["id"], "--lift", database_url=url))
+    assert [anyone.http.get(path(game)).status_code for game in games] == [200] * 3
+
+
+def test_no_two_entrants_have_names_that_read_alike(server, ana):
+    twins = [Person.sign_up(server, name) for name in ("\u0410na", "A na", "Steady")]
+    cup = create(ana, ana, *twins, "steady", start=False)
+    assert [each["name"] for each in cup["standings"]] == [
+        "Ana",
+        "\u0410na 2",
+        "A na 3",
+        "Steady",
+        "Steady 2",
+    ]
+
+
+def test_a_host_who_plays_is_told_that_their_game_has_started(ana, ben):
+    cup = create(ana, ana, ben, rounds=1, start=False)
+    with ana.stream("/v1/players/me/stream", resume=0) as notices:
+        ana.post(at(cup, "start"))
+        game = own_game(ana, cup)
+        if game["you"]["seat"] not in game["waiting_on"]:
+            ben.move(game)
+        events = (event for event, *_ in notices if event in ("started", "turn"))
+        assert next(events) == "started"
+
+
+def test_games_are_charged_at_the_start_and_then_to_whoever_adds_them(server, ana, ben):
+    def games_charged(person):
+        statement = "SELECT coalesce(sum(bytes), 0) FROM storage_used WHERE player = %s"
+        return query(server.settings["database_url"], statement, person.id)[0][0] // GAME_BYTES
+
+    cup = create(ana, *["steady"] * 3, rounds=10, pace_ms=60_000)
+    for _ in range(2):
+        ben.post(at(cup, "join"), "once")
+    ben.post(at(cup, "withdraw"))
+    assert refusal(ana.send(at(cup, "start"))) == (409, "tournament_started")
+    assert (games_charged(ana), games_charged(ben)) == (1 + 10, 9)
+
+
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
@@ -255,6 +341,11 @@ def test_limits_and_the_operators_commands(own_server, stores, tmp_path):
         for count, format in ((4, "swiss"), (3, "round_robin")):
             full = create(ana, *["steady"] * count, format=format, start=False)
             assert refusal(ben.send(at(full, "join"))) == (413, "too_large")
+        for number in range(5):
+            ana.post(at(full, "forfeit"), entrant=number)
+            ana.post(at(full, "entrants"), bot="steady")
+        ana.post(at(full, "forfeit"), entrant=5)
+        assert "has had 8 entrants" in ben.send(at(full, "join")).json()["detail"]
         assert refusal(ana.send("/v1/tournaments", **CUP)) == (429, "rate_limited")
         succeeded(run("hide", "game", full["id"], database_url=url))
         assert refusal(ben.http.get(at(full))) == (404, "not_found")

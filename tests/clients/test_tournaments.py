@@ -1,10 +1,12 @@
+import json
 from base64 import urlsafe_b64encode
 from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
 
 import pytest
 
 from tests.support.http import modest, path, table_of
-from tests.support.tournaments import own_game, rush
+from tests.support.tournaments import create, own_game, rush, rush_round
 from turnbook_client import Client
 from turnbook_client._receipts import ReceiptKeeper
 
@@ -57,8 +59,32 @@ def test_a_receipt_is_taken_from_a_notice_and_never_replaced_by_an_earlier_one(c
     assert (client.receipts, len(client.get_signing_keys()["keys"])) == ({game["id"]: last}, 1)
 
 
+def test_a_bot_waits_out_a_lost_seat_and_fetches_the_receipts_that_it_missed(connect, server, ana, ben):
+    cup, client = create(ana, ana, ben, rounds=2), connect(server.url, ben.token)
+    (missed,) = rush_round(cup, [ana, ben])
+    lost = own_game(ben, cup)
+    ana.http.put(path(lost, "pace"), json={"pace_ms": 60_000})
+    ben.post(path(lost, "resign"))
+    with ThreadPoolExecutor() as threads:
+        playing = threads.submit(client.play_tournament, cup, None)
+        lost = ana.post(path(lost, "claim"))["game"]
+        assert playing.result()["status"] == "finished"
+    assert client.receipts == {game["id"]: game["live"]["receipt"] for game in (missed, lost)}
+
+
+def test_a_longer_ending_does_not_replace_the_receipt_for_the_first():
+    keeper, game = ReceiptKeeper(None), str(uuid4())
+    early, first, longer = (
+        f"e30.{urlsafe_b64encode(json.dumps({'game': game, 'version': version}).encode()).decode()}.x"
+        for version in (1, 5, 6)
+    )
+    for answer in ({"receipt": early}, {"live": {"receipt": first}}, {"live": {"receipt": longer}}):
+        keeper.note(answer)
+    assert keeper.by_game == {game: first}
+
+
 def test_a_receipt_cannot_name_a_file_outside_its_folder(tmp_path):
     keeper = ReceiptKeeper(tmp_path / "kept")
     for claims in (b'{"game": "../outside", "version": 1}', b"[]", b"nonsense"):
-        keeper.note({"receipt": f"e30.{urlsafe_b64encode(claims).decode()}.x"})
+        keeper.note({"live": {"receipt": f"e30.{urlsafe_b64encode(claims).decode()}.x"}})
     assert (keeper.by_game, list(tmp_path.iterdir())) == ({}, [])

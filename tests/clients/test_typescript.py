@@ -196,3 +196,7 @@ def test_a_tournament_is_played_and_each_games_last_receipt_is_kept(project, ser
     last = [anyone.get(path({"id": game}, "receipt"))["receipt"] for game in found["games"]]
     assert (found["standings"], found["rows"]) == ([["Ana", 240], ["Ben", 0]], 4)
     assert found["kept"] == found["afterwards"] == last
+
+
+def test_an_export_may_take_longer_than_the_timeout_while_it_keeps_coming(project, server):
+    assert check(project, "slowExport", server.url) == "{}\n" * 6

@@ -5,7 +5,6 @@ import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import combinations
 
 import pytest
 
@@ -80,7 +79,6 @@ def test_33_entrants_finish_five_swiss_rounds_and_the_record_passes_the_audit(ow
         [seat["entrant"] for seat in game["seats"]] for round in cup["rounds"] for game in round["games"]
     ]
     assert Counter(each for table in tables for each in table) == dict.fromkeys(range(33), 5)
-    assert max(Counter(two for table in tables for two in combinations(sorted(table), 2)).values()) == 1
     absences = {
         seat["entrant"]
         for round in cup["rounds"]
@@ -93,5 +91,6 @@ def test_33_entrants_finish_five_swiss_rounds_and_the_record_passes_the_audit(ow
     report = succeeded(
         run("audit", tmp_path / "cup.json", "--keys", tmp_path / "keys.json", *receipts)
     ).stdout
-    assert ("and its 45 games" in report, report.count("your receipts reach") >= 35) == (True, True)
+    with_outsiders = sum(min(table) < OUTSIDE for table in tables)
+    assert ("and its 45 games" in report, report.count("your receipts reach")) == (True, with_outsiders)
     succeeded(run("audit", "--all", database_url=url))

@@ -56,6 +56,11 @@ def test_two_newcomers_hold_a_private_tournament_and_take_away_its_results(visit
     expect(host.page.locator(".terms")).not_to_contain_text("Deck: Base")
     expect(host.button("Start the tournament")).to_be_disabled()
 
+    leaked = host.page.get_by_label("Link for entrants", exact=True).input_value()
+    host.click("Make new links")
+    host.page.get_by_role("dialog").get_by_role("button", name="Make new links").click()
+    expect(host.page.get_by_label("Link for entrants", exact=True)).not_to_have_value(leaked)
+
     onlooker = visit(host.page.get_by_label("Link for spectators", exact=True).input_value())
     shown(onlooker, "Entry is by invitation.")
     guest = visit(host.page.get_by_label("Link for entrants", exact=True).input_value())

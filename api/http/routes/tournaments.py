@@ -92,7 +92,7 @@ async def start_tournament(call: Call, body: Nothing) -> TournamentPlayed:
 
 @route("POST", "/v1/tournaments/{id}/forfeit", policies.TOURNAMENT_PLAYER, keyed=True)
 async def forfeit_entrant(call: Call, body: ForfeitRequest) -> TournamentPlayed:
-    """Take an entrant out for good. They resign any game that they are playing, and score nothing for it.
+    """Take an entrant out for good. They lose the running round's game, unless its result counts already.
 
     For the host.
     """
@@ -106,6 +106,16 @@ async def abandon_tournament(call: Call, body: Nothing) -> TournamentPlayed:
     For the host.
     """
     return await call.turnbook.entering.abandon(call.id, call.visitor, call.key)
+
+
+@route("POST", "/v1/tournaments/{id}/keys", policies.TOURNAMENT_PLAYER, keyed=True)
+async def change_tournament_keys(call: Call, body: Nothing) -> TournamentView:
+    """Make a new invite and watch key, for the tournament and its games.
+
+    For the host.
+    """
+    opened = await call.turnbook.entering.change_keys(call.id, call.visitor, call.key)
+    return call.turnbook.tournament_queries.shown(opened, call.visitor)
 
 
 @route(

@@ -23,17 +23,22 @@ class ReceiptKeeper:
         """Takes any answer, or the data of any frame."""
         match answer:
             case (
-                {"receipt": str(receipt)}
+                {"receipt": str(receipt), "status": _}
                 | {"live": {"receipt": str(receipt)}}
                 | {"game": {"live": {"receipt": str(receipt)}}}
             ):
-                with self._lock, suppress(ValueError, LookupError, TypeError):
-                    self._keep(receipt, *_subject(receipt))
+                is_last = True
+            case {"receipt": str(receipt)}:
+                is_last = False
+            case _:
+                return
+        with self._lock, suppress(ValueError, LookupError, TypeError):
+            self._keep(receipt, *_subject(receipt), is_last)
 
-    def _keep(self, receipt: str, game: str, version: int) -> None:
-        # The first receipt for a version is the evidence, so a server must not be able to replace it.
-        if game not in self.by_game or _subject(self.by_game[game])[1] < version:
-            self.by_game[game] = receipt
+    def _keep(self, receipt: str, game: str, version: int, is_last: bool) -> None:
+        # The first ending is the evidence, so a server must not be able to replace it, even with a longer game.
+        if is_last:
+            self.by_game.setdefault(game, receipt)
         if len(self.by_game) > _MOST_IN_MEMORY:
             del self.by_game[next(iter(self.by_game))]
         if self._folder is not None:

@@ -39,8 +39,14 @@ export class BotLoop {
   }
 
   async playGame(ref: Ref, seat?: number): Promise<Game> {
-    let game = await this.client.getGame(ref, { seat }, this.each);
+    const game = await this.client.getGame(ref, { seat }, this.each);
     if (!game.you && !isOver(game)) throw new TypeError("You hold no seat in this game. Join it first.");
+    return this.playToEnd(game, seat);
+  }
+
+  /** If the seat has been lost, this only waits. */
+  private async playToEnd(first: Game, seat?: number): Promise<Game> {
+    let game = first;
     while (!isOver(game)) {
       const { id, you, proposal, undo_request: request } = game;
       const askedOf = (question?: { waiting_on: number[] } | null) =>
@@ -77,24 +83,29 @@ export class BotLoop {
   }
 
   async playTournament(ref: Ref): Promise<Schemas["Tournament"]> {
-    const played = new Set<string | null>([null]);
+    const played = new Set<string>();
     for (;;) {
-      const tournament = await this.awaitTable(ref, played);
-      if (!tournament.you) throw new TypeError("You have not entered this tournament. Join it first.");
-      const { game } = tournament.you;
-      if (game === null) return tournament;
-      played.add(game);
-      // The seat may have been lost to the clock already.
-      if ((await this.client.getGame(game, {}, this.each)).you) await this.playGame(game);
+      const tournament = await this.client.getTournament(ref, {}, this.each);
+      const { you, rounds } = tournament;
+      if (!you) throw new TypeError("You have not entered this tournament. Join it first.");
+      // Newest first, since a clock runs there. A game that ended without us is read for its receipt.
+      for (const { id, seats } of rounds.flatMap((round) => round.games).reverse()) {
+        if (played.has(id) || !seats.some((seat) => seat.entrant === you.entrant)) continue;
+        played.add(id);
+        await this.playToEnd(await this.client.getGame(id, {}, this.each));
+      }
+      if (isOver(tournament)) return tournament;
+      await this.awaitRound(tournament);
     }
   }
 
-  /** The tournament, once it has a game for you that is not among those, or has nothing more for you. */
-  private async awaitTable(ref: Ref, played: Set<string | null>): Promise<Schemas["Tournament"]> {
-    for await (const { event, data } of this.client.streamTournament(ref, {}, this.each)) {
-      if (event === "tournament" && (!data.you || !played.has(data.you.game) || isOver(data))) return data;
+  /** Returns once a later round has started, or the tournament is over. */
+  private async awaitRound({ id, version }: Schemas["Tournament"]): Promise<void> {
+    // Only entries: in a large field, sending each entrant the standings after every game would swamp the server.
+    const frames = this.client.streamTournament(id, { after: version, frames: "entries" }, this.each);
+    for await (const { event, data } of frames) {
+      if (event === "entry" && data.events[0]?.type === "round_started") return;
     }
-    return this.client.getTournament(ref, {}, this.each);
   }
 
   private async answer({ event, data }: Frame<"stream_notices">): Promise<void> {

@@ -16,18 +16,20 @@ export class RecentReceipts extends Map<string, string> {
   }
 }
 
-/** Takes any answer, or the data of any frame. */
+/** Keeps an ended game's last receipt. Takes any answer, or the data of any frame. */
 export function noteReceipt(store: ReceiptStore, answer: any): void {
-  const receipt = answer?.receipt ?? answer?.live?.receipt ?? answer?.game?.live?.receipt;
-  const claims = claimsOf(receipt);
-  // The first receipt for a version is the evidence, so a server must not be able to replace it.
-  if (claims && claims.version > (claimsOf(store.get(claims.game))?.version ?? 0)) store.set(claims.game, receipt);
+  const receipt = answer?.live?.receipt ?? answer?.game?.live?.receipt ?? (answer?.status && answer.receipt);
+  const game = gameOf(receipt);
+  // The first ending is the evidence, so a server must not be able to replace it, even with a longer game.
+  if (game && !store.get(game)) store.set(game, receipt);
 }
 
-function claimsOf(receipt: unknown): { game: string; version: number } | undefined {
+function gameOf(receipt: unknown): string | undefined {
   if (typeof receipt !== "string") return undefined;
   try {
-    return JSON.parse(atob((receipt.split(".")[1] ?? "").replace(/-/g, "+").replace(/_/g, "/")));
+    const { game } = JSON.parse(atob((receipt.split(".")[1] ?? "").replace(/-/g, "+").replace(/_/g, "/")));
+    // A store may make a file's name of it.
+    return /^[0-9a-f-]{36}$/.test(game) ? String(game) : undefined;
   } catch {
     return undefined;
   }

@@ -115,7 +115,7 @@ export class Routes extends Transport {
   getReceipt = this.call("get_receipt");
   getSigningKeys = this.call("get_signing_keys");
   /** The whole table as text: a line of JSON for each row, or CSV. */
-  exportTable = this.call("export_table");
+  exportTable = this.call("export_table", { download: true });
 
   createCampaign = this.call("create_campaign");
   listCampaigns = this.list("list_campaigns");
@@ -145,7 +145,8 @@ export class Routes extends Transport {
   startTournament = this.call("start_tournament");
   forfeitEntrant = this.call("forfeit_entrant");
   abandonTournament = this.call("abandon_tournament");
-  getTournamentRecord = this.call("get_tournament_record");
+  changeTournamentKeys = this.call("change_tournament_keys");
+  getTournamentRecord = this.call("get_tournament_record", { download: true });
 
   getHealth = this.call("get_health");
   getLiveness = this.call("get_liveness");

@@ -48,7 +48,7 @@ export class Transport {
   timeoutSeconds: number;
   retrySeconds: number;
   silenceSeconds: number;
-  /** By game id, the newest signed receipt that this client has seen. A game that has ended comes with its last. */
+  /** By game id, the signed receipt that came with its end. None is ever replaced. */
   readonly receipts: ReceiptStore;
   private readonly fetch: typeof fetch;
 
@@ -69,13 +69,16 @@ export class Transport {
     this.fetch = (...given) => (options.fetch ?? fetch)(...given);
   }
 
-  /** A method for the operation. `repeatable` marks a write with no key that is safe to send twice. */
-  protected call<Id extends OperationId>(id: Id, { repeatable = false } = {}): Call<Id> {
+  /**
+   * A method for the operation. `repeatable` marks a write with no key that is safe to send twice.
+   * A `download` may take any time, as long as more of it keeps coming.
+   */
+  protected call<Id extends OperationId>(id: Id, { repeatable = false, download = false } = {}): Call<Id> {
     const route = ROUTES[id];
     return async (...given) => {
       const request = outgoing(route, given);
       const key = route.keyed ? (request.options.idempotencyKey ?? newKey()) : undefined;
-      const answer = await this.send(request, repeatable || route.keyed || route.method === "GET", key);
+      const answer = await this.send(request, repeatable || route.keyed || route.method === "GET", key, download);
       noteReceipt(this.receipts, answer);
       return answer;
     };
@@ -91,7 +94,7 @@ export class Transport {
     return (...given) => this.frames(outgoing(ROUTES[id], given), filter?.());
   }
 
-  private async send(request: Outgoing, repeatable: boolean, key?: string): Promise<any> {
+  private async send(request: Outgoing, repeatable: boolean, key?: string, download = false): Promise<any> {
     const { signal } = request.options;
     const backoff = new Backoff(this.retrySeconds);
     const open = this.opener(request, { "Idempotency-Key": key });
@@ -101,7 +104,7 @@ export class Transport {
       let mayRetry: boolean;
       try {
         const response = await open(timer.signal);
-        const text = await response.text();
+        const text = await (download ? textOf(response, timer) : response.text());
         if (response.ok) return this.parse(request, response, text);
         failure = errorOf(response, text);
         mayRetry = response.status === 429 || (repeatable && response.status >= 500);
@@ -196,6 +199,17 @@ export class Transport {
     const { message, cause } = error as { message: string; cause?: { message?: string } };
     return new Unreachable(`No answer from ${this.url}: ${cause?.message || message}`, { cause: error });
   }
+}
+
+/** Restarts the timer with each piece that arrives. */
+async function textOf(response: Response, timer: Timer): Promise<string> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
+    text += piece.value;
+    timer.start();
+  }
+  return text;
 }
 
 /** Sorts a method's arguments into the path, the query and the body. */

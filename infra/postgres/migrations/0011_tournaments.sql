@@ -4,6 +4,7 @@ CREATE TABLE tournaments (
     key bytea NOT NULL,
     invite text NOT NULL,
     watch_key text NOT NULL,
+    key_changes bytea[] NOT NULL DEFAULT '{}',
     revision bigint NOT NULL DEFAULT 0,
     hidden boolean NOT NULL DEFAULT false,
     host uuid NOT NULL,
@@ -62,9 +63,12 @@ BEGIN
     IF NOT add_entries(log, append) THEN
         RETURN NULL;
     END IF;
-    UPDATE tournaments SET status = given.status, members = given.members, players = given.players,
-        summary = given.summary, revision = greatest(revision + 1, revised)
+    UPDATE tournaments SET status = given.status, summary = given.summary, revision = greatest(revision + 1, revised)
     WHERE id = log RETURNING * INTO tournament;
+    -- Only if they differ: writing a large array stores it anew, and adds an index entry for each member.
+    IF tournament.players <> given.players THEN
+        UPDATE tournaments SET members = given.members, players = given.players WHERE id = log;
+    END IF;
     FOR job IN SELECT * FROM jsonb_populate_recordset(NULL::outbox, append -> 'work') LOOP
         PERFORM mark_work(log, job.topic, given.host, job.due_at, job.background);
     END LOOP;
@@ -109,9 +113,10 @@ DECLARE
 BEGIN
     IF append ? 'metadata' THEN
         SELECT * INTO game FROM jsonb_populate_record(NULL::games, append -> 'metadata');
-        INSERT INTO games (id, key, invite, watch_key, pace_ms, sealed, revision)
-        VALUES (log, game.key, game.invite, game.watch_key, game.pace_ms, coalesce(game.sealed, false), revised)
-        ON CONFLICT DO NOTHING RETURNING * INTO game;
+        INSERT INTO games (id, key, invite, watch_key, pace_ms, hidden, sealed, revision) VALUES (
+            log, game.key, game.invite, game.watch_key, game.pace_ms, coalesce(game.hidden, false),
+            coalesce(game.sealed, false), revised
+        ) ON CONFLICT DO NOTHING RETURNING * INTO game;
     ELSE
         UPDATE games SET revision = greatest(revision + 1, revised) WHERE id = log AND orders @> needed
         RETURNING * INTO game;

@@ -69,6 +69,22 @@ export const checks: Record<string, (url: string, token?: string) => Promise<unk
     };
   },
 
+  async slowExport(url) {
+    let left = 6;
+    const trickle: typeof fetch = async (_, request) => {
+      const body = new ReadableStream({
+        async pull(stream) {
+          await new Promise((resume) => setTimeout(resume, 200));
+          request?.signal?.throwIfAborted();
+          if (left--) stream.enqueue(new TextEncoder().encode("{}\n"));
+          else stream.close();
+        },
+      });
+      return new Response(body, { headers: { "Content-Type": "application/x-ndjson" } });
+    };
+    return new Client(url, { fetch: trickle, timeoutSeconds: 1, retrySeconds: 0 }).exportTable({ table: "moves" });
+  },
+
   async community(url) {
     const [player, app, phone] = [new Client(url), new Client(url), new Client(url)];
     const { id } = await player.signUp({ name: "Zoë" });

@@ -183,6 +183,12 @@ class AsyncTournamentRoutes(AsyncTransport):
         """Calls the tournament off, and abandons its running games. Only the host may."""
         return await self._post(path_to("tournaments", tournament, "/abandon"), idempotency_key)
 
+    async def change_tournament_keys(
+        self, tournament: TournamentRef, *, idempotency_key: str | None = None
+    ) -> Tournament:
+        """Makes a new invite and watch key, for the tournament and its games. Only the host may."""
+        return await self._post(path_to("tournaments", tournament, "/keys"), idempotency_key)
+
     async def get_tournament_record(
         self, tournament: TournamentRef, *, watch: str | None = None
     ) -> TournamentRecord:
@@ -192,7 +198,7 @@ class AsyncTournamentRoutes(AsyncTransport):
     async def get_receipt(
         self, game: GameRef, *, at: int | None = None, watch: str | None = None
     ) -> SignedReceipt:
-        """The server's signature on the game's history, up to now or to version `at`. It is kept in `receipts`."""
+        """The server's signature on the game's history, up to now or to version `at`. Any `receipt_dir` gets it."""
         return await self._get(path_to("games", game, "/receipt"), at=at, watch=watch)
 
     async def get_signing_keys(self) -> KeySet:

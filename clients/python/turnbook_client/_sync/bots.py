@@ -44,10 +44,21 @@ class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes, SyncTournamentRoutes):
         dropped. `AsyncClient` awaits an async bot, and runs any other in a thread. A proposal is accepted
         if its type is in `accept_proposals`, and declined otherwise.
         """
-        content_cache: dict[str, Json] = {}
         current = self.get_game(game, seat=seat)
         if not current["you"] and current["status"] in ("waiting", "playing"):
             raise ValueError("You hold no seat in this game. Join it first.")
+        return self._play_to_end(current, bot, seat, accept_undo, accept_proposals)
+
+    def _play_to_end(
+        self,
+        current: Game,
+        bot: Bot,
+        seat: int | None,
+        accept_undo: bool,
+        accept_proposals: Collection[ProposalType],
+    ) -> Game:
+        """If the seat has been lost, this only waits."""
+        game, content_cache = current["id"], dict[str, Json]()
         while current["status"] in ("waiting", "playing"):
             you, request = current["you"], current["undo_request"]
             asked = (
@@ -111,27 +122,30 @@ class SyncBotLoops(SyncPlayerRoutes, SyncGameRoutes, SyncTournamentRoutes):
 
     def play_tournament(self, tournament: TournamentRef, bot: Bot) -> Tournament:
         """Plays each of your games in a tournament that you have joined, and returns it once it is over."""
-        played: set[str | None] = {None}
+        played: set[str] = set()
         while True:
-            current = self._await_table(tournament, played)
-            if current["you"] is None:
+            current = self.get_tournament(tournament)
+            if (you := current["you"]) is None:
                 raise ValueError("You have not entered this tournament. Join it first.")
-            if (game := current["you"]["game"]) is None:
+            # Newest first, since a clock runs there. A game that ended without us is read for its receipt.
+            for game in (game for round in reversed(current["rounds"]) for game in round["games"]):
+                if game["id"] not in played and any(
+                    seat["entrant"] == you["entrant"] for seat in game["seats"]
+                ):
+                    played.add(game["id"])
+                    self._play_to_end(self.get_game(game["id"]), bot, None, True, _USUALLY_ACCEPTED)
+            if current["status"] in ("finished", "abandoned"):
                 return current
-            played.add(game)
-            # The seat may have been lost to the clock already.
-            if (self.get_game(game))["you"]:
-                self.play_game(game, bot)
+            self._await_round(current)
 
-    def _await_table(self, tournament: TournamentRef, played: Collection[str | None]) -> Tournament:
-        """The tournament, once it has a game for you that is not among those, or has nothing more for you."""
-        with closing(self.stream_tournament(tournament)) as frames:
+    def _await_round(self, known: Tournament) -> None:
+        """Returns once a later round has started, or the tournament is over."""
+        # Only entries: in a large field, sending each entrant the standings after every game would swamp the server.
+        stream = self.stream_tournament(known["id"], after=known["version"], frames="entries")
+        with closing(stream) as frames:
             for frame in frames:
-                if frame["event"] == "tournament":
-                    current, you = frame["data"], frame["data"]["you"]
-                    if not you or you["game"] not in played or current["status"] in ("finished", "abandoned"):
-                        return current
-        return self.get_tournament(tournament)
+                if frame["event"] == "entry" and frame["data"]["events"][0]["type"] == "round_started":
+                    return
 
     def _play_move(self, game: Game, bot: Bot, content_cache: dict[str, Json]) -> Game | None:
         """Returns the game after the bot's move, or None if it was not the bot's turn or the move came too late."""

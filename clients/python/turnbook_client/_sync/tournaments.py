@@ -184,6 +184,12 @@ class SyncTournamentRoutes(SyncTransport):
         """Calls the tournament off, and abandons its running games. Only the host may."""
         return self._post(path_to("tournaments", tournament, "/abandon"), idempotency_key)
 
+    def change_tournament_keys(
+        self, tournament: TournamentRef, *, idempotency_key: str | None = None
+    ) -> Tournament:
+        """Makes a new invite and watch key, for the tournament and its games. Only the host may."""
+        return self._post(path_to("tournaments", tournament, "/keys"), idempotency_key)
+
     def get_tournament_record(
         self, tournament: TournamentRef, *, watch: str | None = None
     ) -> TournamentRecord:
@@ -191,7 +197,7 @@ class SyncTournamentRoutes(SyncTransport):
         return self._get(path_to("tournaments", tournament, "/record"), watch=watch)
 
     def get_receipt(self, game: GameRef, *, at: int | None = None, watch: str | None = None) -> SignedReceipt:
-        """The server's signature on the game's history, up to now or to version `at`. It is kept in `receipts`."""
+        """The server's signature on the game's history, up to now or to version `at`. Any `receipt_dir` gets it."""
         return self._get(path_to("games", game, "/receipt"), at=at, watch=watch)
 
     def get_signing_keys(self) -> KeySet:

@@ -14,7 +14,7 @@ import { remember } from "../prefs.js";
 import { receiptsOf } from "../receipts.js";
 import { download } from "../records.js";
 import { rulesetOf } from "../rulesets.js";
-import { confirm, redrawSoon, reopen } from "../screen.js";
+import { confirm, redrawSoon, reopen, toast } from "../screen.js";
 import { asPlayer } from "../sign-up.js";
 import { showRules, sitePage } from "../site.js";
 import { follow } from "../stream.js";
@@ -128,6 +128,13 @@ export async function tournamentPage({ params, query, signal }) {
     if (await confirm("Call the tournament off?", text, "Call it off")) await act("abandon");
   }
 
+  async function changeKeys() {
+    const text = "The link for entrants and any secret link for spectators stop working. Entrants stay in.";
+    if (!(await confirm("Make new links?", text, "Make new links"))) return;
+    adopt(await post(`${path}/keys`));
+    toast("The old links no longer work.");
+  }
+
   /** @param {string} from @param {import("../api.js").Query} query @param {string} ending */
   async function save(from, query, ending) {
     const response = await request("GET", from, { query, signal });
@@ -208,6 +215,9 @@ export async function tournamentPage({ params, query, signal }) {
         takesEntries(tournament) &&
         linkField("Link for entrants", tournamentLink(id, { invite, watch: key })),
       linkField("Link for spectators", tournamentLink(id, { watch: key })),
+      isHost() &&
+        (key || takesEntries(tournament)) &&
+        h("div.row", h("button", { onclick: changeKeys }, "Make new links")),
     );
   }
 
@@ -244,6 +254,11 @@ export async function tournamentPage({ params, query, signal }) {
             "p.muted.small-print",
             h("code", "turnbook audit"),
             " checks every game, pairing and point in the record, without trusting the server.",
+            receipts.length > 0 && [
+              " Add ",
+              h("code", "--receipts receipts.txt"),
+              " to check it against yours.",
+            ],
           ),
       )
     );
