@@ -54,7 +54,7 @@ def receiver():
 
 @pytest.fixture(scope="module")
 def site(stores):
-    """A server with no other game, so that the lists and the TV would show these."""
+    """A server with next to no other games, so that the lists and the TV would show these."""
     with Server(
         database_url=stores.new_database(), redis_url=stores.redis_url, webhook_allow="127.0.0.1"
     ) as server:
@@ -96,6 +96,8 @@ def test_to_all_but_its_own_players_a_sealed_game_does_not_exist(site, round):
 
 def test_no_list_stream_export_or_notice_shows_it(site, round, receiver):
     succeeded(run("projections", "rebuild", database_url=site.settings["database_url"]))
+    # So that the TV has something to show, if it passes over the sealed tables.
+    round.stranger.create()
     winner = round.players[0].id
     readers = {"host": round.host, "rival": round.rivals[0], "anonymous": Person(site)}
     for route, queries in ELSEWHERE.items():
@@ -105,10 +107,9 @@ def test_no_list_stream_export_or_notice_shows_it(site, round, receiver):
         for who in ["host"] if "stream" in route else readers:
             for address in (where.replace("{table}", table) + query for table in tables for query in queries):
                 text = shown(readers[who], "GET", address.format(player=winner))
-                assert (round.ended["id"] in text, round.ended["hash"] in text) == (False, False), (
-                    who,
-                    address,
-                )
+                unseen = [round.ended["id"], round.ended["hash"]]
+                unseen += [] if who == "rival" else [round.running["id"]]
+                assert [each for each in unseen if each in text] == [], (who, address)
     assert (round.players[0].get("/v1/players/me")["ratings"], receiver.requests) == ([], [])
 
 
@@ -137,7 +138,7 @@ def test_everything_opens_when_the_round_ends_even_during_a_rebuild(site, round,
         if row.sealed and row.summary.id == game["id"]:
             rush(round.running, round.rivals)
             # Before the tournament is read, which would take the step itself.
-            until(lambda: len(anyone.get("/v1/feed")["items"]) == 6)
+            until(lambda: sum("tournament" in each["game"] for each in anyone.get("/v1/feed")["items"]) == 6)
         await rewrite(lobby, row)
 
     monkeypatch.setattr(PostgresLobby, "rewrite", after_the_round_has_ended)
