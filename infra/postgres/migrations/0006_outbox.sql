@@ -78,7 +78,7 @@ DECLARE
     head record;
     before integer;
 BEGIN
-    SELECT * INTO head FROM jsonb_populate_record(NULL::entries, append -> 'entries' -> 0);
+    head := jsonb_populate_record(NULL::entries, append -> 'entries' -> 0);
     before := head.version - 1;
     IF before > 0 THEN
         PERFORM FROM entries WHERE game_id = log AND version = before AND hash = previous;

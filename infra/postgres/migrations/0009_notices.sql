@@ -1,5 +1,7 @@
 -- When the game started, or a clock last ran out. Every member is told of those.
 ALTER TABLE lobby ADD COLUMN news_at timestamptz;
+-- Every move rewrites its game's row. By default Postgres would compress it each time, since it is just over 2 KB.
+ALTER TABLE lobby SET (toast_tuple_target = 4080);
 -- The version up to which the members' webhooks have been told. While it is null, a move marks no such work.
 ALTER TABLE games ADD COLUMN announced integer;
 -- Counts the changes to the game's chat.

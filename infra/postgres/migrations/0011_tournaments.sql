@@ -128,19 +128,26 @@ BEGIN
         RETURN NULL;
     END IF;
 
-    SELECT * INTO shown FROM jsonb_populate_record(NULL::lobby, append -> 'row');
-    INSERT INTO lobby (
-        game_id, version, ruleset, status, public, copied, rated, host, members, players, waited, undo_asked, tags,
-        created_at, ended_at, body, news_at
-    ) VALUES (
-        log, shown.version, shown.ruleset, shown.status, shown.public, shown.copied, shown.rated, shown.host,
-        shown.members, shown.players, shown.waited, shown.undo_asked, shown.tags, shown.created_at, shown.ended_at,
-        shown.body, shown.news_at
-    ) ON CONFLICT (game_id) DO UPDATE SET
-        version = excluded.version, ruleset = excluded.ruleset, status = excluded.status, public = excluded.public,
-        copied = excluded.copied, rated = excluded.rated, host = excluded.host, members = excluded.members,
-        players = excluded.players, waited = excluded.waited, undo_asked = excluded.undo_asked, tags = excluded.tags,
-        created_at = excluded.created_at, ended_at = excluded.ended_at, body = excluded.body, news_at = excluded.news_at;
+    shown := jsonb_populate_record(NULL::lobby, append -> 'row');
+    -- The row nearly always exists, and an UPDATE costs less than an upsert. It loops only if a rebuild adds the row.
+    LOOP
+        UPDATE lobby SET
+            version = shown.version, ruleset = shown.ruleset, status = shown.status, public = shown.public,
+            copied = shown.copied, rated = shown.rated, host = shown.host, members = shown.members,
+            players = shown.players, waited = shown.waited, undo_asked = shown.undo_asked, tags = shown.tags,
+            created_at = shown.created_at, ended_at = shown.ended_at, body = shown.body, news_at = shown.news_at
+        WHERE game_id = log;
+        EXIT WHEN FOUND;
+        INSERT INTO lobby (
+            game_id, version, ruleset, status, public, copied, rated, host, members, players, waited, undo_asked, tags,
+            created_at, ended_at, body, news_at
+        ) VALUES (
+            log, shown.version, shown.ruleset, shown.status, shown.public, shown.copied, shown.rated, shown.host,
+            shown.members, shown.players, shown.waited, shown.undo_asked, shown.tags, shown.created_at,
+            shown.ended_at, shown.body, shown.news_at
+        ) ON CONFLICT DO NOTHING;
+        EXIT WHEN FOUND;
+    END LOOP;
 
     IF shown.ended_at IS NOT NULL THEN
         DELETE FROM order_keys WHERE game_id = log;
