@@ -85,6 +85,8 @@ class Database:
         self._answered_at = monotonic()
         self._pool_exhausted = False
         self._down = False
+        # When a statement last failed for want of disk space.
+        self.disk_full_at = -float("inf")
         self._watchdog: asyncio.Task[None] | None = None
         self._pool = AsyncConnectionPool(
             url,
@@ -172,6 +174,8 @@ class Database:
         transient = isinstance(error, OperationalError) and not (error.sqlstate or "").startswith("54")
         if connection.broken or transient or isinstance(error, errors.ReadOnlySqlTransaction):
             log.warning("database_failed", cause=type(error).__name__)
+            if isinstance(error, errors.DiskFull):
+                self.disk_full_at = monotonic()
             if connection.broken or isinstance(error, errors.ReadOnlySqlTransaction):
                 # The other connections are probably dead too, or lead to a former primary, so replace them all.
                 await self._pool.drain()

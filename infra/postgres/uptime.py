@@ -16,6 +16,7 @@ INSERT INTO outages SELECT beat, %(now)s FROM last WHERE beat < %(quiet)s ON CON
 # A process beats four times a second.
 _FRESH_SECONDS: Final = 0.5
 _PATIENCE_SECONDS: Final = 2
+_DISK_FULL_SECONDS: Final = 10
 
 
 class PostgresUptime:
@@ -30,6 +31,9 @@ class PostgresUptime:
         A write of its own would do harm: while a synchronous replica is missing, each would hold a session for good.
         """
         await self._database.ping()
+        # The heartbeat reuses its page, so it goes on when new entries find no room.
+        if monotonic() - self._database.disk_full_at < _DISK_FULL_SECONDS:
+            raise Unavailable("The database has just refused a write, because its disk is full.")
         if monotonic() - self._committed_at > _FRESH_SECONDS:
             committed = self._committed.next
             await wait(committed, _PATIENCE_SECONDS)

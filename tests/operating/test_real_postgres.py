@@ -15,6 +15,7 @@ from infra.postgres.database import Database
 from infra.postgres.migrate import migrate
 from infra.postgres.ratings import PostgresRatings
 from infra.postgres.uptime import PostgresUptime
+from services.errors import Unavailable
 from tests.scaling.loops import in_a_loop
 from tests.scaling.programs import Program, account_for, free_ports, installed, program_folder
 from tests.support.cluster import Cluster
@@ -91,6 +92,20 @@ async def test_a_statement_that_can_never_work_is_not_called_an_outage(unusual):
     async with Pool(unusual) as database:
         with pytest.raises(psycopg.errors.ProgramLimitExceeded):
             await database.rows(f"INSERT INTO ratings VALUES ('solus-grid', ({too_long}), 25, 8, 1, 0, 1000)")
+
+
+@in_a_loop
+async def test_health_fails_for_a_while_after_a_write_found_the_disk_full(unusual, monkeypatch):
+    async with Pool(unusual) as database:
+        uptime, now = PostgresUptime(database), datetime.now(UTC)
+        with pytest.raises(Unavailable):
+            await database.rows("DO $$ BEGIN RAISE disk_full; END $$")
+        monkeypatch.setattr("infra.postgres.uptime._FRESH_SECONDS", 60)
+        await uptime.beat(now, 60, now)
+        with pytest.raises(Unavailable, match="disk is full"):
+            await uptime.require_commits()
+        database.disk_full_at -= 10
+        await uptime.require_commits()
 
 
 @in_a_loop
