@@ -3,6 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support import operating
 from tests.support.http import BOT, ME, OPEN, PASS, Person, at_once, path, refusal, table_of
 
 
@@ -165,3 +166,10 @@ def test_a_seat_that_is_left_gets_back_the_name_that_the_host_gave_it(ana, ben):
     game = ana.create(OPEN | {"name": "Team Red"}, OPEN)
     assert ben.post(path(game, "join"), name="Ben")["game"]["seats"][0]["name"] == "Ben"
     assert ben.post(path(game, "resign"))["game"]["seats"] == game["seats"]
+
+
+def test_a_full_tables_row_is_stored_without_the_cost_of_compressing_it(server, ana):
+    game = ana.move(ana.create(*[ME] * 6, turn_seconds=600))
+    statement = "SELECT length(body), pg_column_size(body) FROM lobby WHERE game_id = %s"
+    ((length, stored),) = operating.query(server.settings["database_url"], statement, game["id"])
+    assert stored >= length > 2000
