@@ -51,13 +51,16 @@ def _changes(_, __, texts):
 @click.option(
     "--baseline", type=FOLDER, help="A checkout of another release, to compare with on this Python."
 )
+@click.option("--citus", metavar="URL", help="A Citus coordinator, to compare with in `throughput`.")
 @click.option("--peers/--no-peers", default=True, help="Whether to measure boardgame.io and pgbench.")
 @click.option("--peers-dir", type=FOLDER, help="Install boardgame.io here and keep it, for the next run.")
 @click.option(
     "--scratch", default="/var/tmp", type=FOLDER, show_default=True, help="A folder on a real disk."
 )
 @click.option("--json", "json_file", type=click.File("w", lazy=False), help="Also write everything here.")
-def main(only, skip, size_name, rounds, seconds, changes, baseline, peers, peers_dir, scratch, json_file):
+def main(
+    only, skip, size_name, rounds, seconds, changes, baseline, citus, peers, peers_dir, scratch, json_file
+):
     """Measure the service beside its baselines, on Linux.
 
     Figures are medians of the rounds, with their range. A missed target is reported, and is no failure: the
@@ -77,7 +80,7 @@ def main(only, skip, size_name, rounds, seconds, changes, baseline, peers, peers
 
     report = {"size": {"name": size_name, **asdict(size)}, "hardware": machine.hardware(), "parts": {}}
     verdicts, failed = [], []
-    with open_rig(size, scratch, peers, peers_dir, baseline) as rig:
+    with open_rig(size, scratch, peers, peers_dir, baseline, citus) as rig:
         report["stores"] = rig.stores()
         for name in ("hardware", "stores"):
             click.echo(f"{name}: {', '.join(f'{key} {value}' for key, value in report[name].items())}")

@@ -21,7 +21,7 @@ from infra.embedded import EmbeddedServers
 from tests.benchmarks.service import machine
 from tests.benchmarks.service.sizes import Size
 from tests.support.server import ROOT, Server, environment
-from tests.support.stores import with_database
+from tests.support.stores import Stores, with_database
 
 # The limiter stays on, and counts every request.
 LIMITS = {
@@ -52,6 +52,12 @@ def query(database_url, statement, parameters=None):
         return cursor.fetchall() if cursor.description else None
 
 
+def durable_settings(database_url):
+    shown = {name: query(database_url, f"SHOW {name}")[0][0] for name in SETTINGS}
+    require(all(shown[name] == "on" for name in DURABILITY), f"Postgres is not durable: {shown}")
+    return shown
+
+
 @frozen
 class Service:
     site: Site
@@ -80,6 +86,7 @@ class Rig:
     """Where boardgame.io is or will be installed. None leaves the peers out."""
     baseline: Path | None
     """A checkout of another release."""
+    citus: Stores | None = None
 
     def new_database(self, copy_of=None):
         name = f"bench_{uuid4().hex}"
@@ -113,8 +120,7 @@ class Rig:
                 yield Service(site, process.pid)
 
     def stores(self):
-        shown = {name: query(self.servers.database_url, f"SHOW {name}")[0][0] for name in SETTINGS}
-        require(all(shown[name] == "on" for name in DURABILITY), f"Postgres is not durable: {shown}")
+        shown = durable_settings(self.servers.database_url)
         with redis.Redis.from_url(self.servers.redis_url) as client:
             about = client.info("server")
         version = about.get("valkey_version", about["redis_version"])
@@ -180,8 +186,14 @@ async def settle(*pids):
 
 
 @contextmanager
-def open_rig(size, scratch, peers, peers_dir, baseline):
+def open_rig(size, scratch, peers, peers_dir, baseline, citus_url=None):
     with tempfile.TemporaryDirectory(prefix="turnbook-bench-", dir=scratch) as name:
         folder = Path(name)
         with EmbeddedServers(folder / "data", restart=False) as servers:
-            yield Rig(size, folder, servers, (peers_dir or folder / "peers") if peers else None, baseline)
+            citus = Stores(citus_url, servers.redis_url) if citus_url else None
+            peers_folder = (peers_dir or folder / "peers") if peers else None
+            try:
+                yield Rig(size, folder, servers, peers_folder, baseline, citus)
+            finally:
+                if citus:
+                    citus.drop_databases()

@@ -12,9 +12,10 @@ from api.cli.bench.wire import Connection
 from tests.benchmarks.service import peers
 from tests.benchmarks.service.driving import stagger
 from tests.benchmarks.service.machine import TICK_SECONDS, cpu_seconds
-from tests.benchmarks.service.rig import query, settle
+from tests.benchmarks.service.rig import durable_settings, query, require, settle
 
 MINIMAL = "Turnbook, minimal reply"
+ON_CITUS = "Turnbook on Citus"
 
 
 class BareClient:
@@ -69,6 +70,13 @@ async def turnbook_round(rig, findings, name, service, tables):
     findings.add(f"{name}, WAL bytes each", (disk_use(service.database_url)[1] - wal) / played.count)
 
 
+def citus_database(citus):
+    require(citus.has_citus, "The database that --citus names has no Citus extension.")
+    url = citus.new_database()
+    durable_settings(url)
+    return url
+
+
 async def measure(rig, findings):
     size = rig.size
     async with AsyncExitStack() as stack:
@@ -84,11 +92,19 @@ async def measure(rig, findings):
             earlier = stack.enter_context(rig.turnbook(root=rig.baseline))
             earlier_tables = await stack.enter_async_context(seated(earlier.site, size.games))
             await stagger(earlier_tables)
+        if rig.citus:
+            sharded = stack.enter_context(rig.turnbook(citus_database(rig.citus)))
+            sharded_tables = await stack.enter_async_context(seated(sharded.site, size.games))
+            await stagger(sharded_tables)
         first = disk_use(service.database_url)
         for _ in range(size.rounds):
             await turnbook_round(rig, findings, "Turnbook", service, tables)
             if rig.baseline:
                 await turnbook_round(rig, findings, "baseline", earlier, earlier_tables)
+            if rig.citus:
+                await timed(
+                    findings, ON_CITUS, flat_out(sharded_tables, size.seconds), {"server": sharded.pid}
+                )
             await turnbook_round(rig, findings, MINIMAL, service, tables)
             await timed(findings, "bare route", flat_out(idlers, size.seconds / 2), {"server": bare.pid})
             for rival in rivals:
@@ -96,6 +112,8 @@ async def measure(rig, findings):
             if inserts:
                 findings.add("pgbench inserts, a second", await inserts())
         service.require_stored(tables)
+        if rig.citus:
+            sharded.require_stored(sharded_tables)
         for rival in rivals:
             await rival.require_stored()
         last = disk_use(service.database_url)
@@ -111,6 +129,8 @@ async def measure(rig, findings):
     for baseline in (peers.IN_MEMORY, "pgbench inserts", "bare route"):
         for ratio in over(baseline):
             findings.add(f"commands a second, over {baseline}", ratio)
+    for ratio in over("Turnbook", ours=ON_CITUS):
+        findings.add("commands a second on Citus, over those on one Postgres", ratio)
     for ratio in over(peers.ON_POSTGRES, "p99 ms"):
         findings.add(f"p99, over that of {peers.ON_POSTGRES}", ratio)
     for ours, rate, cpu in (("Turnbook", 5.5, 0.7), (MINIMAL, 7, 0.55)):
