@@ -42,6 +42,9 @@ class TournamentStore(LogStore, Protocol):
     async def page(self, only: TournamentFilter, after: str | None, limit: int) -> list[TournamentSummary]:
         """Newest first, from just past the tournament `after`."""
 
+    async def unfinished_hosted_by(self, player: str, among: Collection[str] | None = None) -> int:
+        """With `among`, only those of these rulesets."""
+
     async def unfinished_of(self, player: str) -> list[str]: ...
 
     async def games_ended(self, games: Collection[str]) -> dict[str, bool]:

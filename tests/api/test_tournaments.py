@@ -347,6 +347,9 @@ def test_limits_and_the_operators_commands(own_server, stores, tmp_path):
         ana.post(at(full, "forfeit"), entrant=5)
         assert "has had 8 entrants" in ben.send(at(full, "join")).json()["detail"]
         assert refusal(ana.send("/v1/tournaments", **CUP)) == (429, "rate_limited")
+        query(url, "UPDATE tournaments SET ruleset = 'uninstalled'")
+        ana.post(at(ana.post("/v1/tournaments", **CUP | {"visibility": "private"}), "abandon"))
+        query(url, "UPDATE tournaments SET ruleset = 'solus-grid'")
         succeeded(run("hide", "game", full["id"], database_url=url))
         assert refusal(ben.http.get(at(full))) == (404, "not_found")
         assert len(ben.get("/v1/tournaments")["items"]) == 1
@@ -366,7 +369,7 @@ def test_limits_and_the_operators_commands(own_server, stores, tmp_path):
         rush_round(cup, [ana, ben])
         assert ana.get(at(cup))["status"] == "finished"
     assert (
-        "Valid: 2 games, 0 campaigns, 3 tournaments and"
+        "Valid: 2 games, 0 campaigns, 4 tournaments and"
         in succeeded(run("audit", "--all", database_url=url)).stdout
     )
     query(url, "DELETE FROM games WHERE id = %s", sealed["id"])
