@@ -1,6 +1,9 @@
 """Plays a Solar 175 command by the clicks that a player would make."""
 
 import json
+import re
+
+from playwright.sync_api import expect
 
 
 def after_the_bots(person, game):
@@ -146,3 +149,16 @@ def unordered(command):
         for name, each in command.items()
         if each is not None
     }
+
+
+def play_by_clicks(player, person, game, command, content):
+    """Checks that the clicks sent that very command, and gives the game at this seat's next decision."""
+    you = game["you"]
+    due = f'.decision[data-prompt="{you["seat"]}:{you["prompt"]}"]:not([aria-busy="true"])'
+    player.at_version(person.read(game)["version"])
+    expect(player.page.locator(due)).to_be_visible()
+    with player.page.expect_response(re.compile("/commands$")) as sent:
+        click_command(player.page, command, game, content)
+    assert sent.value.ok, sent.value.text()
+    assert unordered(sent.value.json()["entry"]["command"]) == unordered(command)
+    return after_the_bots(person, game)

@@ -1,11 +1,14 @@
-"""Whole games with no pointer: only Tab, Shift+Tab and Enter, once a seed is typed."""
+"""Whole games with no pointer: only Tab, Shift+Tab, Enter and Space, once a seed is typed."""
 
 import re
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
+from tests.support.http import path
 from tests.web import grid
+from tests.web.solar_clicks import after_the_bots, play_by_clicks
+from tests.web.visitor import person_at
 
 # Says which way the wanted control lies from the focus: "here" if it has it, and null if there is none yet.
 WAY = """([selector, pattern]) => {
@@ -30,6 +33,20 @@ def tab_to(player, pattern, selector):
 def press(player, pattern, selector="button, a"):
     tab_to(player, pattern, selector)
     player.page.keyboard.press("Enter")
+
+
+def reach_and_press(control):
+    """Stands in for `Locator.click`. Space presses a button and also ticks a box."""
+    way = """control => control === document.activeElement ? "Space"
+      : document.activeElement.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_PRECEDING ? "Shift+Tab"
+      : "Tab"
+    """
+    expect(control).to_be_enabled()
+    for _ in range(100):
+        control.page.keyboard.press(key := control.evaluate(way))
+        if key == "Space":
+            return
+    pytest.fail(f"The keyboard does not reach {control}.")
 
 
 @pytest.mark.long
@@ -74,3 +91,23 @@ def test_solus_lost_is_played_to_its_end(visit, anyone):
     expect(player.page.locator("dialog .standings")).to_be_visible()
     expect(player.page.locator("dialog .place")).to_have_count(0)
     assert anyone.read({"id": player.game_id})["status"] == "finished"
+
+
+@pytest.mark.long
+def test_solar_175_is_played_to_its_end(visit, monkeypatch):
+    for action in ("click", "check", "uncheck"):
+        monkeypatch.setattr(Locator, action, reach_and_press)
+    player = visit("#/new/solar-175?seed=keys", stored={"opponents.solar-175": ["bot:manager"]})
+    press(player, "Start game")
+    press(player, "Got it")
+    person = person_at(player)
+    game = after_the_bots(person, {"id": player.game_id})
+    content = person.get(path(game, "content"))
+    while game["status"] == "playing":
+        # After a few rounds of real play, workers on city leave hurry the end.
+        if game["state"]["round"] > 3:
+            command = game["you"]["offers"][0]["example"]
+        else:
+            command = person.get(path(game, "advice"), bot="manager")["command"]
+        game = play_by_clicks(player, person, game, command, content)
+    expect(player.page.locator("dialog .standings")).to_be_visible()

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.http import ME, path, table_of
-from tests.web.solar_clicks import after_the_bots, click_command, unordered
+from tests.web.solar_clicks import after_the_bots, play_by_clicks, unordered
 from tests.web.visitor import PHONE, person_at
 
 PRIMED = {"primed.solar-175": True}
@@ -22,19 +22,6 @@ WITHHOLD_AN_ANSWER = """() => {
 
 def advice(person, game, **query):
     return person.get(path(game, "advice"), **query)["command"]
-
-
-def play_by_clicks(player, person, game, command, content):
-    """Checks that the clicks sent that very command, and gives the game at this seat's next decision."""
-    you = game["you"]
-    due = f'.decision[data-prompt="{you["seat"]}:{you["prompt"]}"]:not([aria-busy="true"])'
-    player.at_version(person.read(game)["version"])
-    expect(player.page.locator(due)).to_be_visible()
-    with player.page.expect_response(re.compile("/commands$")) as sent:
-        click_command(player.page, command, game, content)
-    assert sent.value.ok, sent.value.text()
-    assert unordered(sent.value.json()["entry"]["command"]) == unordered(command)
-    return after_the_bots(person, game)
 
 
 @pytest.mark.long
