@@ -54,6 +54,8 @@ def test_a_guest_goes_on_from_a_phone_makes_an_account_and_signs_in_after_cleari
     check(phone)
     phone.click("Make an account")
     expect(phone.page.locator(".codes li")).to_have_count(8)
+    # The codes are shown only once, so a stray press beside them does not close them.
+    phone.page.mouse.click(1, 1)
     phone.click("I have kept them")
     expect(phone.page.get_by_role("region", name="Devices").get_by_role("listitem")).to_have_count(2)
     assert PASSWORD not in phone.page.evaluate("JSON.stringify([localStorage, sessionStorage])")

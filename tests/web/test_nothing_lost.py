@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.http import OPEN_3, arranged, table_of
 from tests.web import grid
-from tests.web.visitor import person_at
+from tests.web.visitor import SMALL_PHONE, person_at
 
 
 def test_a_typed_limit_outlasts_a_rival_a_hint_and_a_reload(visit, ana, ben, cho):
@@ -27,6 +27,20 @@ def test_a_typed_limit_outlasts_a_rival_a_hint_and_a_reload(visit, ana, ben, cho
     player.click("Bid $17")
     ana.await_game(game, lambda now: now["state"]["auction"]["bid"] == 17)
     expect(field).to_have_value("18")
+
+
+def test_a_turn_that_comes_does_not_hide_a_message_that_is_being_typed(visit, ana, ben, cho):
+    game = table_of(ana, ben, cho, options={"arranged": arranged(3)})
+    player = visit(grid.route(game), person=ben, size=SMALL_PHONE)
+    player.click("Log")
+    player.click("Chat")
+    message = player.page.get_by_role("textbox", name="Message")
+    message.fill("Good")
+    ana.command(game, OPEN_3)
+    player.next_prompt()
+    expect(player.button("Log")).to_have_attribute("aria-pressed", "true")
+    player.page.keyboard.type(" luck")
+    expect(message).to_have_value("Good luck")
 
 
 def test_chosen_cities_outlast_a_reload_and_arrow_keys_add_none(visit, ana):
@@ -100,6 +114,8 @@ def test_a_double_click_forks_once_under_the_visitors_own_name(visit, finished):
     player.click("Play on from here")
     player.page.get_by_label("Seat 2", exact=True).select_option(label="Rookie (bot)")
     player.page.get_by_role("textbox", name="Name for seat 1").fill("Dee")
+    # A stray press beside the dialog leaves its form open.
+    player.page.mouse.click(1, 1)
     player.button("Start from here").evaluate("button => { button.click(); button.click(); }")
     player.page.wait_for_url(lambda url: finished["id"] not in url)
     person = person_at(player)

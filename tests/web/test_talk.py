@@ -38,6 +38,7 @@ def test_two_players_and_a_watcher_chat_in_their_own_rooms_and_start_one_rematch
     for each in (first, watcher):
         each.click("Chat")
     say(first, "<b>Good luck</b>")
+    expect(watcher.page.get_by_text("The players can read this once the game is over.")).to_be_visible()
     say(watcher, "Buy the 4")
     second.click("Log 1")
     second.click("Chat 1")
@@ -106,7 +107,17 @@ def test_a_webhook_is_set_up_and_tested(visit, own_server, axe):
     with own_server(webhook_allow="127.0.0.1") as server, Receiver(Ntfy()) as receiver:
         browser = visit("#/notifications", at=server, person=Person.sign_up(server), size=SMALL_PHONE)
         browser.page.get_by_label("Address").fill(receiver.url)
+        browser.expect_error("status of 503")
+
+        def lose_the_answer(route):
+            route.fetch()
+            route.fulfill(status=503, headers={"Retry-After": "60"})
+
+        browser.page.route("**/v1/webhooks", lose_the_answer, times=1)
         browser.click("Add the webhook")
+        expect(browser.page.locator(".toast")).to_be_visible()
+        browser.click("Add the webhook")
+        expect(browser.button("Test")).to_have_count(1)
         browser.click("Test")
         expect(browser.page.get_by_role("dialog")).to_contain_text("Delivered")
         assert b"This webhook works" in receiver.accepted[0].body

@@ -50,6 +50,7 @@ def test_the_tv_goes_on_to_the_next_game_and_only_its_bare_view_can_be_framed(
         game = table_of(ana, ben)
         expect(viewer.page.get_by_role("group", name="Chances of winning")).to_contain_text("Ben")
         viewer.at_version((ana, ben)[game["waiting_on"][0]].move(game)["version"])
+        expect(viewer.page.locator(".news")).to_contain_text("places a Consortium marker")
         viewer.check_access()
         viewer.check_width()
         ana.create(ME, ruleset="solus-lost")
@@ -100,8 +101,30 @@ def test_a_replay_shows_its_turning_points_and_lets_you_try_the_better_move(visi
     learner.check_width()
 
     learner.click("Try it")
+    seat, sheet = learner.page.get_by_label("Seat 2", exact=True), learner.page.get_by_role("dialog")
+    seat.select_option(label="A friend, by invite link")
+    expect(sheet).to_contain_text("the better move is not made for you")
+    seat.select_option(label="Steady (bot)")
+    expect(sheet).to_contain_text("It begins with the better move.")
     learner.click("Start from here")
     learner.page.wait_for_url(lambda url: game["id"] not in url)
     person, fork = person_at(learner), {"id": learner.game_id}
     tried = until(lambda: person.entries(fork, after=moment["version"]))[0]
     assert (tried["seat"], tried["command"]) == (0, moment["better"])
+
+
+@pytest.mark.long
+def test_a_click_on_the_map_does_not_change_the_better_move(visit, ana, finished):
+    entry = next(each for each in ana.entries(finished) if each["command"].get("cities"))
+    moment = {"version": entry["version"], "seat": entry["seat"], "better": entry["command"]}
+    analysis = {"points": [], "moments": [moment | {"loss": 50, "reason": "It is cheaper."}]}
+    learner = visit(grid.route(finished, f"/replay?at={entry['version'] - 1}"))
+    # Which moves the judge finds costly is not the subject here, so it is given a build.
+    learner.page.route("**/analysis", lambda route: route.fulfill(json=analysis))
+    learner.click("Analyse")
+    chosen, cities = learner.page.locator(".city.chosen"), entry["command"]["cities"]
+    expect(chosen).to_have_count(len(cities))
+    grid.city(learner, cities[0]).click()
+    learner.click("Menu")
+    expect(learner.page.get_by_role("dialog")).to_be_visible()
+    expect(chosen).to_have_count(len(cities))

@@ -109,13 +109,11 @@ export const post = (path, body = {}, query = {}) => call("POST", path, { body, 
 /**
  * A POST that makes something. Until an answer comes, the same request keeps its Idempotency-Key, also after a reload.
  * @param {string} path @param {unknown} body @param {Query} [query]
+ * @param {{ asked: string, key: string }} [unanswered] Where the request and its key are kept meanwhile.
  */
-export async function create(path, body, query) {
+export async function create(path, body, query, unanswered = draftOf("unanswered", { asked: "", key: "" })) {
   const content = body instanceof File ? [body.name, body.size, body.lastModified] : body;
-  const [asked, unanswered] = [
-    JSON.stringify([path, query, content]),
-    draftOf("unanswered", { asked: "", key: "" }),
-  ];
+  const asked = JSON.stringify([path, query, content]);
   if (unanswered.asked !== asked) Object.assign(unanswered, { asked, key: newKey() });
   try {
     const made = await call("POST", path, { body, query, key: unanswered.key });

@@ -95,6 +95,12 @@ export class Frame {
     );
   }
 
+  /** Shows a panel on a narrow screen, unless that would hide a message that is being typed. @param {string} [place] */
+  turnTo(place) {
+    const typing = this.chat?.draft.text && document.activeElement?.closest(".chat-form");
+    if (place && !typing) this.tab = place;
+  }
+
   /** @param {string} place */
   #selectTab(place) {
     this.tab = place;
@@ -119,6 +125,7 @@ export class Frame {
             : h("p.muted", "Nobody has written yet."),
         ),
       ),
+      !member && h("small.muted", "The players can read this once the game is over."),
       chat.form(member ? "players" : "watchers"),
     ];
   }

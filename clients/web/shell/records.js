@@ -83,7 +83,11 @@ export async function playOn(game, ruleset, { at, watch, secrets, trying }) {
       who: taken ? "me" : `bot:${seat.bot ?? ruleset.stand_in}`,
     };
   });
+  // Only a seat's own person can move for it, and only once every seat is taken.
+  const makesBetterMove = () =>
+    trying && forms[trying.seat].who === "me" && forms.every(({ who }) => who !== "open");
   async function start() {
+    const first = makesBetterMove() && trying;
     const people = forms.filter(({ who }) => who === "me");
     requireDistinct(people, "name");
     // Bots and invited friends bring their own names, in place of those who had the seats.
@@ -94,9 +98,7 @@ export async function playOn(game, ruleset, { at, watch, secrets, trying }) {
     const fork = () => create(`${gamePath(game.id)}/fork`, body, { watch });
     const made = await asPlayer(people[0]?.name ?? null, fork);
     openGame(made);
-    if (trying && made.status === "playing" && made.you?.seats.includes(trying.seat)) {
-      await post(`${gamePath(made.id)}/commands`, { seat: trying.seat, command: trying.better });
-    }
+    if (first) await post(`${gamePath(made.id)}/commands`, { seat: first.seat, command: first.better });
   }
   /** @param {(typeof forms)[number]} form @param {number} i */
   const row = (form, i) =>
@@ -111,7 +113,13 @@ export async function playOn(game, ruleset, { at, watch, secrets, trying }) {
       "form.stack",
       { onsubmit: start },
       h("p", `This makes a new game from move ${at}, and leaves the original as it is. Who takes each seat?`),
-      trying && h("p", "It begins with the better move."),
+      trying &&
+        h(
+          "p",
+          makesBetterMove()
+            ? "It begins with the better move."
+            : "With these seats, the better move is not made for you.",
+        ),
       h("ul.seats", forms.map(row)),
       h(
         "p.muted",

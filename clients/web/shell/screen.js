@@ -20,6 +20,10 @@ let frameRequested = false;
 let animateMoves = false;
 let lastKey = 0;
 
+/** A press beside a dialog closes it, unless that would lose a form or something that is shown only once. @param {any} event */
+const dismisses = ({ target, currentTarget }) =>
+  target === currentTarget && !target.querySelector("form, .shown-once");
+
 function draw() {
   drawQueued = false;
   const messages = h(
@@ -36,7 +40,7 @@ function draw() {
         "aria-labelledby": `dialog-${key}`,
         ref: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
         onclose: () => close(),
-        onmousedown: (/** @type {Event} */ event) => event.target === event.currentTarget && close(),
+        onmousedown: (/** @type {Event} */ event) => dismisses(event) && close(),
       },
       view(),
       index === dialogs.length - 1 && messages,

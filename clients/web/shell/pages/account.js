@@ -18,7 +18,7 @@ function showRecoveryCodes({ handle, recovery_codes }) {
   const text = [`Recovery codes for ${handle} at ${location.origin}`, ...recovery_codes, ""].join("\n");
   return dialog("Keep your recovery codes", (close) =>
     h(
-      "div.stack",
+      "div.stack.shown-once",
       h(
         "p",
         "There is no e-mail to reset a password with. Each of these signs you in once. They are not shown again.",

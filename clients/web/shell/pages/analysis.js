@@ -81,10 +81,11 @@ export class Analysis {
       points.findLast((each) => each < step) ?? points.at(-1),
       points.find((each) => each > step) ?? points[0],
     ];
-    return [
+    return h(
+      "div.row.nowrap",
       h("button.quiet", { "aria-label": "Previous turning point", onclick: () => go(earlier ?? 0) }, "‹"),
       h("button.quiet", { onclick: () => go(later) }, "Next turning point"),
-    ];
+    );
   }
 
   curve() {
@@ -118,7 +119,9 @@ export class Analysis {
   withBetterMove(context) {
     const moment = this.#momentAfter(context.game.version);
     const lesson = moment && this.#lesson(moment, context);
-    return moment && lesson ? this.#contextOf(lesson, moment, context) : context;
+    if (!moment || !lesson) return context;
+    // The table gets a copy, so that a click on it cannot change the move that is called better.
+    return this.#contextOf({ ...lesson, draft: structuredClone(lesson.draft) }, moment, context);
   }
 
   /** @param {Context} context @param {Child} form The table's own form, filled in. @param {(moment: Moment) => unknown} tryIt */

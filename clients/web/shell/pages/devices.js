@@ -147,7 +147,7 @@ export class Devices {
     if (!asked) return;
     const { token } = await call("POST", "/v1/tokens", { body: form, tries: 1 });
     await dialog("Your new token", () =>
-      h("div.stack", h("p", "It is not shown again."), copyField("Token", token)),
+      h("div.stack.shown-once", h("p", "It is not shown again."), copyField("Token", token)),
     );
     await this.load();
   }

@@ -186,8 +186,10 @@ export async function gamePage({ params, query, signal }) {
     const { game, seat } = context;
     if (!game.state || game.status === "waiting") return room();
     const slots = table.view(context);
-    if (context.myTurn && focused !== source.decision)
-      [focused, frame.tab] = [source.decision, slots.focus ?? frame.tab];
+    if (context.myTurn && focused !== source.decision) {
+      focused = source.decision;
+      frame.turnTo(slots.focus);
+    }
     const speedSelect = speed(select);
     const actions = isOver(game) && [
       game.outcome && h("button.primary", { onclick: showResults }, "Results"),

@@ -208,7 +208,7 @@ export async function newGamePage({ params, query, signal }) {
         : about === undefined
           ? textInput(`${label}'s handle`, seatForm.handle ?? "", setter(seatForm, "handle"), {
               ...VERBATIM,
-              placeholder: "Their handle, or leave it empty for a link",
+              placeholder: "Their handle (optional)",
             })
           : h("p.muted", about),
     );

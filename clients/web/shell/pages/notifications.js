@@ -2,7 +2,7 @@
 
 /** @import { Page } from "../types.js" */
 import { chime } from "../alerts.js";
-import { call, create, get, post } from "../api.js";
+import { call, create, get } from "../api.js";
 import { h } from "../dom.js";
 import { ago, card, field, VERBATIM } from "../forms.js";
 import { me } from "../player.js";
@@ -109,18 +109,19 @@ export async function notificationsPage({ signal }) {
   };
   await load();
   const form = { url: "", format: "ntfy", events: new Set(Object.keys(EVENTS)) };
+  // Not a draft, since those are written to storage and the address is a secret.
+  const unanswered = { asked: "", key: "" };
   document.title = "Notifications · Turnbook";
 
   async function add() {
     if (!form.events.size) throw new Error("Choose at least one thing to be told.");
     const body = { url: form.url.trim(), format: form.format, events: [...form.events] };
-    // Not `create`, which would write the address to storage.
-    const made = await asPlayer(null, () => post("/v1/webhooks", body));
+    const made = await asPlayer(null, () => create("/v1/webhooks", body, {}, unanswered));
     form.url = "";
     if (made.format === "json") {
       await dialog("Keep the secret", () =>
         h(
-          "div.stack",
+          "div.stack.shown-once",
           h("p", "It verifies each delivery's signature, and is not shown again."),
           copyField("Secret", made.secret),
         ),

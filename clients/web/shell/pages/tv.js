@@ -11,6 +11,7 @@ import { inOwnColours, isOver } from "../game-info.js";
 import { gameLink } from "../links.js";
 import { moduleOf } from "../modules.js";
 import { onlooker } from "../onlooker.js";
+import { latestLines } from "../play/news.js";
 import { standings, verdict } from "../results.js";
 import { rulesetOf } from "../rulesets.js";
 import { afterDraw, expectMoves, redrawSoon } from "../screen.js";
@@ -87,8 +88,10 @@ function tableView(showing, offline) {
   const box = h(
     "section.decision",
     { "aria-label": "Now", tabindex: 0 },
+    !isOver(game) && latestLines(context, module, !slots.tellsMoves),
     h(
       "h2.turn",
+      h("span.tag", "TV"),
       isOver(game)
         ? h("span.verdict", verdict(context))
         : game.paused
