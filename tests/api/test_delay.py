@@ -126,8 +126,9 @@ def test_no_route_gives_a_stranger_anything_of_the_moves(site):
     assert (now["version"], now["hash"] in shown(host, "GET", "/v1/games")) == (13, True)
     after = answers(13)
     assert [where for where in before if before[where] != after[where]] == []
+    # A hash can have thirteen digits in a row, which are then removed from the answers too.
     assert all(
-        game["hash"] in after["stranger", where]
+        without_watchers(game["hash"]) in after["stranger", where]
         for where in ("GET", "/v1/games", "/v1/feed", "/v1/tv/stream")
     )
 
