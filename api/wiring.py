@@ -227,14 +227,20 @@ class Turnbook:
             tournaments, self.tournament_queries, self._director, players, storage, limits
         )
         self.tournament_streams = LogStreams(
-            tournaments, self.tournament_queries, connections, bus, masking, slices
+            tournaments,
+            self.tournament_queries,
+            connections,
+            bus,
+            masking,
+            slices,
+            self.tournament_queries.prepare,
         )
 
         self.lobby_store = PostgresLobby(database, rulesets)
         self.lobby = Lobby(self.lobby_store, games, queries, self.records, rulesets, masking, slices, answers)
         self.exports = Exports(self.lobby, games, rulesets, masking, slices, answers)
         self._inboxes = Inboxes(PostgresNews(database), bus, rulesets)
-        self.notices = Notices(self._inboxes, self._uptime.deadlines, connections, receipts)
+        self.notices = Notices(self._inboxes, self._uptime.deadlines, connections, receipts, slices)
         self.feed = Feed(PostgresFeed(database, rulesets), bus, masking, connections, slices)
 
         self._sender = HttpSender(networks_in(settings.webhook_allow), limits.webhook_seconds)

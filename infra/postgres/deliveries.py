@@ -75,7 +75,8 @@ class PostgresDeliveries:
                 (await connection.execute(_ADD, (*astuple(each)[:-1], now()))).rowcount for each in messages
             ]
             if any(added):
-                await connection.execute(_DROP_OLDEST, {"webhook": webhook.id})
+                if (await connection.execute(_DROP_OLDEST, {"webhook": webhook.id})).rowcount:
+                    await connection.execute(_FORGET_OLDEST, {"webhook": webhook.id})
                 await connection.execute(MARK, (webhook.id, "webhooks", webhook.player, now(), False))
 
     async def take(

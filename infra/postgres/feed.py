@@ -13,6 +13,7 @@ from turnbook.registry import Registry
 _AFTER: Final = (
     "SELECT position, game_id, type, body FROM feed WHERE position > %s ORDER BY position LIMIT %s"
 )
+_SKIPPED_AT_ONCE: Final = 500
 _SHOWN: Final = """
 SELECT id FROM games JOIN lobby ON game_id = id
 WHERE id = ANY ((SELECT %s::uuid[])::uuid[]) AND NOT hidden AND ruleset = ANY (%s::text[])
@@ -30,11 +31,16 @@ class PostgresFeed:
 
     async def after(self, position: int, limit: int) -> tuple[Iterable[StoredItem], int]:
         # A page is empty only at the feed's end, so read on past any run of games that are left out.
-        while rows := await self._database.rows(_AFTER, (position, limit)):
-            position, games = rows[-1][0], list({row[1] for row in rows})
+        reach = limit
+        while rows := await self._database.rows(_AFTER, (position, reach)):
+            games = list({row[1] for row in rows})
             if shown := {id for (id,) in await self._database.rows(_SHOWN, (games, list(self._rulesets)))}:
-                kept = [(event, body) for _, game, event, body in rows if game in shown]
-                return (StoredItem(event, read_row(body, self._rulesets)) for event, body in kept), position
+                kept = [row for row in rows if row[1] in shown][:limit]
+                last = kept[-1] if len(kept) == limit else rows[-1]
+                return (StoredItem(event, read_row(body, self._rulesets)) for *_, event, body in kept), last[
+                    0
+                ]
+            position, reach = rows[-1][0], _SKIPPED_AT_ONCE
         return (), position
 
     async def end(self) -> int:

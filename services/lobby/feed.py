@@ -13,6 +13,7 @@ from services.log.bus import Bus
 from services.players.masking import Masking
 from services.players.visitor import Visitor
 from services.sharing.encoded import Encoded, with_items
+from services.sharing.queue import FairQueue
 from services.sharing.slices import Slices
 from services.streaming.connections import POLL_SECONDS, Connections
 from services.tasks import Signal, forever, wait
@@ -67,6 +68,8 @@ class Feed:
         self._end = 0
         self._readers = 0
         self._heard, self._grown = Signal(), Signal()
+        # One item wakes every waiting reader, and they must not take the whole pool.
+        self._reading = FairQueue(slots=3, owner_slots=2)
 
     async def run(self) -> None:
         self._bus.listen(_CHANNEL, lambda _: self._heard.fire())
@@ -85,8 +88,8 @@ class Feed:
     async def position(self, cursor: str | None) -> int:
         return await self._store.end() if cursor == "now" else int(cursor or 0)
 
-    async def wait_past(self, position: int, visitor: Visitor, seconds: int) -> None:
-        """Returns once the feed has grown past that position, or the time is up."""
+    async def await_page(self, position: int, limit: int, visitor: Visitor, seconds: int) -> Encoded:
+        """Like `page`, once the feed has grown past that position or the time is up. It counts as a stream."""
         until = monotonic() + seconds
         self._readers += 1
         self._heard.fire()
@@ -95,6 +98,8 @@ class Feed:
                 while self._end <= position and not stream.ended and monotonic() < until:
                     await wait(self._grown.next, until - monotonic())
                 stream.require_token()
+                async with self._reading.slot():
+                    return await self.page(position, limit)
         finally:
             self._readers -= 1
 

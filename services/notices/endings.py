@@ -31,5 +31,11 @@ class Endings:
             self._mark, self._marked_at = asked_at, now()
             self.told = {game: ended for game, ended in self.told.items() if ended >= self.since}
 
+    def reach(self, time: datetime) -> None:
+        """Moves `since` up to a time before which every ending has been announced, so that the id stays short."""
+        if time > self.since:
+            self.since = self._floor = time
+            self.told = {game: ended for game, ended in self.told.items() if ended >= time}
+
     def __str__(self) -> str:
         return ".".join([str(round(self.since.timestamp() * 1000)), *self.told])

@@ -1,20 +1,23 @@
 """What waits for each player who has a stream open. One query a second covers all of a process's players."""
 
-import asyncio
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from time import monotonic
-from typing import Protocol
+from typing import Final, Protocol
 
 from domain.evolving import frozen
 from domain.ruleset import Rulesets
 from projections.lobby import LobbyRow
 from services.log.bus import Bus
 from services.notices.endings import Endings
+from services.sharing.queue import FairQueue
 from services.streaming.connections import POLL_SECONDS
 from services.tasks import Signal, forever
 from services.times import now
+
+# Rows are read in pages, since decoding thousands at once would hold up the event loop.
+_PAGE: Final = 200
 
 
 @frozen
@@ -80,7 +83,12 @@ class Inboxes:
         # How far back the shared query looks for endings.
         self._endings = Endings(None)
         # After a restart every client resumes at once, and they must not take the whole pool.
-        self._resuming = asyncio.Semaphore(2)
+        self._resuming = FairQueue(slots=2, owner_slots=1)
+
+    @property
+    def horizon(self) -> datetime:
+        """Every game that ended before this has been committed. The shared query covers those that end later."""
+        return self._endings.since
 
     async def run(self) -> None:
         await forever(self._refresh, POLL_SECONDS, self._wake)
@@ -109,11 +117,17 @@ class Inboxes:
         """
         if since >= self._endings.since:
             return []
-        async with self._resuming:
-            rows = await self._store.rows([news.game for news in await self._store.news([player], since)])
+        async with self._resuming.slot():
+            rows = await self._rows([news.game for news in await self._store.news([player], since)])
         inbox.games |= {game: row for game, row in rows.items() if row.ended_at}
         inbox.revision += 1
         return [row for row in rows.values() if not row.ended_at and row.summary.ruleset in self._rulesets]
+
+    async def _rows(self, games: Sequence[str]) -> dict[str, LobbyRow]:
+        rows: dict[str, LobbyRow] = {}
+        for start in range(0, len(games), _PAGE):
+            rows |= await self._store.rows(games[start : start + _PAGE])
+        return rows
 
     def _refresh_soon(self, player: str) -> None:
         self._to_refresh.add(player)
@@ -142,7 +156,7 @@ class Inboxes:
                 if known and known.summary.version == news.version:
                     rows[news.game] = known
         if missing := {game for games in wanted.values() for game in games} - rows.keys():
-            rows |= await self._store.rows(missing)
+            rows |= await self._rows(list(missing))
         # Nobody can move in a game whose ruleset is not installed, so send no notices about it.
         rows = {id: row for id, row in rows.items() if row.summary.ruleset in self._rulesets}
         for player, inbox in inboxes.items():

@@ -1,5 +1,6 @@
 """A process's open streams: limiting their number, and ending them when a token is revoked or the server stops."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from services.tasks import Signal, forever
 KEEP_ALIVE_SECONDS: Final = 10
 # How often Postgres is polled, in case a message from Redis was lost.
 POLL_SECONDS: Final = 1
+_WOKEN_AT_ONCE: Final = 50
 
 
 @frozen
@@ -104,16 +106,19 @@ class Connections:
         self._closing = True
         for stream in self._open:
             stream.ended = True
-        self._wake_all()
-
-    def _wake_all(self) -> None:
-        for wake in {stream.wake for stream in self._open}:
+        for wake in self._signals():
             wake.fire()
+
+    def _signals(self) -> set[Signal]:
+        return {stream.wake for stream in self._open}
 
     async def _keep_alive_and_check_tokens(self) -> None:
         # One timer for all keep-alives costs far less than one for each watcher.
         if monotonic() - self._woken >= KEEP_ALIVE_SECONDS / 2:
             self._woken = monotonic()
-            self._wake_all()
+            for number, wake in enumerate(self._signals(), start=1):
+                wake.fire()
+                if not number % _WOKEN_AT_ONCE:
+                    await asyncio.sleep(0)
         if tokens := {stream.token for stream in self._open if stream.token}:
             self.revoke(tokens - await self._tokens.still_valid(tokens))

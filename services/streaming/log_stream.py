@@ -1,8 +1,8 @@
 """Following a log of any kind. Each stream reads the one cached log at its own pace, so nothing queues."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from time import monotonic
 from typing import Any, Final, Generic, Protocol, cast
 
@@ -19,7 +19,7 @@ from services.players.visitor import SeatChoice, Visitor
 from services.sharing.slices import Slices
 from services.streaming.connections import KEEP_ALIVE_SECONDS, POLL_SECONDS, Batch, Connections, Frame
 from services.streaming.fanout import Detail, Fanout, Presenter
-from services.tasks import Signal, forever, wait
+from services.tasks import Signal, forever
 
 log = structlog.get_logger()
 _CATCH_UPS_AT_ONCE: Final = 8
@@ -43,7 +43,10 @@ class LogStreams(Generic[Log]):
         bus: Bus,
         masking: Masking,
         slices: Slices,
+        prepare_view: Callable[[Log], Awaitable[None]] | None = None,
     ) -> None:
+        """`prepare_view` is awaited before a view is sent, for a kind of log whose views can be slow to make."""
+        self._prepare_view = prepare_view
         self._slices = slices
         self._logs = logs
         self._presenter = presenter
@@ -71,11 +74,13 @@ class LogStreams(Generic[Log]):
     ) -> None:
         """Follows the log and its metadata until `ready` is true, or the time is up."""
         until = monotonic() + seconds
-        with self._follow(opened), self._connections.open(visitor, opened.changed) as stream:
+        with self._follow(opened) as fanout, self._connections.open(visitor, opened.changed) as stream:
             while not (ready() or opened.diverged or stream.ended):
                 if until <= monotonic():
                     return
-                await wait(opened.changed.next, until - monotonic())
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(until - monotonic()):
+                        await fanout.change()
             stream.require_token()
 
     def open(
@@ -113,6 +118,10 @@ class LogStreams(Generic[Log]):
         ):
             quiet_since, members, access = monotonic(), None, None
             while not (stream.ended or opened.diverged):
+                if self._prepare_view and detail.views and (sent < opened.history.version or not shown):
+                    await self._prepare_view(opened)
+                    if stream.ended:
+                        return
                 # Only a change of members or keys, or hiding the log, can change what the visitor may see.
                 guard = opened.metadata.hidden, opened.metadata.keys.watch_key
                 if members is not presenter.membership(opened) or access != guard:

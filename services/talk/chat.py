@@ -12,6 +12,7 @@ from services.limits import Limits
 from services.players.masking import Masking
 from services.players.rate_limits import RateLimits
 from services.players.visitor import Visitor, idempotency_key
+from services.sharing.queue import FairQueue
 from services.streaming.log_stream import LogStreams
 from services.talk.following import ChatFollower, SharedChanges
 from services.talk.lines import ChatLine, ChatStore, room_of, rooms_of
@@ -50,6 +51,8 @@ class Chat:
         self._rate_limits = rate_limits
         self._limits = limits
         self._changes = SharedChanges(store)
+        # One line wakes every waiting reader, and they must not take the whole pool.
+        self._reading = FairQueue(slots=3, owner_slots=2)
 
     async def say(self, id: str, visitor: Visitor, request: ChatRequest, key: str | None) -> ChatLine:
         game, caller = await visit(self._games, id, visitor), visitor.caller
@@ -94,7 +97,8 @@ class Chat:
 
         while True:
             seen = game.metadata.chat
-            page = await self.read(game, visitor, after, limit)
+            async with self._reading.slot():
+                page = await self.read(game, visitor, after, limit)
             if page.items or page.next:
                 return page
             await self._streams.wait_until(game, visitor, has_changed, until - monotonic())

@@ -1,8 +1,9 @@
 """Reading tournaments: one, a list, the narrated log, and the record."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
 
 from domain.evolving import evolve, frozen
 from domain.ruleset import Rulesets, WrongMoment
@@ -26,11 +27,16 @@ from services.players.masking import Masking
 from services.players.store import Caller
 from services.players.visitor import SeatChoice, Visitor, open_for
 from services.sharing.encoded import Encoded, with_items
+from services.sharing.queue import FairQueue
 from services.sharing.slices import Slices
 from services.tournaments.advancing import Director
 from services.tournaments.repository import OpenTournament, TournamentFilter, TournamentRepository
 from turnbook.codec import encode
 from turnbook.records.formats import FORMAT_VERSION, TOURNAMENT_FORMAT, TournamentRecord, head_of
+
+# Up to this version, which counts entrants and games alike, a view takes a few milliseconds.
+_SMALL: Final = 200
+_MOST_TRIES: Final = 3
 
 
 @frozen
@@ -85,6 +91,7 @@ class TournamentQueries:
         self._rulesets = rulesets
         self._masking = masking
         self._slices = slices
+        self._preparing = FairQueue(slots=1)
 
     @again_if_diverged
     async def visit(self, id: str, visitor: Visitor) -> OpenTournament:
@@ -103,6 +110,19 @@ class TournamentQueries:
         only = TournamentFilter(viewer, query.status, query.ruleset, player, host, list(self._rulesets))
         found = await self._logs.store.page(only, query.cursor, query.limit + 1)
         return TournamentPage(tuple(found[: query.limit]), found[-2].id if len(found) > query.limit else None)
+
+    async def prepare(self, opened: OpenTournament, at: int | None = None) -> None:
+        """Works out a large tournament's view in a thread, and waits for a turn in which to encode it."""
+        history = opened.history
+        if not _SMALL < (history.version if at is None else at) <= history.version:
+            return
+        async with self._preparing.slot():
+            for _ in range(_MOST_TRIES):
+                step = history.step(at or history.version)
+                await asyncio.to_thread(public_view, step, opened.commitment)
+                await self._slices.turn()
+                if at or step is history.last:
+                    return
 
     def shown(self, opened: OpenTournament, visitor: Visitor, at: int | None = None) -> TournamentView:
         """The tournament as the visitor may see it, now or at version `at`."""

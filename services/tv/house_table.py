@@ -1,11 +1,15 @@
 """The operator's table of bots, which starts a new game whenever its last one has ended."""
 
+import asyncio
 from typing import Final
 from uuid import UUID, uuid5
+
+import structlog
 
 from domain.ruleset import AnyRuleset, Refusal, Rulesets
 from domain.table.entry import Entry
 from domain.table.founding import require_bot, require_seat_count
+from services.errors import RateLimited
 from services.games.creating import Creating, NewGame
 from services.games.seats import NewSeat
 from services.lobby.store import LobbyFilter, LobbyStore
@@ -13,6 +17,7 @@ from services.players.store import Caller, Player, Token
 from services.tasks import forever
 from services.times import from_millis
 
+log = structlog.get_logger()
 # The games' host. No player has this id, so nobody can act for it.
 HOUSE: Final = "00000000-0000-4000-8000-000000000001"
 _CALLER: Final = Caller(
@@ -51,7 +56,11 @@ class HouseTable:
         if last is None or last.ended_at:
             # Every process works out the same id, so they start one game between them.
             id = uuid5(UUID(self._installation), last.summary.id if last else self._game.ruleset)
-            await self._creating.make(_CALLER, None, self._game.pace_ms, self._first_entry, str(id))
+            try:
+                await self._creating.make(_CALLER, None, self._game.pace_ms, self._first_entry, str(id))
+            except RateLimited as limit:
+                log.warning("tv_table_paused", cause=limit.detail)
+                await asyncio.sleep(limit.retry_after)
 
     async def _first_entry(self, id: str) -> tuple[AnyRuleset, Entry]:
         options = self._creating.options_for(self._ruleset, {})

@@ -86,6 +86,8 @@ class Tv:
                     await asyncio.sleep(POLL_SECONDS)
 
     async def _showing(self, game: OpenGame, spectator: Visitor, detail: Detail) -> AsyncGenerator[Batch]:
+        # All the viewers come here at once.
+        await self._slices.turn()
         view = self._queries.now(game, ANYONE)
         version, chances_at = game.history.version, None
         batches = self._streams.open(game, spectator, None, version, "after", detail)

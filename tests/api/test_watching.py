@@ -154,6 +154,13 @@ def test_two_processes_keep_one_table_of_bots_playing(own_server):
         assert {each["status"] for each in games[1:]} == {"finished"}
 
 
+@pytest.mark.long
+def test_the_table_of_bots_pauses_when_it_has_used_its_storage(own_server):
+    with own_server(tv_table="solus-lost careful", tv_pace_ms=0, daily_storage_mb=1) as server:
+        until(lambda: "tv_table_paused" in server.log, 200)
+        assert "have used today's 1 MB" in server.log
+
+
 @pytest.mark.parametrize("table", ["chess rookie rookie", "solus-grid steady", "solus-grid steady nobody"])
 def test_a_table_that_cannot_be_played_is_refused_at_the_start(server, table):
     settings = {name: server.settings[name] for name in ("database_url", "redis_url")}

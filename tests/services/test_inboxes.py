@@ -31,13 +31,14 @@ async def test_idle_streams_share_one_statement_for_each_poll(stores):
             }
             running = asyncio.create_task(inboxes.run())
             await held[VETERAN].changed.next.wait()
-            assert len(statements) == 2
+            # What there is for the players, and then its rows in two pages.
+            assert len(statements) == 3
             revision = held[VETERAN].revision
             async with asyncio.timeout(30):
-                while len(statements) < 4:  # noqa: ASYNC110
+                while len(statements) < 5:  # noqa: ASYNC110
                     await asyncio.sleep(0.05)
             running.cancel()
             await asyncio.wait([running])
         # The rows were fetched once. Each later poll is the same single statement, and wakes no stream.
-        assert statements[2:] == [statements[0]] * 2
+        assert statements[3:] == [statements[0]] * 2
         assert held[VETERAN].revision == revision

@@ -73,8 +73,9 @@ async def read_feed(call: Call, query: FeedQuery) -> Encoded:
     """
     turnbook = call.turnbook
     position = await turnbook.feed.position(query.cursor)
-    if query.wait:
-        turnbook.connections.require_room(call.visitor)
-        with turnbook.admission.aside(call.request.address):
-            await turnbook.feed.wait_past(position, call.visitor, min(query.wait, LONGEST_WAIT))
-    return await turnbook.feed.page(position, query.limit)
+    if not query.wait:
+        return await turnbook.feed.page(position, query.limit)
+    turnbook.connections.require_room(call.visitor)
+    with turnbook.admission.aside(call.request.address):
+        seconds = min(query.wait, LONGEST_WAIT)
+        return await turnbook.feed.await_page(position, query.limit, call.visitor, seconds)

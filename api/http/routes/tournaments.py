@@ -51,7 +51,9 @@ async def list_tournaments(call: Call, query: TournamentQuery) -> TournamentPage
 @route("GET", "/v1/tournaments/{id}", policies.TOURNAMENT_VIEWER)
 async def get_tournament(call: Call, query: TournamentViewQuery) -> TournamentView:
     """A tournament, with its rounds and its standings."""
-    return call.turnbook.tournament_queries.shown(await _visit(call), call.visitor, query.at)
+    opened, queries = await _visit(call), call.turnbook.tournament_queries
+    await queries.prepare(opened, query.at)
+    return queries.shown(opened, call.visitor, query.at)
 
 
 @route("GET", "/v1/tournaments/{id}/entries", policies.TOURNAMENT_VIEWER, reply=TournamentEntryPage)
