@@ -144,6 +144,7 @@ export class Analysis {
         "div.why",
         { role: "group", "aria-label": "Why", tabindex: 0 },
         h("p", isolated(moment.reason, seats)),
+        h("p.muted", "Points rate the expected result from 0 to 100, which can mean more than who wins."),
         context.hint &&
           form &&
           h("details", h("summary", "The better move, filled in"), h("div.stack", { inert: true }, form)),
