@@ -37,9 +37,8 @@ class PostgresFeed:
             if shown := {id for (id,) in await self._database.rows(_SHOWN, (games, list(self._rulesets)))}:
                 kept = [row for row in rows if row[1] in shown][:limit]
                 last = kept[-1] if len(kept) == limit else rows[-1]
-                return (StoredItem(event, read_row(body, self._rulesets)) for *_, event, body in kept), last[
-                    0
-                ]
+                items = (StoredItem(event, read_row(body, self._rulesets)) for *_, event, body in kept)
+                return items, last[0]
             position, reach = rows[-1][0], _SKIPPED_AT_ONCE
         return (), position
 

@@ -1,6 +1,6 @@
 """Games' logs, and the metadata beside them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Final
 
 from attrs import astuple
@@ -46,18 +46,12 @@ class PostgresGames(PostgresLog):
             )
         return None
 
-    async def unfinished_hosted_by(self, player: str) -> int:
-        statement = "SELECT count(*) FROM lobby WHERE host = %s AND ended_at IS NULL"
-        return int((await self._database.rows(statement, (player,)))[0][0])
+    async def unfinished_hosted_by(self, player: str, rulesets: Collection[str]) -> int:
+        statement = "SELECT count(*) FROM lobby WHERE host = %s AND ended_at IS NULL AND ruleset = ANY (%s)"
+        return int((await self._database.rows(statement, (player, list(rulesets))))[0][0])
 
     async def unfinished_of(self, player: str) -> list[str]:
         return [id for (id,) in await self._database.rows(UNFINISHED, {"player": player})]
-
-    async def unfinished_by_ruleset(self, host: str) -> dict[str, int]:
-        statement = (
-            "SELECT ruleset, count(*) FROM lobby WHERE host = %s AND ended_at IS NULL GROUP BY ruleset"
-        )
-        return dict(await self._database.rows(statement, (host,)))
 
     async def inviting(self, host: str, player: str) -> list[str]:
         return [id for (id,) in await self._database.rows(_INVITING, (host, player))]

@@ -64,11 +64,11 @@ class PostgresTournaments(PostgresLog):
             for (body,) in await self._database.rows(statement, parameters)
         ]
 
-    async def unfinished_hosted_by(self, player: str, among: Collection[str] | None = None) -> int:
-        statement = f"SELECT ruleset FROM tournaments WHERE host = %s AND {UNFINISHED}"
-        return sum(
-            among is None or each in among for (each,) in await self._database.rows(statement, (player,))
+    async def unfinished_hosted_by(self, player: str, rulesets: Collection[str]) -> int:
+        statement = (
+            f"SELECT count(*) FROM tournaments WHERE host = %s AND {UNFINISHED} AND ruleset = ANY (%s)"
         )
+        return int((await self._database.rows(statement, (player, list(rulesets))))[0][0])
 
     async def unfinished_of(self, player: str) -> list[str]:
         statement = f"SELECT id FROM tournaments WHERE members @> ARRAY[%s::uuid] AND {UNFINISHED}"

@@ -22,7 +22,6 @@ from services.campaigns.queries import CampaignQueries
 from services.campaigns.repository import CampaignRepository, OpenCampaign
 from services.errors import Blocked, Forbidden, RateLimited
 from services.fields import Key, PaceMs, Prompt
-from services.games.creating import games_hosted
 from services.games.departures import take_out
 from services.games.repository import GameRepository, OpenGame
 from services.games.seats import NewSeats, free_colour, free_name, seats_for
@@ -205,7 +204,7 @@ class Campaigns:
         prompt = opened.state.prompt if request.prompt is None else request.prompt
         if not opened.state.running:
             await self._storage.charge(caller.player.id)
-        hosted = await games_hosted(self._games, self._rulesets, self._limits, caller.player.id)
+        hosted = await self._games.store.unfinished_hosted_by(caller.player.id, self._rulesets)
 
         def decide(campaign: Campaign) -> CampaignEntry:
             _require_prompt(campaign, prompt)

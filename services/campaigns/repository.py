@@ -30,6 +30,8 @@ class CampaignStore(LogStore, Protocol):
     async def of_member(self, player: str, after: str | None, limit: int) -> list[str]:
         """The ids of the player's campaigns, newest first."""
 
+    async def unfinished_hosted_by(self, player: str) -> int: ...
+
     async def inviting(self, host: str, player: str) -> list[str]:
         """The host's unfinished campaigns that the player is a member of."""
 

@@ -225,11 +225,8 @@ class Creating:
         id = id or new_log_id(scoped_key)
         if scoped_key and (game := await self._games.made_before(id, scoped_key)):
             return game
-        if (
-            await games_hosted(self._games, self._rulesets, self._limits, caller.player.id)
-            >= self._limits.max_games
-        ):
-            most = self._limits.max_games
+        hosted = await self._games.store.unfinished_hosted_by(caller.player.id, self._rulesets)
+        if hosted >= (most := self._limits.max_games):
             raise RateLimited(
                 f"You host {most} unfinished games, which is the limit. Finish or abandon one.", 60
             )
@@ -240,16 +237,6 @@ class Creating:
         if not isinstance(source, Source):
             return await self._games.create(id, metadata, source, entry, scoped_key)
         return await self._games.create_copy(id, metadata, source.stored, source.history, entry, scoped_key)
-
-
-async def games_hosted(games: GameRepository, rulesets: Registry, limits: Limits, player: str) -> int:
-    """The player's count against `max_games`. Only once it is reached are the games looked at more closely."""
-    hosted = await games.store.unfinished_hosted_by(player)
-    if hosted < limits.max_games:
-        return hosted
-    # Nobody can finish or abandon a game whose ruleset is not installed.
-    by_ruleset = await games.store.unfinished_by_ruleset(player)
-    return sum(count for ruleset, count in by_ruleset.items() if ruleset in rulesets)
 
 
 def _copy(

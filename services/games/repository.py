@@ -1,6 +1,6 @@
 """Games on the shared log repository: their lobby row, their follow-up work, and their metadata."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import timedelta
 from functools import cached_property
 from typing import Any, Protocol
@@ -69,7 +69,8 @@ class GameStore(LogStore, Protocol):
     async def unfinished_of(self, player: str) -> list[str]:
         """The games that are waiting or being played, and that the player is a member of."""
 
-    async def unfinished_by_ruleset(self, host: str) -> dict[str, int]: ...
+    async def unfinished_hosted_by(self, player: str, rulesets: Collection[str]) -> int:
+        """Counts only those of these rulesets, since nobody can end one whose ruleset is not installed."""
 
     async def inviting(self, host: str, player: str) -> list[str]:
         """The host's waiting games in which the player has a seat, or one kept."""

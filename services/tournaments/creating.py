@@ -108,7 +108,6 @@ class TournamentCreating:
         id = new_log_id(scoped_key)
         if scoped_key and (made := await self._logs.made_before(id, scoped_key)):
             return made
-        # Nobody can finish or call off one whose ruleset is not installed, so that does not count.
         hosted = await self._logs.store.unfinished_hosted_by(host, self._rulesets)
         if hosted >= (most := self._limits.max_tournaments):
             raise RateLimited(

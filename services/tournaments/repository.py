@@ -42,8 +42,8 @@ class TournamentStore(LogStore, Protocol):
     async def page(self, only: TournamentFilter, after: str | None, limit: int) -> list[TournamentSummary]:
         """Newest first, from just past the tournament `after`."""
 
-    async def unfinished_hosted_by(self, player: str, among: Collection[str] | None = None) -> int:
-        """With `among`, only those of these rulesets."""
+    async def unfinished_hosted_by(self, player: str, rulesets: Collection[str]) -> int:
+        """Counts only those of these rulesets, since nobody can end one whose ruleset is not installed."""
 
     async def unfinished_of(self, player: str) -> list[str]: ...
 

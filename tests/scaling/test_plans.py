@@ -127,7 +127,7 @@ async def test_a_players_stream_and_the_pollers_read_only_what_is_running(planne
         assert len(news) == expected > 5
         # A stream that resumes from long ago reads that player's endings, and not everyone's.
         assert len(await cheaply(database, 50, inboxes.news([NEWCOMER], START))) >= 24
-        assert await cheaply(database, 20, log.unfinished_hosted_by(VETERAN)) == 12
+        assert await cheaply(database, 20, log.unfinished_hosted_by(VETERAN, RULESETS)) == 12
 
         watched = {game_id(number): range(1 + number % 3) for number in range(0, 60, 5)}
         ratings, tokens = PostgresRatings(database), PostgresTokens(database)
