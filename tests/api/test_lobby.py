@@ -155,7 +155,7 @@ def test_a_host_abandons_only_a_game_that_takes_nothing_from_a_rival(ana, ben, c
 
 
 def test_a_host_left_alone_with_bots_may_abandon_but_never_to_dodge_a_rating(ana, ben):
-    game = table_of(ana, ben, pace_ms=60_000)
+    game = table_of(ana, ben)
     ben.post(path(game, "resign"))
     assert ana.post(path(game, "abandon"))["game"]["status"] == "abandoned"
     rated = ana.create(ME, BOT, rated=True, turn_seconds=600, pace_ms=60_000)

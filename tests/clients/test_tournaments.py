@@ -63,7 +63,6 @@ def test_a_bot_waits_out_a_lost_seat_and_fetches_the_receipts_that_it_missed(con
     cup, client = create(ana, ana, ben, rounds=2), connect(server.url, ben.token)
     (missed,) = rush_round(cup, [ana, ben])
     lost = own_game(ben, cup)
-    ana.http.put(path(lost, "pace"), json={"pace_ms": 60_000})
     ben.post(path(lost, "resign"))
     with ThreadPoolExecutor() as threads:
         playing = threads.submit(client.play_tournament, cup, None)

@@ -12,6 +12,8 @@ from tests.support.server import until
 
 ME, OPEN, BOT = {"kind": "me"}, {"kind": "open"}, {"kind": "bot", "bot": "steady"}
 OPEN_3, PASS = {"type": "open_auction", "plant": 3, "bid": 3}, {"type": "pass"}
+# Otherwise the bot that takes over a resigned seat would race with the test's next request.
+STAND_INS_WAIT = {"pace_ms": 60_000}
 # Loading certificates would be most of the cost of a client, and everything here is plain HTTP.
 _NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
@@ -141,7 +143,7 @@ def refusal(response):
 
 def table_of(*people, **settings):
     """A started game with one seat for each person, in their order."""
-    game = people[0].create(ME, *[OPEN] * len(people[1:]), **settings)
+    game = people[0].create(ME, *[OPEN] * len(people[1:]), **STAND_INS_WAIT | settings)
     for person in people[1:]:
         person.post(path(game, "join"), invite=game["invite"])
     return people[0].read(game)

@@ -11,7 +11,7 @@ from domain.tournament import events, log
 from domain.tournament.founding import tables_for
 from domain.tournament.rounds import game_at
 from domain.tournament.scoring import standings_of
-from tests.support.http import path
+from tests.support.http import STAND_INS_WAIT, path
 from tests.support.offline import START, player_id
 from tests.support.records import chained
 from tests.support.rulesets import RULESETS
@@ -118,6 +118,8 @@ def at(tournament, *rest):
 def create(host, *entrants, start=True, **settings):
     """A tournament as its host sees it. An entrant is a `Person` or a bot's id."""
     usual = {"name": "Cup", "ruleset": "solus-grid", "format": "swiss", "table_seats": 2, "turn_seconds": 600}
+    if not any(isinstance(entrant, str) for entrant in entrants):
+        usual |= STAND_INS_WAIT
     tournament = host.post("/v1/tournaments", **usual | settings)
     for entrant in entrants:
         if isinstance(entrant, str):
